@@ -1,0 +1,8 @@
+"""The public Python API. Each module's `__all__` lists what it adds."""
+
+from ..sim import SkidpadError as SkidpadError
+from .baking import *  # noqa: F403
+from .editing import *  # noqa: F403
+from .ground import *  # noqa: F403
+from .rigging import *  # noqa: F403
+from .styling import *  # noqa: F403

@@ -1,0 +1,1 @@
+"""Geometry without Blender: arrays in, arrays out."""

@@ -1,0 +1,58 @@
+"""What vehicle detection takes and gives."""
+
+from dataclasses import dataclass, field
+from enum import Enum
+
+import numpy as np
+from numpy.typing import NDArray
+
+# Which vertices of which parts: index of the part -> its vertex indices, or None for the whole part.
+Selection = dict[int, NDArray[np.int32] | None]
+
+
+@dataclass
+class Part:
+    """One mesh of the model, as it is seen: modifiers applied, in world space and Blender units."""
+
+    name: str
+    vertices: NDArray[np.float64]  # (n, 3)
+    triangles: NDArray[np.int32]  # (m, 3)
+    material_names: list[str] = field(default_factory=list)
+    material_index: NDArray[np.int32] | None = None  # (m,)
+
+
+class Layout(Enum):
+    WHEELED = "wheeled"
+    TRACKED = "tracked"
+    TWO_WHEELER = "two-wheeler"
+
+
+@dataclass
+class DetectedWheel:
+    """Positions and sizes are in the parts' own space and units."""
+
+    hub: NDArray[np.float64]
+    axis: NDArray[np.float64]  # unit, as modelled, pointing to the vehicle's left
+    radius: float
+    width: float
+    spinning: Selection  # tyres, rims, discs, nuts
+    carried: Selection  # calipers and mudguards: they steer and bounce, and never spin
+
+
+@dataclass
+class DetectedSteeringWheel:
+    centre: NDArray[np.float64]
+    axis: NDArray[np.float64]  # unit, along the column, pointing at the driver
+    turning: Selection
+
+
+@dataclass
+class Detection:
+    up: NDArray[np.float64]
+    forward: NDArray[np.float64]
+    metres_per_unit: float  # of the parts' space, to make the model a plausible size
+    unit_name: str  # "" when the size is kept, else "centimetres", "inches", "arbitrary units", ...
+    layout: Layout
+    wheels: list[DetectedWheel]  # front to back, left before right; empty when none is found
+    steering_wheel: DetectedSteeringWheel | None
+    scenery: Selection  # came with the model and is no part of the vehicle

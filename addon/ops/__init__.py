@@ -1,0 +1,1 @@
+"""Operators. Each is thin: poll, call the API, report."""

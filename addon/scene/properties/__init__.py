@@ -1,0 +1,39 @@
+"""Skidpad's stored data: one `skidpad` namespace on objects, materials and scenes."""
+
+import bpy
+
+from . import bake, ground, styling, vehicle
+from .declared import nested
+
+
+class SkidpadObject(bpy.types.PropertyGroup, vehicle.VehicleMixin):
+    ground: nested(ground.SkidpadObjectGround)
+    bake: nested(bake.SkidpadObjectBake)
+    style: nested(styling.SkidpadStyle)
+
+
+class SkidpadMaterial(bpy.types.PropertyGroup):
+    ground: nested(ground.SkidpadMaterialGround)
+
+
+class SkidpadScene(bpy.types.PropertyGroup):
+    ground: nested(ground.SkidpadSceneGround)
+    bake: nested(bake.SkidpadSceneBake)
+
+
+_OWNERS = {
+    bpy.types.Object: SkidpadObject,
+    bpy.types.Material: SkidpadMaterial,
+    bpy.types.Scene: SkidpadScene,
+}
+CLASSES = (*vehicle.CLASSES, *ground.CLASSES, *bake.CLASSES, *styling.CLASSES, *_OWNERS.values())
+
+
+def register() -> None:
+    for owner, group in _OWNERS.items():
+        owner.skidpad = nested(group)
+
+
+def unregister() -> None:
+    for owner in _OWNERS:
+        del owner.skidpad

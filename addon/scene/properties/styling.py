@@ -1,0 +1,8 @@
+import bpy
+
+
+class SkidpadStyle(bpy.types.PropertyGroup):
+    pass
+
+
+CLASSES = (SkidpadStyle,)

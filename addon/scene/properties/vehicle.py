@@ -1,0 +1,66 @@
+"""What a vehicle's root stores."""
+
+import bpy
+
+from ... import sim
+from .declared import declares, enum_items, listed, nested
+
+FORMAT_VERSION = 1
+
+
+@declares(sim.ControllerSettings)
+class SkidpadController(bpy.types.PropertyGroup):
+    pass
+
+
+@declares(sim.Intent, animatable=True)
+class SkidpadIntent(bpy.types.PropertyGroup):
+    pass
+
+
+@declares(sim.BodySettings)
+class SkidpadBody(bpy.types.PropertyGroup):
+    pass
+
+
+@declares(sim.AxleSettings)
+class SkidpadAxle(bpy.types.PropertyGroup):
+    pass
+
+
+@declares(sim.WheelSettings)
+class SkidpadWheel(bpy.types.PropertyGroup):
+    hub: nested(bpy.types.Object, name="Hub", description="Steers and bounces; its location places the wheel")
+    spin: nested(bpy.types.Object, name="Spin", description="Turns with the tyre")
+
+
+class SkidpadHullPoint(bpy.types.PropertyGroup):
+    point: bpy.props.FloatVectorProperty(options=set())
+
+
+@declares(sim.StartSettings)
+class VehicleMixin:
+    format_version: bpy.props.IntProperty(options={"HIDDEN"})  # 0 on an object that is no vehicle's root
+    kind: bpy.props.EnumProperty(
+        name="Kind", description="What it was sized as", items=enum_items(sim.Kind), options=set()
+    )
+    chassis: nested(bpy.types.Object, name="Chassis", description="Carries the body and the wheels")
+    steering_wheel: nested(bpy.types.Object, name="Steering Wheel", description="Turns about its own Z axis")
+    steering_ratio: bpy.props.FloatProperty(
+        name="Steering Ratio",
+        description="Turn of the steering wheel over the turn of the road wheels",
+        default=12,
+        min=0,
+        max=100,
+        options=set(),
+        override={"LIBRARY_OVERRIDABLE"},
+    )
+    controller: nested(SkidpadController)
+    intent: nested(SkidpadIntent)
+    body: nested(SkidpadBody)
+    axles: listed(SkidpadAxle)
+    wheels: listed(SkidpadWheel)
+    hull: listed(SkidpadHullPoint)
+
+
+CLASSES = (SkidpadController, SkidpadIntent, SkidpadBody, SkidpadAxle, SkidpadWheel, SkidpadHullPoint)

@@ -1,0 +1,1 @@
+"""Rigid bodies: motion, collision and the contact solver."""

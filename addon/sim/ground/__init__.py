@@ -1,0 +1,1 @@
+"""The static ground: its triangles, their index and their surfaces."""

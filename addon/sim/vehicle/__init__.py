@@ -1,0 +1,1 @@
+"""Wheeled vehicles: suspension, tyres, steering and drive."""

@@ -1,0 +1,88 @@
+"""A vehicle as the simulator takes it: settings, wheel positions, collision shape and start pose."""
+
+import dataclasses
+import itertools
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .. import fields
+from ..errors import SkidpadError
+from ..fields import Vec3
+from .settings import AxleSettings, BodySettings, ControllerSettings, StartSettings, WheelSettings
+
+MAX_WHEELS = 128
+MAX_HULL_POINTS = 256
+
+
+def box_corners() -> NDArray[np.float64]:
+    return np.array(list(itertools.product((-0.5, 0.5), repeat=3)))
+
+
+@dataclass
+class Wheel(WheelSettings):
+    hub: Vec3 = (0.0, 0.0, 0.0)  # m, in vehicle space, at the modelled ride height
+    name: str = ""
+
+
+@dataclass
+class Vehicle:
+    wheels: list[Wheel]
+    axles: list[AxleSettings]
+    body: BodySettings = field(default_factory=BodySettings)
+    controller: ControllerSettings = field(default_factory=ControllerSettings)
+    start: StartSettings = field(default_factory=StartSettings)
+    # The body collides as the convex hull of these points. Their unit is its box: -0.5 to 0.5 fills it.
+    hull: NDArray[np.float64] = field(default_factory=box_corners)
+    position: Vec3 = (0.0, 0.0, 0.0)  # m, of the vehicle's origin in the world
+    orientation: tuple[float, float, float, float] = (1.0, 0.0, 0.0, 0.0)  # quaternion, w first
+    name: str = "Vehicle"
+
+    def resized(self, factor: float) -> "Vehicle":
+        """The same vehicle, `factor` times larger about its origin."""
+        wheels = [fields.resized(wheel, factor) for wheel in self.wheels]
+        for wheel in wheels:
+            wheel.hub = (wheel.hub[0] * factor, wheel.hub[1] * factor, wheel.hub[2] * factor)
+        return dataclasses.replace(
+            self,
+            wheels=wheels,
+            axles=[fields.resized(axle, factor) for axle in self.axles],
+            body=fields.resized(self.body, factor),
+            controller=fields.resized(self.controller, factor),
+        )
+
+    def checked(self) -> "Vehicle":
+        """A copy with every value checked, or an error naming the first bad one."""
+        if not 1 <= len(self.wheels) <= MAX_WHEELS:
+            raise SkidpadError(f"{self.name} has {len(self.wheels)} wheels; it needs 1 to {MAX_WHEELS}")
+        hull = np.asarray(self.hull, dtype=np.float64)
+        if hull.shape[1:] != (3,) or not 1 <= len(hull) <= MAX_HULL_POINTS or not np.isfinite(hull).all():
+            raise SkidpadError(f"{self.name}: hull must be 1 to {MAX_HULL_POINTS} finite 3D points")
+        if not np.isfinite([*self.position, *self.orientation]).all() or not any(self.orientation):
+            raise SkidpadError(f"{self.name}: the start pose is not a finite position and rotation")
+        return dataclasses.replace(
+            self,
+            wheels=[self._checked_wheel(index) for index in range(len(self.wheels))],
+            axles=[self._checked_axle(index) for index in range(len(self.axles))],
+            body=fields.checked(self.body, self.name),
+            controller=fields.checked(self.controller, self.name),
+            start=fields.checked(self.start, self.name),
+            hull=hull,
+        )
+
+    def wheel_label(self, index: int) -> str:
+        return f"{self.name}, wheel {self.wheels[index].name or index}"
+
+    def _checked_wheel(self, index: int) -> Wheel:
+        owner = self.wheel_label(index)
+        wheel = fields.checked(self.wheels[index], owner)
+        if not np.isfinite(wheel.hub).all():
+            raise SkidpadError(f"{owner}: the hub is not at a finite position")
+        if wheel.axle >= len(self.axles):
+            raise SkidpadError(f"{owner}: axle is {wheel.axle}, but the last axle is {len(self.axles) - 1}")
+        return wheel
+
+    def _checked_axle(self, index: int) -> AxleSettings:
+        owner = f"{self.name}, axle {index}"
+        return fields.checked(self.axles[index], owner)

@@ -1,0 +1,171 @@
+"""Every field of a vehicle. Positions are in its own space: Z up, -Y forward, +X to its left."""
+
+from dataclasses import dataclass
+from math import radians
+
+from ..fields import (
+    ANGLE,
+    ANGLE_RATE,
+    AREA,
+    DAMPING,
+    INERTIA,
+    KILOGRAMS,
+    METRES,
+    NEWTONS,
+    PLAIN,
+    SPEED,
+    STIFFNESS,
+    TORQUE,
+    Choice,
+    Vec3,
+    field,
+)
+
+
+class WheelGroup(Choice):
+    ALL = 0, "Every wheel"
+    FRONT = 1, "The wheels ahead of the middle of the wheelbase"
+    REAR = 2, "The wheels at or behind the middle of the wheelbase"
+
+
+class ControlSource(Choice):
+    KEYS = 0, "The intent fields and their keyframes drive"
+
+
+@dataclass
+class Intent:
+    """What a driver asks for. Every kind of driver produces this."""
+
+    throttle: float = field(0.0, "Positive drives forward; negative brakes, then reverses", PLAIN, -1, 1)
+    steer: float = field(0.0, "Share of the steering lock; positive turns right", PLAIN, -1, 1)
+    brake: float = field(0.0, "Share of the brake torque", PLAIN, 0, 1)
+    handbrake: bool = field(False, "Hold the handbrake wheels")
+    boost: bool = field(False, "Multiply the drive torque and the top speed by the boost factor")
+
+
+@dataclass
+class StartSettings:
+    start_speed: float = field(0.0, "Forward speed at the start; negative is backward", SPEED, -200, 200)
+    settle: bool = field(True, "Start at rest on the suspension when the ground is in reach of the wheels")
+
+
+@dataclass
+class BodySettings:
+    mass: float = field(1200.0, "Mass of the whole vehicle", KILOGRAMS, 1e-3, 1e7, "Mass")
+    centre_of_mass: Vec3 = field(
+        (0.0, 0.0, 0.5), "Where the weight acts; lower is harder to tip", METRES, -100, 100, "Mass"
+    )
+    gyration: Vec3 = field(
+        (1.15, 0.55, 1.25),
+        "Radius of gyration in pitch, roll and yaw; inertia is mass times its square",
+        METRES,
+        1e-3,
+        100,
+        "Mass",
+    )
+    drag_area: float = field(0.7, "Drag coefficient times frontal area", AREA, 0, 1000, "Aerodynamics")
+    downforce_area: float = field(
+        0.0, "Downforce coefficient times area; negative is lift", AREA, -1000, 1000, "Aerodynamics"
+    )
+    box_centre: Vec3 = field(
+        (0.0, 0.0, 0.8), "Centre of the box that the collision shape fills", METRES, -100, 100, "Collision"
+    )
+    box_size: Vec3 = field(
+        (1.8, 4.2, 1.0), "Width, length and height of the collision shape", METRES, 1e-3, 200, "Collision"
+    )
+    friction: float = field(0.5, "Friction of the body where it scrapes", PLAIN, 0, 10, "Collision")
+    bounce: float = field(0.1, "Share of its speed that the body keeps in a crash", PLAIN, 0, 1, "Collision")
+
+
+@dataclass
+class WheelSettings:
+    radius: float = field(0.35, "From the hub to the tread", METRES, 1e-3, 20)
+    width: float = field(0.22, "Across the tread", METRES, 1e-3, 20)
+    inertia: float = field(1.2, "Resistance to spinning; 0 always rolls at road speed", INERTIA, 0, 1e7)
+    axle: int = field(0, "Which axle gives it its suspension, tyre and steering", PLAIN, 0, 63)
+
+
+@dataclass
+class AxleSettings:
+    """Rates and forces are for each wheel of the axle."""
+
+    steered: bool = field(False, "Turn these wheels about the vehicle's turn centre", section="Steering")
+    steer_share: float = field(1.0, "Multiplies this axle's lock; negative inverts", PLAIN, -2, 2, "Steering")
+
+    travel_up: float = field(0.12, "Compression from the modelled ride height", METRES, 0, 10, "Suspension")
+    travel_down: float = field(0.12, "Droop from the modelled ride height", METRES, 0, 10, "Suspension")
+    spring_rate: float = field(
+        28000.0, "Spring stiffness; it is preloaded to hold the ride height", STIFFNESS, 0, 1e9, "Suspension"
+    )
+    damper_rate: float = field(2400.0, "Resistance to suspension movement", DAMPING, 0, 1e8, "Suspension")
+    bump_stop_rate: float = field(
+        120000.0, "Stiffness added over the last third of the travel up", STIFFNESS, 0, 1e10, "Suspension"
+    )
+    max_suspension_force: float = field(
+        25000.0,
+        "Most that spring and damper push with before the travel ends",
+        NEWTONS,
+        0,
+        1e10,
+        "Suspension",
+    )
+    anti_roll: float = field(
+        8000.0, "Force per metre of difference between left and right travel", STIFFNESS, 0, 1e9, "Suspension"
+    )
+
+    forward_friction: float = field(1.0, "Peak grip along the wheel, over its load", PLAIN, 0, 10, "Tyres")
+    side_friction: float = field(1.0, "Peak grip across the wheel, over its load", PLAIN, 0, 10, "Tyres")
+    peak_slip: float = field(0.12, "Slip ratio at which forward grip peaks", PLAIN, 0.01, 1, "Tyres")
+    peak_slip_angle: float = field(
+        radians(12), "Slip angle at which side grip peaks", ANGLE, radians(1), radians(45), "Tyres"
+    )
+    max_slip_angle: float = field(
+        radians(35),
+        "Slip angle at which grip has fallen to the slide grip",
+        ANGLE,
+        radians(2),
+        radians(85),
+        "Tyres",
+    )
+    slide_grip: float = field(0.8, "Share of the peak grip left in a full slide", PLAIN, 0.1, 1, "Tyres")
+    relaxation_length: float = field(0.5, "How far it rolls while side force builds", METRES, 0, 10, "Tyres")
+    friction_circle_saturation: float = field(
+        0.9, "How far drive and brake use up side grip; 0 not at all, 1 fully", PLAIN, 0, 1, "Tyres"
+    )
+    rolling_resistance: float = field(0.012, "Drag of a rolling tyre, over its load", PLAIN, 0, 1, "Tyres")
+
+
+@dataclass
+class ControllerSettings:
+    control_source: ControlSource = field(ControlSource.KEYS, "Where the intent comes from", section="Drive")
+    drive: WheelGroup = field(WheelGroup.ALL, "Which wheels the throttle drives", section="Drive")
+    motor_torque: float = field(
+        1500.0, "Torque on each driven wheel at full throttle", TORQUE, 0, 1e8, "Drive"
+    )
+    reverse_torque: float = field(800.0, "Torque on each driven wheel in reverse", TORQUE, 0, 1e8, "Drive")
+    top_speed: float = field(
+        25.0, "Speed at which the drive has faded out and the lock is narrowest", SPEED, 0.01, 400, "Drive"
+    )
+    reverse_top_speed: float = field(8.0, "Speed at which reverse has faded out", SPEED, 0.01, 400, "Drive")
+    boost: float = field(1.6, "Multiplies torque and top speed while boosting", PLAIN, 1, 10, "Drive")
+
+    brake_torque: float = field(3000.0, "Torque on each wheel at full, even brake", TORQUE, 0, 1e8, "Brakes")
+    brake_bias: float = field(0.5, "Share of the braking done at the front", PLAIN, 0, 1, "Brakes")
+    handbrake_torque: float = field(6000.0, "Torque on each wheel that it holds", TORQUE, 0, 1e8, "Brakes")
+    handbrake_wheels: WheelGroup = field(
+        WheelGroup.REAR, "Which wheels the handbrake holds", section="Brakes"
+    )
+    parking_hold: bool = field(
+        True, "Brake by itself when nearly still and off the throttle", section="Brakes"
+    )
+    parking_speed: float = field(0.3, "Speed below which the parking hold brakes", SPEED, 0, 10, "Brakes")
+    parking_force: float = field(
+        30000.0, "Most force that the parking hold resists, over all wheels", NEWTONS, 0, 1e10, "Brakes"
+    )
+
+    max_steer_angle: float = field(radians(30), "Full lock at rest", ANGLE, 0, radians(80), "Steering")
+    steer_at_top_speed: float = field(radians(8), "Full lock at top speed", ANGLE, 0, radians(80), "Steering")
+    steer_rate: float = field(radians(150), "How fast the wheels turn", ANGLE_RATE, 0.01, 100, "Steering")
+    ackermann: float = field(
+        1.0, "1 aims all wheels at one turn centre; 0 keeps them parallel", PLAIN, 0, 1, "Steering"
+    )

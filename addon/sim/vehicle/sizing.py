@@ -1,0 +1,187 @@
+"""Sizes mass, suspension, brakes and drive to a model, so that it drives well untouched."""
+
+import dataclasses
+import itertools
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ..fields import Choice, Vec3
+from .description import Vehicle, Wheel, box_corners
+from .settings import AxleSettings, BodySettings, ControllerSettings, WheelGroup
+
+GRAVITY = 9.81
+CAR_WHEELBASE = 2.6  # m; frequencies and speeds below are for this size, and scale with its square root
+
+
+class Kind(Choice):
+    ROAD_CAR = 0, "A car or van with road tyres"
+    PICKUP = 1, "Taller and softer, with all wheels driven"
+    DRIFT_CAR = 2, "Rear-driven and stiff, with the power and lock to slide"
+    KART = 3, "Light, low and barely sprung"
+    BUGGY = 4, "Light, with long soft travel"
+    MONSTER_TRUCK = 5, "Huge tyres and very long travel"
+    TRUCK = 6, "A lorry or bus: heavy and slow"
+
+
+class Character(NamedTuple):
+    density: float  # kg/m³ of the body's box
+    ride_frequency: float  # Hz
+    travel: float  # each way, in wheel radii
+    grip: float
+    launch: float  # acceleration from rest, in g
+    top_speed: float  # m/s
+    lock: float  # degrees
+    drive: WheelGroup
+
+
+CHARACTERS = {
+    Kind.ROAD_CAR: Character(140, 1.45, 0.36, 1.0, 0.55, 55, 34, WheelGroup.ALL),
+    Kind.PICKUP: Character(135, 1.35, 0.42, 0.95, 0.48, 45, 35, WheelGroup.ALL),
+    Kind.DRIFT_CAR: Character(140, 1.9, 0.28, 1.0, 0.62, 60, 50, WheelGroup.REAR),
+    Kind.KART: Character(110, 2.2, 0.3, 1.2, 0.45, 40, 28, WheelGroup.REAR),
+    Kind.BUGGY: Character(85, 1.25, 0.6, 1.0, 0.55, 40, 35, WheelGroup.ALL),
+    Kind.MONSTER_TRUCK: Character(170, 1.25, 0.5, 1.0, 0.55, 28, 32, WheelGroup.ALL),
+    Kind.TRUCK: Character(130, 1.9, 0.3, 0.85, 0.25, 23, 42, WheelGroup.REAR),
+}
+
+
+def guess_kind(wheels: Sequence[Wheel], body_points: ArrayLike) -> Kind:
+    length = max(np.ptp(_with_wheels(wheels, body_points)[:, 1]), 1e-6)
+    if 2 * max(wheel.radius for wheel in wheels) > 0.33 * length:
+        return Kind.MONSTER_TRUCK
+    return Kind.TRUCK if length > 6.5 or len(wheels) > 4 else Kind.ROAD_CAR
+
+
+def axle_numbers(wheels: Sequence[Wheel]) -> list[int]:
+    """Each wheel's axle, counted from the front. Wheels within a radius of each other lengthwise share one."""
+    numbers = [0] * len(wheels)
+    order = sorted(range(len(wheels)), key=lambda index: wheels[index].hub[1])
+    for ahead, behind in itertools.pairwise(order):
+        apart = wheels[behind].hub[1] - wheels[ahead].hub[1] > min(
+            wheels[ahead].radius, wheels[behind].radius
+        )
+        numbers[behind] = numbers[ahead] + apart
+    return numbers
+
+
+def fit_hull(body_points: ArrayLike, floor: float) -> tuple[Vec3, Vec3, NDArray[np.float64]]:
+    """Box centre, box size and hull points of a body. Nothing of the shape reaches below `floor`."""
+    points = np.array(body_points, dtype=np.float64).reshape(-1, 3)
+    points[:, 2] = np.maximum(points[:, 2], floor)
+    low, high = points.min(axis=0), points.max(axis=0)
+    size = np.maximum(high - low, 0.02 * max((high - low).max(), 0.1))
+    centre = low + size / 2
+    unit = ((points - centre) / size).T
+    # The farthest point in each of these directions. Faces and edges come out of the corners' directions.
+    leanings = [(1, 1, 1), (4, 1, 1), (1, 4, 1), (1, 1, 4)]
+    directions = [corner * leaning for corner in box_corners() for leaning in leanings]
+    farthest = np.unique([np.argmax(direction @ unit) for direction in directions])
+    return _vec3(centre), _vec3(size), np.unique(unit.T[farthest].round(6), axis=0)
+
+
+def sized_vehicle(wheels: Sequence[Wheel], body_points: ArrayLike, kind: Kind = Kind.ROAD_CAR) -> Vehicle:
+    """A vehicle for these wheels (hub, radius, width) and body vertices, in metres in vehicle space."""
+    character = CHARACTERS[kind]
+    hubs = np.array([wheel.hub for wheel in wheels])
+    radii = np.array([wheel.radius for wheel in wheels])
+    radius, ground = float(radii.mean()), float((hubs[:, 2] - radii).min())
+    wheelbase = max(float(np.ptp(hubs[:, 1])), 2 * radius)
+    track = max(float(np.ptp(hubs[:, 0])), radius)
+    tempo = math.sqrt(CAR_WHEELBASE / wheelbase)
+
+    points = np.asarray(body_points, dtype=np.float64).reshape(-1, 3)
+    # Mud flaps and splitters would catch on every kerb, so the shape starts above them.
+    centre, size, hull = fit_hull(points if len(points) else hubs, ground + 0.6 * radius)
+    top = centre[2] + size[2] / 2 - ground
+    width, length, height = max(size[0], track), max(size[1], wheelbase), max(size[2], 0.2 * wheelbase)
+    mass = character.density * width * length * height
+    # Low enough that the tyres slide before the vehicle tips, in a bend or under the brakes.
+    mass_height = min(0.38 * max(top, 2 * radius), 0.34 * track / character.grip, 0.27 * wheelbase)
+    middle = hubs.mean(axis=0)
+    body = BodySettings(
+        mass=mass,
+        centre_of_mass=(float(middle[0]), float(middle[1]), ground + mass_height),
+        gyration=(
+            0.27 * math.hypot(length, height),
+            0.27 * math.hypot(width, height),
+            0.27 * math.hypot(length, width),
+        ),
+        drag_area=0.3 * width * top,
+        box_centre=centre,
+        box_size=size,
+    )
+
+    numbers = axle_numbers(wheels)
+    corner_mass = mass / len(wheels)
+    sized_wheels = [
+        dataclasses.replace(wheel, axle=number, inertia=0.03 * corner_mass * wheel.radius**2)
+        for wheel, number in zip(wheels, numbers, strict=True)
+    ]
+    axle_y = [float(hubs[np.equal(numbers, number), 1].mean()) for number in range(max(numbers) + 1)]
+    axles = [
+        _sized_axle(character, corner_mass, radius, tempo, steered=y - axle_y[0] < 0.3 * wheelbase)
+        for y in axle_y
+    ]
+    front = sum(y < (axle_y[0] + axle_y[-1]) / 2 for y in np.take(axle_y, numbers))
+    driven = len(wheels) - front * (character.drive == WheelGroup.REAR)
+    controller = _sized_controller(character, mass * GRAVITY, radius, tempo, len(wheels), driven)
+    return Vehicle(sized_wheels, axles, body, controller, hull=hull)
+
+
+def _sized_axle(
+    character: Character, mass: float, radius: float, tempo: float, steered: bool
+) -> AxleSettings:
+    travel = character.travel * radius
+    # Stiff enough that the load of a hard bend leaves some travel, however small the wheels.
+    frequency = max(2 * math.pi * character.ride_frequency * tempo, math.sqrt(0.8 * GRAVITY / travel))
+    spring = mass * frequency**2
+    # The fixed axles grip sooner and harder, so the vehicle runs wide at the limit and does not spin.
+    return AxleSettings(
+        steered=steered,
+        travel_up=travel,
+        travel_down=travel,
+        spring_rate=spring,
+        damper_rate=2 * 0.4 * mass * frequency,
+        bump_stop_rate=4 * spring,
+        max_suspension_force=8 * mass * GRAVITY,
+        anti_roll=spring * (0.35 if steered else 0.2),
+        forward_friction=character.grip,
+        side_friction=character.grip * (1.0 if steered else 1.12),
+        peak_slip_angle=math.radians(10 if steered else 8),
+        relaxation_length=radius,
+    )
+
+
+def _sized_controller(
+    character: Character, weight: float, radius: float, tempo: float, wheels: int, driven: int
+) -> ControllerSettings:
+    motor_torque = character.launch * weight * radius / driven
+    top_speed = character.top_speed / tempo
+    brake_torque = 0.9 * character.grip * weight * radius / wheels
+    return ControllerSettings(
+        drive=character.drive,
+        motor_torque=motor_torque,
+        reverse_torque=0.55 * motor_torque,
+        top_speed=top_speed,
+        reverse_top_speed=0.16 * top_speed,
+        brake_torque=brake_torque,
+        brake_bias=0.7,
+        handbrake_torque=3 * brake_torque,
+        parking_speed=min(0.3 / tempo, 0.5),
+        parking_force=3 * weight,
+        max_steer_angle=math.radians(character.lock),
+        steer_at_top_speed=math.radians(6),
+    )
+
+
+def _with_wheels(wheels: Sequence[Wheel], body_points: ArrayLike) -> NDArray[np.float64]:
+    treads = [np.add(wheel.hub, (0, side * wheel.radius, 0)) for wheel in wheels for side in (-1, 1)]
+    return np.concatenate([np.reshape(body_points, (-1, 3)), treads])
+
+
+def _vec3(values: NDArray[np.float64]) -> Vec3:
+    return float(values[0]), float(values[1]), float(values[2])

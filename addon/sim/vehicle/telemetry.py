@@ -1,0 +1,31 @@
+"""What a vehicle reports at each sample of a recording."""
+
+from dataclasses import dataclass
+
+from ..fields import ANGLE, NEWTONS, RPM, SPEED, Vec3, field
+from .settings import ControlSource, Intent
+
+
+@dataclass
+class DriveState(Intent):
+    source: ControlSource = field(ControlSource.KEYS, "Where the intent came from")
+    speed: float = field(0.0, "Speed along the nose; negative is backward", SPEED)
+    wheels: int = field(0, "Number of wheels")
+    grounded_wheels: int = field(0, "Number of wheels on the ground")
+    steer_angle: float = field(0.0, "Steering angle before Ackermann; positive is right", ANGLE)
+    slide_angle: float = field(
+        0.0, "From the nose to the path, positive to the right; 0 in the air, backing or below 2 m/s", ANGLE
+    )
+    overturned: bool = field(False, "Lying on its side or its roof")
+
+
+@dataclass
+class WheelTelemetry:
+    contact: bool = field(False, "The tyre touches the ground")
+    normal: Vec3 = field((0.0, 0.0, 0.0), "The ground's normal in world space; zero in the air")
+    load: float = field(0.0, "Force pressing the tyre on the ground", NEWTONS)
+    slip_ratio: float = field(0.0, "Tread speed less road speed, over road speed; -1 is locked")
+    slip_angle: float = field(0.0, "From the wheel's heading to its path, positive to the right", ANGLE)
+    slip: float = field(0.0, "Combined slip: up to 1 the tyre grips, above 1 it slides")
+    compression: float = field(0.0, "Suspension position: 0 is full droop, 1 the end of the travel up")
+    rpm: float = field(0.0, "Wheel speed; negative is backward", RPM)

@@ -1,0 +1,1 @@
+"""Panels, menus, overlays and gizmos."""
