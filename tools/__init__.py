@@ -1,0 +1,1 @@
+"""Development tools. `python tools/dev.py --help` lists them."""

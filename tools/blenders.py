@@ -1,0 +1,90 @@
+"""Finds a Blender, or provides one."""
+
+import os
+import platform
+import re
+import shutil
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+from . import downloads
+
+DEBIAN_SUITES = {"4.3": "trixie", "5.2": "sid"}
+_DEBIAN_PACKAGES = "blender,python3-numpy,python3-cattr,python3-requests,libgl1,libegl1,libgl1-mesa-dri,libglx-mesa0,libegl-mesa0"
+# A Debian root keeps its own copy of these. Every other top-level folder is the host's.
+_SYSTEM_FOLDERS = {"boot", "dev", "etc", "lost+found", "proc", "run", "sys", "usr", "var"}
+_BPY_PLATFORMS = {("Linux", "x86_64"), ("Windows", "AMD64"), ("Darwin", "arm64")}
+_BPY_PYTHONS = {"3.11", "3.13"}
+_HOST_PYTHON = f"{sys.version_info.major}.{sys.version_info.minor}"
+
+
+@dataclass(frozen=True)
+class Blender:
+    name: str
+    command: tuple[str, ...]
+    python: str  # such as "3.13"
+    is_module: bool = False  # `command` is a Python that can import bpy
+
+    def script_command(self, script: Path, arguments: list[str], window: bool = False) -> list[str]:
+        if self.is_module:
+            if window:
+                sys.exit("The bpy module has no window: set BLENDER to a Blender")
+            return [*self.command, str(script), "--", *arguments]
+        options = ["--factory-startup", "--python-use-system-env", "--python-exit-code", "1", "-noaudio"]
+        mode = [] if window else ["--background"]
+        return [*self.command, *mode, *options, "--python", str(script), "--", *arguments]
+
+
+def choose(name: str | None = None) -> Blender:
+    """A Debian build by version, `bpy`, or a program. With no name: `BLENDER`, the PATH, or what fits."""
+    name = name or os.environ.get("BLENDER") or shutil.which("blender")
+    if not name:
+        has_wheel = (platform.system(), platform.machine()) in _BPY_PLATFORMS and _HOST_PYTHON in _BPY_PYTHONS
+        name = "bpy" if has_wheel else "4.3"
+    if name in DEBIAN_SUITES:
+        return _debian(name)
+    if name == "bpy":
+        return Blender(name, (str(downloads.environment("bpy", ["bpy>=4.2"])),), _HOST_PYTHON, is_module=True)
+    return _installed(name)
+
+
+def _installed(name: str) -> Blender:
+    program = shutil.which(name)
+    if program is None:
+        sys.exit(f"{name} is not a program; name a Blender, or one of {', '.join(DEBIAN_SUITES)} and bpy")
+    probe = "import bpy, sys; print('versions', *bpy.app.version[:2], *sys.version_info[:2])"
+    command = [program, "--background", "--factory-startup", "--python-expr", probe]
+    found = re.search(
+        r"versions (\d+) (\d+) (\d+) (\d+)",
+        subprocess.run(command, capture_output=True, text=True, check=False).stdout,
+    )
+    if found is None or (int(found[1]), int(found[2])) < (4, 2):
+        sys.exit(f"{program} is not Blender 4.2 or later; set BLENDER to one that is, or to 4.3 to fetch one")
+    return Blender(f"{found[1]}.{found[2]}-installed", (program,), f"{found[3]}.{found[4]}")
+
+
+def _debian(version: str) -> Blender:
+    if sys.platform != "linux":
+        sys.exit("Install Blender 4.2 or later, and put it on the PATH or name it in BLENDER")
+    suite = DEBIAN_SUITES[version]
+
+    def fill(folder: Path) -> None:
+        downloads.require_programs(mmdebstrap="mmdebstrap")
+        options = ["--quiet", "--variant=apt", '--aptopt=Acquire::Check-Valid-Until "false"']
+        subprocess.run(["mmdebstrap", *options, f"--include={_DEBIAN_PACKAGES}", suite, folder], check=True)
+
+    downloads.require_programs(bwrap="bubblewrap")
+    root = downloads.cached(f"debian-{suite}", fill)
+    command = ["bwrap", "--die-with-parent", "--dev", "/dev", "--proc", "/proc"]
+    for entry in sorted(root.iterdir()):
+        if entry.is_symlink():
+            command += ["--symlink", str(entry.readlink()), f"/{entry.name}"]
+        elif entry.name in ("etc", "usr", "var"):
+            command += ["--ro-bind", str(entry), f"/{entry.name}"]
+    for entry in sorted(Path("/").iterdir()):
+        if entry.is_dir() and entry.name not in _SYSTEM_FOLDERS and not (root / entry.name).is_symlink():
+            command += ["--bind", str(entry), str(entry)]
+    command += ["--setenv", "PATH", "/usr/bin:/bin", "blender"]
+    return Blender(version, tuple(command), (root / "usr/bin/python3").readlink().name.removeprefix("python"))
