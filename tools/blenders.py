@@ -12,7 +12,10 @@ from pathlib import Path
 from . import downloads
 
 DEBIAN_SUITES = {"4.3": "trixie", "5.2": "sid"}
-_DEBIAN_PACKAGES = "blender,python3-numpy,python3-cattr,python3-requests,libgl1,libegl1,libgl1-mesa-dri,libglx-mesa0,libegl-mesa0"
+_DEBIAN_PACKAGES = (
+    "blender,python3-numpy,python3-cattr,python3-requests,"
+    "libgl1,libegl1,libgl1-mesa-dri,libglx-mesa0,libegl-mesa0"
+)
 # A Debian root keeps its own copy of these. Every other top-level folder is the host's.
 _SYSTEM_FOLDERS = {"boot", "dev", "etc", "lost+found", "proc", "run", "sys", "usr", "var"}
 _BPY_PLATFORMS = {("Linux", "x86_64"), ("Windows", "AMD64"), ("Darwin", "arm64")}
