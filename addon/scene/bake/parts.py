@@ -1,0 +1,85 @@
+"""The objects of a rig as a bake sees them: making them ready for keys, and taking the keys off again."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+import bpy
+
+from .. import keyframes
+from ..vehicles import is_root, settings_of
+from . import offsets, telemetry
+
+# Cycles samples an object 2 ** steps times across the shutter, and moves its origin straight in between.
+LEAST_MOTION_STEPS, MOST_MOTION_STEPS = 3, 7
+TURN_PER_MOTION_SAMPLE = math.radians(12)
+
+
+class Hierarchy:
+    """Every object's children, found in one pass. `Object.children` searches the whole file at each call."""
+
+    def __init__(self) -> None:
+        self._children: dict[Any, list[bpy.types.Object]] = defaultdict(list)
+        for obj in bpy.data.objects:
+            self._children[obj.parent].append(obj)
+
+    def below(self, parent: bpy.types.Object) -> Iterator[bpy.types.Object]:
+        """Its descendants, without any other vehicle among them."""
+        for child in self._children.get(parent, ()):
+            if not is_root(child):
+                yield child
+                yield from self.below(child)
+
+
+def prepare_vehicle(
+    root: bpy.types.Object, hierarchy: Hierarchy | None = None, shutter_turn: float = 0.0
+) -> None:
+    """Gives the chassis its telemetry properties, and all that spins enough motion steps to blur round.
+
+    `shutter_turn` is the most that a wheel turns while the shutter is open, in radians.
+    """
+    telemetry.add_properties(root)
+    needed = math.ceil(math.log2(max(shutter_turn / TURN_PER_MOTION_SAMPLE, 1)))
+    steps = min(max(needed, LEAST_MOTION_STEPS), MOST_MOTION_STEPS)
+    hierarchy = hierarchy or Hierarchy()
+    for wheel in settings_of(root).wheels:
+        for part in hierarchy.below(wheel.spin):
+            cycles = getattr(part, "cycles", None)  # absent while the Cycles add-on is off
+            # Setting it evaluates the mesh again, so only a change is written.
+            if cycles and cycles.motion_steps < steps and not part.library:
+                cycles.motion_steps = steps
+
+
+def baked_parts(root: bpy.types.Object, hierarchy: Hierarchy) -> list[bpy.types.Object]:
+    return [part for part in hierarchy.below(root) if keyframes.is_baked(part)]
+
+
+def clear_part(part: bpy.types.Object) -> str | None:
+    """Removes the baked keys and puts the part at rest. Returns the name of the backup, if one was made."""
+    channels = keyframes.baked_channels(part)
+    backup = keyframes.clear(part)
+    for path, index in channels:
+        if path in part.bl_rna.properties:
+            getattr(part, path)[index] = part.bl_rna.properties[path].default_array[index]  # type: ignore[attr-defined]
+    return backup
+
+
+def clear_vehicle(root: bpy.types.Object, hierarchy: Hierarchy | None = None) -> list[str]:
+    """Removes one vehicle's bake and puts it at rest. Returns the names of any backups of edited keys."""
+    parts = baked_parts(root, hierarchy or Hierarchy())
+    for part in parts:
+        keyframes.require_writable(part)
+    backups = [clear_part(part) for part in parts]
+    if settings_of(root).chassis in parts:
+        telemetry.reset_properties(root)
+    return [name for name in backups if name]
+
+
+def release_vehicle(root: bpy.types.Object) -> list[str]:
+    """`clear_vehicle`, and the polish offsets go too: for a rig that is about to be taken apart."""
+    hierarchy = Hierarchy()
+    backups = clear_vehicle(root, hierarchy)
+    for part in [part for part in hierarchy.below(root) if settings_of(part).bake.offset]:
+        offsets.remove_offset(part)
+    return backups

@@ -1,0 +1,85 @@
+"""The differences between Blender versions.
+
+From 4.4 an action keeps its F-curves in slots, one for each data-block that it animates. Before that it has
+one list.
+"""
+
+from typing import Any
+
+import bpy
+
+HAS_SLOTS = bpy.app.version >= (4, 4)
+
+
+def assigned_fcurves(user: Any) -> Any:
+    """The F-curves that animation data or an NLA strip plays. Empty if there are none."""
+    if user is None or user.action is None:
+        return ()
+    if not HAS_SLOTS:
+        return user.action.fcurves
+    if user.action_slot is not None:
+        for layer in user.action.layers:
+            for strip in layer.strips:
+                if bag := strip.channelbag(user.action_slot):
+                    return bag.fcurves
+    return ()
+
+
+def fcurves(owner: Any) -> Any:
+    """The F-curves of a data-block's active action. Empty if it has none."""
+    return assigned_fcurves(owner.animation_data)
+
+
+def ensure_fcurves(owner: Any, action_name: str) -> Any:
+    """The collection of a data-block's F-curves, after giving it an action and a slot if it lacks them."""
+    animation = owner.animation_data or owner.animation_data_create()
+    if animation.action is None:
+        animation.action = bpy.data.actions.new(action_name)
+    action = animation.action
+    if not HAS_SLOTS:
+        return action.fcurves
+    if animation.action_slot is None:
+        animation.action_slot = action.slots.new(owner.id_type, owner.name)
+    layer = action.layers[0] if action.layers else action.layers.new("Layer")
+    strip = layer.strips[0] if layer.strips else layer.strips.new(type="KEYFRAME")
+    return strip.channelbag(animation.action_slot, ensure=True).fcurves
+
+
+def new_fcurve(curves: Any, path: str, index: int, group: str) -> bpy.types.FCurve:
+    """Adds a curve to a collection from `ensure_fcurves`, in the named channel group."""
+    if not HAS_SLOTS:
+        return curves.new(path, index=index, action_group=group)
+    curve = curves.new(path, index=index)
+    # `new` only takes a group's name from 5.0. The collection's `data` is its channel bag.
+    groups = curves.data.groups
+    curve.group = groups.get(group) or groups.new(group)
+    return curve
+
+
+def shares_fcurves(owner: Any) -> bool:
+    """Whether changing the data-block's F-curves would change something else, or cannot be saved."""
+    animation = owner.animation_data
+    if animation is None or animation.action is None:
+        return False
+    action = animation.action
+    if action.library or action.override_library:
+        return True
+    if action.users - action.use_fake_user <= 1:
+        return False
+    if not HAS_SLOTS:
+        return True
+    # With one slot, the other user may be an NLA strip of this same data-block.
+    slot = animation.action_slot
+    return slot is not None and (len(action.slots) == 1 or len(slot.users()) > 1)
+
+
+def make_fcurves_private(owner: Any) -> None:
+    """Gives the data-block a copy of its action if its F-curves are shared, as a duplicate's are."""
+    if not shares_fcurves(owner):
+        return
+    animation = owner.animation_data
+    slot = animation.action_slot if HAS_SLOTS else None
+    animation.action = animation.action.copy()
+    animation.action.use_fake_user = False
+    if slot is not None:
+        animation.action_slot = animation.action.slots[slot.identifier]
