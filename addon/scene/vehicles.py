@@ -4,11 +4,13 @@ from typing import Any
 
 import bpy
 import numpy as np
+from mathutils import Matrix, Vector
 
 from .. import sim
 from ..sim import SkidpadError
 from .properties import declared
 from .properties.vehicle import FORMAT_VERSION
+from .rig_scale import TOLERANCE, Placement, placement_of, stretched
 
 
 def settings_of(root: bpy.types.Object) -> Any:
@@ -39,12 +41,19 @@ def write_settings(root: bpy.types.Object, vehicle: sim.Vehicle) -> None:
     declared.write(stored.body, vehicle.body)
     for group, wheel in zip(stored.wheels, vehicle.wheels, strict=True):
         declared.write(group, wheel)
-    stored.axles.clear()
-    for axle in vehicle.axles:
-        declared.write(stored.axles.add(), axle)
-    stored.hull.clear()
-    for point in vehicle.hull:
-        stored.hull.add().point = point
+    for group, axle in zip(_sized(stored.axles, len(vehicle.axles)), vehicle.axles, strict=True):
+        declared.write(group, axle)
+    for entry, point in zip(_sized(stored.hull, len(vehicle.hull)), vehicle.hull, strict=True):
+        entry.point = point
+
+
+def _sized(groups: Any, count: int) -> Any:
+    # Entries are reused, because a library override cannot remove those of its reference.
+    while len(groups) > count:
+        groups.remove(len(groups) - 1)
+    while len(groups) < count:
+        groups.add()
+    return groups
 
 
 def read_settings(root: bpy.types.Object, scene: bpy.types.Scene) -> sim.Vehicle:
@@ -72,11 +81,50 @@ def read_settings(root: bpy.types.Object, scene: bpy.types.Scene) -> sim.Vehicle
 def read_vehicle(root: bpy.types.Object, scene: bpy.types.Scene) -> sim.Vehicle:
     """The vehicle to simulate: at the root's world pose and size, in metres."""
     metres = scene.unit_settings.scale_length
-    location, rotation, scale = root.matrix_world.decompose()
-    vehicle = read_settings(root, scene).checked().resized(scale.z * metres)
-    vehicle.position = (location.x * metres, location.y * metres, location.z * metres)
-    vehicle.orientation = (rotation.w, rotation.x, rotation.y, rotation.z)
+    placed = placement_of(root)
+    vehicle = read_settings(root, scene).checked()
+    vehicle = stretched(vehicle, _pending_stretch(root, placed)).resized(placed.size * metres)
+    x, y, z = placed.location * metres
+    vehicle.position = (x, y, z)
+    vehicle.orientation = (placed.rotation.w, placed.rotation.x, placed.rotation.y, placed.rotation.z)
     return vehicle
+
+
+def absorb_uneven_scale(root: bpy.types.Object, scene: bpy.types.Scene) -> None:
+    """Moves the uneven part of the root's scale into the parts and the settings. Call it before keying.
+
+    Whatever turns under an uneven scale is sheared. After this the root still shows the scale that the
+    user gave it, and the chassis moves in the even space `placement_of(root).matrix`. The vehicle that
+    `read_vehicle` gives is the same before and after.
+    """
+    placed, stored = placement_of(root), settings_of(root)
+    vehicle = read_settings(root, scene)
+    stretch = _pending_stretch(root, placed)
+    if not np.allclose(stretch, 1, atol=TOLERANCE):
+        vehicle = stretched(vehicle, stretch)
+        write_settings(root, vehicle)
+        pivots = {stored.steering_wheel, *(group.hub for group in stored.wheels)}
+        spins = {group.spin for group in stored.wheels}
+        for child in stored.chassis.children:
+            if child in pivots:
+                child.location *= stretch
+            else:
+                child.matrix_parent_inverse = Matrix.Diagonal((*stretch, 1)) @ child.matrix_parent_inverse
+        for group in stored.wheels:
+            for child in {*group.hub.children, *group.spin.children} - spins:
+                child.matrix_parent_inverse = (
+                    Matrix.Diagonal((stretch.x, 1, 1, 1)) @ child.matrix_parent_inverse
+                )
+    evening = placed.unevenness.inverted().to_4x4()
+    if not np.allclose(evening, stored.chassis.matrix_parent_inverse, atol=TOLERANCE):
+        stored.chassis.matrix_parent_inverse = evening
+
+
+def _pending_stretch(root: bpy.types.Object, placed: Placement) -> Vector:
+    """The stretch that the settings do not hold yet. The chassis cancels the one that they do."""
+    cancelled = settings_of(root).chassis.matrix_parent_inverse
+    stretch = Vector([placed.unevenness[axis][axis] * cancelled[axis][axis] for axis in range(3)])
+    return Vector((1, 1, 1)) if np.allclose(stretch, 1, atol=TOLERANCE) else stretch
 
 
 def _require(part: bpy.types.Object | None, scene: bpy.types.Scene, label: str) -> None:

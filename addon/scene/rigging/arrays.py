@@ -1,0 +1,37 @@
+"""A mesh's data as NumPy arrays."""
+
+from typing import Any
+
+import bpy
+import numpy as np
+from numpy.typing import NDArray
+
+Indices = NDArray[np.int32]
+
+
+def read(items: Any, name: str, dtype: Any = np.int32, width: int = 1) -> NDArray[Any]:
+    """One property of every item. With the dtype that Blender stores, this is a plain copy."""
+    values = np.empty(len(items) * width, dtype)
+    items.foreach_get(name, values)
+    return values.reshape(-1, width) if width > 1 else values
+
+
+def positions(mesh: bpy.types.Mesh) -> NDArray[np.float32]:
+    return read(mesh.vertices, "co", np.float32, 3)
+
+
+def corner_vertices(mesh: Any) -> Indices:
+    return read(mesh.attributes[".corner_vert"].data, "value") if mesh.loops else np.empty(0, np.int32)
+
+
+def face_starts(mesh: bpy.types.Mesh) -> Indices:
+    return read(mesh.polygons, "loop_start")
+
+
+def face_sizes(mesh: bpy.types.Mesh) -> Indices:
+    return np.diff(face_starts(mesh), append=np.int32(len(mesh.loops)))
+
+
+def transformed(points: NDArray[Any], matrix: Any) -> NDArray[np.float64]:
+    matrix = np.array(matrix, dtype=np.float64)
+    return points.astype(np.float64) @ matrix[:3, :3].T + matrix[:3, 3]

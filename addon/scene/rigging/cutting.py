@@ -1,0 +1,178 @@
+"""Copies some faces of a mesh into a new one, with everything that they carry."""
+
+from collections import defaultdict
+from typing import Any
+
+import bpy
+import numpy as np
+from numpy.typing import NDArray
+
+from . import arrays
+from .arrays import Indices
+
+_LAYOUTS: dict[str, tuple[str, Any, int]] = {
+    "BOOLEAN": ("value", bool, 1),
+    "BYTE_COLOR": ("color_srgb", np.float32, 4),
+    "FLOAT": ("value", np.float32, 1),
+    "FLOAT2": ("vector", np.float32, 2),
+    "FLOAT4": ("vector", np.float32, 4),
+    "FLOAT4X4": ("value", np.float32, 16),
+    "FLOAT_COLOR": ("color", np.float32, 4),
+    "FLOAT_VECTOR": ("vector", np.float32, 3),
+    "INT": ("value", np.int32, 1),
+    "INT16_2D": ("value", np.int16, 2),
+    "INT32_2D": ("value", np.int32, 2),
+    "INT8": ("value", np.int8, 1),
+    "QUATERNION": ("value", np.float32, 4),
+}
+_TOPOLOGY = (".edge_verts", ".corner_vert", ".corner_edge")
+_KEY_FIELDS = ("interpolation", "mute", "vertex_group", "slider_min", "slider_max", "slider_min", "value")
+
+
+def cut(obj: Any, mesh: Any, faces: NDArray[np.bool_], with_loose: bool) -> None:
+    """Gives `obj` a new mesh of these faces of `mesh`, and if asked of the vertices and edges in no face."""
+    topology = {name: _values(mesh.attributes[name]) for name in _TOPOLOGY}
+    kept = _kept(mesh, topology, faces, with_loose)
+    piece = mesh.copy()
+    obj.data = piece
+    obj.shape_key_clear()
+    piece.clear_geometry()
+    # Generated texture coordinates follow the bounds, which are about to shrink.
+    piece.use_auto_texspace = False
+    piece.texspace_location, piece.texspace_size = mesh.texspace_location, mesh.texspace_size
+
+    piece.vertices.add(len(kept["POINT"]))
+    piece.edges.add(len(kept["EDGE"]))
+    piece.loops.add(len(kept["CORNER"]))
+    piece.polygons.add(len(kept["FACE"]))
+    sizes = arrays.face_sizes(mesh)[faces]
+    piece.polygons.foreach_set("loop_start", np.cumsum(sizes, dtype=np.int32) - sizes)
+    new_vertex, new_edge = _places(kept["POINT"], len(mesh.vertices)), _places(kept["EDGE"], len(mesh.edges))
+    renumbered = dict(zip(_TOPOLOGY, (new_vertex, new_vertex, new_edge), strict=True))
+    for attribute in mesh.attributes:
+        _copy_attribute(attribute, piece, kept[attribute.domain], renumbered.get(attribute.name))
+    piece.update()
+
+    _copy_active_layers(mesh, piece)
+    _copy_normals(mesh, piece, kept, topology[".corner_vert"])
+    _copy_weights(mesh, obj, kept["POINT"])
+    if mesh.shape_keys:
+        shapes = [shape_of(key)[kept["POINT"]] for key in mesh.shape_keys.key_blocks]
+        add_shape_keys(obj, mesh.shape_keys, shapes)
+
+
+def shape_of(key: Any) -> NDArray[np.float32]:
+    return arrays.read(key.data, "co", np.float32, 3)
+
+
+def add_shape_keys(obj: Any, like: Any, shapes: list[NDArray[np.float32]]) -> None:
+    """Gives `obj` these shapes, with the names, settings and animation of the shape keys `like`."""
+    for key, shape in zip(like.key_blocks, shapes, strict=True):
+        added = obj.shape_key_add(name=key.name, from_mix=False)
+        added.data.foreach_set("co", shape.ravel())
+        for name in _KEY_FIELDS:  # each end of the slider limits the other, so one is set twice
+            setattr(added, name, getattr(key, name))
+    keys = obj.data.shape_keys
+    keys.use_relative, keys.eval_time = like.use_relative, like.eval_time
+    for key, added in zip(like.key_blocks, keys.key_blocks, strict=True):
+        added.relative_key = keys.key_blocks[key.relative_key.name]
+    if like.animation_data:
+        _copy_animation(like.animation_data, keys.animation_data_create())
+
+
+def _copy_animation(source: Any, target: Any) -> None:
+    target.action = source.action
+    _copy_slot(source, target)
+    for driver in source.drivers:
+        target.drivers.from_existing(src_driver=driver)
+    for track in source.nla_tracks:
+        copied = target.nla_tracks.new()
+        copied.name, copied.mute = track.name, track.mute
+        for strip in (strip for strip in track.strips if strip.action):
+            added = copied.strips.new(strip.name, int(strip.frame_start), strip.action)
+            _copy_slot(strip, added)
+            for name in ("action_frame_start", "action_frame_end", "scale", "repeat", "blend_type", "mute"):
+                setattr(added, name, getattr(strip, name))
+
+
+def _copy_slot(source: Any, target: Any) -> None:
+    if getattr(source, "action_slot", None):  # since Blender 4.4
+        target.action_slot = source.action_slot
+
+
+def _values(attribute: Any) -> NDArray[Any]:
+    return arrays.read(attribute.data, *_LAYOUTS[attribute.data_type])
+
+
+def _kept(
+    mesh: Any, topology: dict[str, Indices], faces: NDArray[np.bool_], with_loose: bool
+) -> dict[str, NDArray[np.intp]]:
+    corners = np.repeat(faces, arrays.face_sizes(mesh))
+    edges = np.full(len(mesh.edges), with_loose)
+    edges[topology[".corner_edge"]] = False
+    edges[topology[".corner_edge"][corners]] = True
+    vertices = np.full(len(mesh.vertices), with_loose)
+    vertices[topology[".edge_verts"]] = False
+    vertices[topology[".edge_verts"][edges]] = True
+    masks = {"POINT": vertices, "EDGE": edges, "CORNER": corners, "FACE": faces}
+    return {domain: np.flatnonzero(mask) for domain, mask in masks.items()}
+
+
+def _places(kept: NDArray[np.intp], count: int) -> Indices:
+    places = np.zeros(count, np.int32)
+    places[kept] = np.arange(len(kept))
+    return places
+
+
+def _copy_attribute(attribute: Any, piece: Any, kept: NDArray[np.intp], renumbered: Indices | None) -> None:
+    name = attribute.name
+    if name.startswith((".select_", ".uv_select", ".vs.", ".es.")):
+        return
+    target = piece.attributes.get(name) or piece.attributes.new(name, attribute.data_type, attribute.domain)
+    if attribute.data_type == "STRING":
+        for item, index in zip(target.data, kept.tolist(), strict=True):
+            item.value = attribute.data[index].value
+        return
+    values = _values(attribute)[kept]
+    values = values if renumbered is None else renumbered[values]
+    target.data.foreach_set(_LAYOUTS[attribute.data_type][0], values.ravel())
+
+
+def _copy_active_layers(mesh: Any, piece: Any) -> None:
+    for layer in mesh.uv_layers:
+        if layer.active:
+            piece.uv_layers.active = piece.uv_layers[layer.name]
+        if layer.active_render:
+            piece.uv_layers[layer.name].active_render = True
+    for name in ("active_color_name", "default_color_name"):
+        if getattr(mesh.attributes, name):
+            setattr(piece.attributes, name, getattr(mesh.attributes, name))
+
+
+def _copy_normals(mesh: Any, piece: Any, kept: dict[str, NDArray[np.intp]], corner_vertices: Indices) -> None:
+    if not mesh.has_custom_normals:
+        return
+    # Normals are stored relative to the faces around a vertex, so a copy is right unless the cut parts those.
+    uses = np.bincount(corner_vertices, minlength=len(mesh.vertices))[kept["POINT"]].sum()
+    if uses > len(kept["CORNER"]) or not piece.has_custom_normals:
+        normals = arrays.read(mesh.corner_normals, "vector", np.float32, 3)
+        piece.normals_split_custom_set(normals[kept["CORNER"]].tolist())
+
+
+def _copy_weights(mesh: bpy.types.Mesh, obj: bpy.types.Object, kept: NDArray[np.intp]) -> None:
+    # The names of a mesh's groups can only be read through an object.
+    reader = bpy.data.objects.new("Reader", mesh)
+    groups = [(group.name, group.lock_weight) for group in reader.vertex_groups]
+    bpy.data.objects.remove(reader)
+    if not groups:
+        return
+    obj.vertex_groups.clear()
+    for name, locked in groups:
+        obj.vertex_groups.new(name=name).lock_weight = locked
+    members, vertices = defaultdict(list), mesh.vertices
+    for new, old in enumerate(kept.tolist()):
+        for entry in vertices[old].groups:
+            members[entry.group, entry.weight].append(new)
+    for (group, weight), indices in members.items():
+        if group < len(groups):
+            obj.vertex_groups[group].add(indices, weight, "REPLACE")

@@ -1,0 +1,76 @@
+"""Reads objects, as they are seen, into the `Part`s that detection takes."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+import bpy
+import numpy as np
+from mathutils import Matrix
+
+from ...geometry.detected import Part
+from ...sim import SkidpadError
+from . import arrays
+from .modifiers import may_instance
+
+SURFACE_TYPES = {"MESH", "CURVE", "SURFACE", "FONT", "META"}
+
+
+class Source(NamedTuple):
+    """Where a part came from."""
+
+    obj: bpy.types.Object
+    is_own_mesh: bool  # else the object instances it, or is a curve or text
+
+
+def instances_its_children(obj: bpy.types.Object | None) -> bool:
+    return obj is not None and obj.instance_type in {"VERTS", "FACES"}
+
+
+def shows_own_mesh(obj: bpy.types.Object) -> bool:
+    hidden_instancer = obj.is_instancer and not obj.show_instancer_for_render
+    return obj.type == "MESH" and not hidden_instancer and not instances_its_children(obj.parent)
+
+
+def instances_of(owners: set[bpy.types.Object], depsgraph: bpy.types.Depsgraph) -> Iterable[Any]:
+    """The instanced meshes, each valid until the next. The surface of a curve or text is one too."""
+    for instance in depsgraph.object_instances if owners else ():
+        if instance.is_instance and instance.parent.original in owners and instance.object.type == "MESH":
+            yield instance
+
+
+def read_parts(
+    objects: Iterable[bpy.types.Object], depsgraph: bpy.types.Depsgraph
+) -> tuple[list[Part], list[Source]]:
+    """Every mesh with faces that the objects show, and where each came from."""
+    parts, sources, instancers = [], [], set()
+    for obj in objects:
+        evaluated = obj.evaluated_get(depsgraph)
+        if shows_own_mesh(obj) and evaluated.data.polygons:
+            parts.append(_part(obj.name, evaluated.data, evaluated.matrix_world))
+            sources.append(Source(obj, True))
+        if obj.is_instancer or obj.type in SURFACE_TYPES - {"MESH"} or may_instance(obj):
+            instancers.add(obj)
+    for instance in instances_of(instancers, depsgraph):
+        if instance.object.data.polygons:
+            parts.append(_part(instance.object.name, instance.object.data, instance.matrix_world))
+            sources.append(Source(instance.parent.original, False))
+    return parts, sources
+
+
+def _part(name: str, mesh: Any, matrix: Matrix) -> Part:
+    vertices = arrays.transformed(arrays.positions(mesh), matrix)
+    if not np.isfinite(vertices).all():
+        raise SkidpadError(f"{name} has a vertex or a transform that is not a finite number")
+    triangles = arrays.corner_vertices(mesh)
+    sizes = arrays.face_sizes(mesh)
+    if len(triangles) > 3 * len(sizes):
+        triangles = triangles[arrays.read(mesh.loop_triangles, "loops", width=3)]
+    triangles = triangles.reshape(-1, 3)
+    slots = mesh.attributes.get("material_index")
+    return Part(
+        name,
+        vertices,
+        np.ascontiguousarray(triangles[:, ::-1]) if matrix.is_negative else triangles,
+        [material.name if material else "" for material in mesh.materials],
+        np.repeat(arrays.read(slots.data, "value"), sizes - 2) if slots else None,
+    )
