@@ -1,20 +1,105 @@
+"""What objects, materials and scenes store about the ground."""
+
+from typing import Any
+
 import bpy
 
+from ... import sim
+from ..ground import changes
+from .declared import declares, listed, nested
 
+# Files store the numbers, so a new preset goes at the end of `sim.SURFACES`.
+_SURFACES = [
+    *(
+        (name, name.title(), f"Grip {surface.grip:g}", 2 + index)
+        for index, (name, surface) in enumerate(sim.SURFACES.items())
+    ),
+    ("CUSTOM", "Custom", "Set the grip and the rest yourself", 1),
+]
+
+
+def _setting(name: str, description: str, **options: Any) -> dict[str, Any]:
+    return {"name": name, "description": description, "options": set(), **options} | {
+        "override": {"LIBRARY_OVERRIDABLE"}
+    }
+
+
+def _surface(default: str, inherited: str = "") -> Any:
+    items = [("INHERIT", "Inherit", inherited, 0)] * bool(inherited) + _SURFACES
+    return bpy.props.EnumProperty(**_setting("Surface", "What tyres meet here", items=items, default=default))
+
+
+def _watched(group: Any) -> Any:
+    """Class decorator. Without an update function, Blender tells nobody of a value set from Python."""
+    for deferred in group.__annotations__.values():
+        if deferred.function is not bpy.props.CollectionProperty:
+            deferred.keywords["update"] = lambda _self, _context: changes.note_settings()
+    return group
+
+
+@_watched
+@declares(sim.Surface)
+class SkidpadPaintLayer(bpy.types.PropertyGroup):
+    attribute: bpy.props.StringProperty(
+        **_setting("Attribute", "The colour attribute, float attribute or vertex group that holds the paint")
+    )
+    channel: bpy.props.EnumProperty(
+        **_setting("Channel", "Which part of a colour is the paint"),
+        items=[
+            ("VALUE", "Value", "The brightest of red, green and blue", 0),
+            ("RED", "Red", "", 1),
+            ("GREEN", "Green", "", 2),
+            ("BLUE", "Blue", "", 3),
+            ("ALPHA", "Alpha", "", 4),
+        ],
+    )
+    invert: bpy.props.BoolProperty(**_setting("Invert", "The surface lies where the paint is black or 0"))
+    surface: _surface("DIRT")
+
+
+@_watched
+@declares(sim.Surface)
 class SkidpadObjectGround(bpy.types.PropertyGroup):
-    pass
+    collides: bpy.props.EnumProperty(
+        **_setting("Collides", "Whether vehicles drive on and hit this object"),
+        items=[
+            ("AUTO", "Auto", "If it is a solid surface that renders, or is in the ground collection", 0),
+            ("ALWAYS", "Always", "Even when it is hidden or looks like a helper", 1),
+            ("NEVER", "Never", "Vehicles pass through it and its instances", 2),
+        ],
+    )
+    instances: bpy.props.EnumProperty(
+        **_setting("Instances", "Which of this object's instances collide"),
+        items=[
+            ("AUTO", "Auto", "All but dense scatter such as grass", 0),
+            ("ALL", "All", "Dense scatter too", 1),
+            ("NONE", "None", "Only the object's own faces", 2),
+        ],
+    )
+    serves: nested(
+        bpy.types.Object,
+        name="Serves",
+        description="The vehicle whose effect or follow target this object is, which keeps it out of the ground",
+    )
+    surface: _surface("INHERIT", "The surface of the object that instances this one, or else the scene's")
+    paint: listed(SkidpadPaintLayer)
 
 
+@_watched
+@declares(sim.Surface)
 class SkidpadMaterialGround(bpy.types.PropertyGroup):
-    pass
+    surface: _surface("INHERIT", "The object's surface")
 
 
+@_watched
+@declares(sim.Surface)
 class SkidpadSceneGround(bpy.types.PropertyGroup):
-    pass
+    collection: nested(
+        bpy.types.Collection,
+        name="Collection",
+        description="Use these objects as the ground, even when hidden, in place of all that renders",
+    )
+    surface: _surface("TARMAC")
 
 
-CLASSES = (
-    SkidpadObjectGround,
-    SkidpadMaterialGround,
-    SkidpadSceneGround,
-)
+CLASSES = (SkidpadPaintLayer, SkidpadObjectGround, SkidpadMaterialGround, SkidpadSceneGround)

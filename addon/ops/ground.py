@@ -1,0 +1,7 @@
+"""Operators for the ground."""
+
+from ..scene.ground import changes
+
+
+def unregister() -> None:
+    changes.unwatch()

@@ -1,0 +1,86 @@
+"""Keeps track of what has changed since the ground was last read."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import bpy
+
+# Their effect on the ground, if they have any, shows as an update of an object.
+_INDIRECT = (bpy.types.Action, bpy.types.Camera, bpy.types.Light, bpy.types.World, bpy.types.Image)
+
+
+@dataclass
+class Changes:
+    anything: bool = False
+    everything: bool = False  # references to Blender data may be dangling
+    layout: bool = False  # something moved, changed shape, came or went: instances of it may have too
+    reshaped: set[int] = field(default_factory=set)  # session_uid of each object with new geometry
+
+
+pending = Changes(anything=True, everything=True)
+# Vehicles, and their meshes: a bake updates them, and they never change the ground by themselves.
+ignored: set[int] = set()
+
+
+def take() -> Changes:
+    global pending
+    taken, pending = pending, Changes()
+    return taken
+
+
+def note_settings() -> None:
+    pending.anything = True
+
+
+@bpy.app.handlers.persistent
+def _note_reload(*_: Any) -> None:
+    pending.anything = pending.everything = True
+
+
+@bpy.app.handlers.persistent
+def _note_updates(_scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
+    if pending.everything or depsgraph.mode != "VIEWPORT":
+        return
+    for update in depsgraph.updates:
+        block = update.id.original
+        if isinstance(block, _INDIRECT) or (block.session_uid in ignored and _still_ignored(block)):
+            continue
+        pending.anything = True
+        if isinstance(block, bpy.types.Collection):
+            pending.layout = True
+        elif isinstance(block, bpy.types.Object) and block.type not in {"CAMERA", "LIGHT"}:
+            pending.layout |= update.is_updated_geometry or update.is_updated_transform
+            if update.is_updated_geometry:
+                pending.reshaped.add(block.session_uid)
+
+
+def _still_ignored(block: Any) -> bool:
+    """False for a part that has been taken off its vehicle."""
+    while block is not None and block.skidpad.format_version == 0:
+        block = block.parent
+    return block is not None
+
+
+def _handlers() -> list[tuple[list[Any], Any]]:
+    lists = bpy.app.handlers
+    return [
+        (lists.depsgraph_update_post, _note_updates),
+        (lists.frame_change_post, _note_updates),
+        (lists.load_post, _note_reload),
+        (lists.undo_post, _note_reload),
+        (lists.redo_post, _note_reload),
+    ]
+
+
+def watch() -> None:
+    """Starts listening, or starts again after a script has cleared Blender's handlers."""
+    for handlers, handler in _handlers():
+        if handler not in handlers:
+            handlers.append(handler)
+            _note_reload()
+
+
+def unwatch() -> None:
+    for handlers, handler in _handlers():
+        if handler in handlers:
+            handlers.remove(handler)

@@ -1,0 +1,114 @@
+"""Walks a dependency graph and collects the evaluated meshes of the chosen objects and their instances."""
+
+from collections.abc import Container
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from ...sim import SkidpadError
+from .shapes import Shape, read_shape
+from .surfaces import PaintKey, ground_of, paint_key, read_weights
+
+MAX_TRIANGLES = 30_000_000  # a mesh counts once, however often it is instanced
+
+
+@dataclass(eq=False)
+class Batch:
+    """All the copies of one mesh that one object of the scene makes."""
+
+    source: Any  # the object in the scene
+    owner: Any  # the object whose mesh it is: the source, or one that the source instances
+    shape: Shape
+    materials: list[Any]
+    weights: dict[PaintKey, np.ndarray | None]
+    instanced: bool
+    matrices: np.ndarray = field(init=False)  # (n, 4, 4), in scene units
+
+
+@dataclass
+class _Read:
+    shape: Shape
+    weights: dict[PaintKey, np.ndarray | None] = field(default_factory=dict)
+
+
+class Gatherer:
+    """Remembers the meshes of its last walk.
+
+    Each evaluation makes a new mesh with a new `session_uid`, so the same number means the same content.
+    """
+
+    def __init__(self) -> None:
+        self._before: dict[int, _Read] = {}
+        self._now: dict[int, _Read] = {}
+        self._triangles = 0
+
+    def restart(self) -> None:
+        self._before, self._now, self._triangles = self._now, {}, 0
+
+    def gather(self, depsgraph: Any, sources: Container[Any], vehicle_parts: Container[Any]) -> list[Batch]:
+        groups: dict[tuple[Any, ...], tuple[Batch | None, list[int]]] = {}
+        parent, source, row = None, None, -1
+        for row, instance in enumerate(depsgraph.object_instances):
+            obj, instancer = instance.object, instance.parent
+            if instancer is None:
+                parent, source = None, obj.original
+            elif instancer != parent:
+                parent, source = instancer, instancer.original
+            if source not in sources or obj.type != "MESH":
+                continue
+            owner = obj.original
+            # Merely asking for `data` makes Blender subdivide on the CPU what it draws from the GPU.
+            if owner in vehicle_parts:
+                continue
+            key = (source, owner, obj.data.as_pointer())
+            group = groups.get(key)
+            if group is None:
+                # An instance's object is valid only until the next step of the loop.
+                group = groups[key] = (self._batch(source, owner, obj, instancer is not None), [])
+            group[1].append(row)
+
+        matrices = np.empty((row + 1, 4, 4), np.float32)
+        depsgraph.object_instances.foreach_get("matrix_world", matrices.ravel())
+        batches = []
+        for batch, rows in groups.values():
+            if batch is not None:
+                batch.matrices = matrices[rows].transpose(0, 2, 1).astype(np.float64)
+                # The faces of a curve or a text arrive as one instance of the object itself.
+                batch.instanced = len(rows) > 1 or (batch.instanced and batch.owner != batch.source)
+                batches.append(batch)
+        return batches
+
+    def _batch(self, source: Any, owner: Any, obj: Any, instanced: bool) -> Batch | None:
+        editing = owner.type == "MESH" and owner.data.is_editmode
+        mesh = obj.to_mesh() if editing else obj.data
+        try:
+            if not mesh.polygons:
+                return None
+            read = self._read(mesh, owner)
+            keys = [paint_key(layer) for each in {owner, source} for layer in ground_of(each).paint]
+            for key in keys:
+                if key not in read.weights:
+                    read.weights[key] = read_weights(owner, mesh, key)
+        finally:
+            if editing:
+                obj.to_mesh_clear()
+        materials = [slot.material and slot.material.original for slot in obj.material_slots]
+        return Batch(
+            source, owner, read.shape, materials, {key: read.weights[key] for key in keys}, instanced
+        )
+
+    def _read(self, mesh: Any, owner: Any) -> _Read:
+        uid = mesh.session_uid
+        if uid not in self._now:
+            self._triangles += len(mesh.loop_triangles)
+            if self._triangles > MAX_TRIANGLES:
+                raise SkidpadError(
+                    f"{owner.name} takes the ground past its limit of {MAX_TRIANGLES:,} triangles; "
+                    "put the part that vehicles reach in a ground collection"
+                )
+            # Paint modes write into the evaluated mesh, and the object's own data keeps its number.
+            lasting = owner.mode == "OBJECT" and uid != owner.data.session_uid if owner.data else True
+            known = self._before.get(uid) if lasting else None
+            self._now[uid] = known or _Read(read_shape(mesh, owner.name))
+        return self._now[uid]

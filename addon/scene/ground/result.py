@@ -1,0 +1,177 @@
+"""The last step of a read: leaves out scenery by its form and look, and gives the rest its surfaces."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from typing import Any
+
+import numpy as np
+
+from ... import sim
+from . import scenery
+from .gather import Batch
+from .looks import Look, look_of
+from .rules import Reason, Selection, helper_reason, rendered_in
+from .shapes import Shape
+from .surfaces import ground_of, paint_key, surface_of
+
+MAX_PIECES = 500_000  # objects and instances that collide
+
+
+@dataclass
+class Patch:
+    """Copies of one shape that collide."""
+
+    name: str
+    shape: Shape
+    matrices: np.ndarray  # (n, 4, 4), to world metres
+    surfaces: list[sim.Surface]
+    paint: list[tuple[np.ndarray, sim.Surface]]
+
+
+@dataclass
+class Survey:
+    """What collides and what does not. It names objects and holds none, so it outlives them safely."""
+
+    patches: list[Patch] = field(default_factory=list)
+    colliding: dict[str, int] = field(default_factory=dict)  # triangles, by the object's full name
+    left_out: dict[str, str] = field(default_factory=dict)  # the reason, by the object's full name
+    partly_left_out: dict[str, str] = field(default_factory=dict)  # why some instances do not collide
+    viewpoints: np.ndarray | None = None  # set if a verdict depended on where the vehicles stand
+
+    @cached_property
+    def ground(self) -> "sim.Ground":
+        return sim.Ground(
+            [
+                sim.Placement(p.shape.mesh, matrix=matrix, surfaces=p.surfaces, paint=p.paint, name=p.name)
+                for p in self.patches
+                for matrix in p.matrices
+            ]
+        )
+
+
+def judge(scene: Any, selection: Selection, batches: list[Batch], viewpoints: np.ndarray) -> Survey:
+    return _Judge(scene, selection, viewpoints).run(batches)
+
+
+class _Judge:
+    def __init__(self, scene: Any, selection: Selection, viewpoints: np.ndarray) -> None:
+        self.selection, self.viewpoints = selection, viewpoints
+        self.to_metres = np.array([scene.unit_settings.scale_length] * 3 + [1.0])[:, None]
+        self.default = surface_of(ground_of(scene)) or sim.Surface()
+        self.survey = Survey(left_out={obj.name_full: why.value for obj, why in selection.left_out.items()})
+        self.look = cache(look_of)
+        self.surface = cache(lambda block: block and surface_of(ground_of(block)))
+        self.unrendered = cache(_unrendered)
+        self.copies: Counter[Any] = Counter()
+
+    def run(self, batches: list[Batch]) -> Survey:
+        survey, pieces = self.survey, 0
+        with_faces = {batch.source for batch in batches if not batch.instanced}
+        painted = {(b.source, key) for b in batches for key, found in b.weights.items() if found is not None}
+        for batch in batches:
+            self.copies[batch.source] += len(batch.matrices)
+        reasons: dict[Any, Reason] = {}
+        for batch in batches:
+            name, matrices = batch.source.name_full, batch.matrices * self.to_metres
+            if not np.isfinite(matrices).all():
+                raise sim.SkidpadError(f"{name} has a transform that is not a finite number")
+            if reason := self._reason(batch, matrices, batch.source in with_faces):
+                reasons.setdefault(batch.source, reason)
+                continue
+            matrices = matrices[matrices[:, :3, :3].any(axis=(1, 2))]  # scaling to nothing is a way to hide
+            pieces += len(matrices)
+            if pieces > MAX_PIECES:
+                raise sim.SkidpadError(
+                    f"{name} takes the ground past its limit of {MAX_PIECES:,} objects and instances; "
+                    "set its Instances to None"
+                )
+            if len(matrices):
+                survey.patches.append(
+                    Patch(name, batch.shape, matrices, self._surfaces(batch), _paint(batch, painted))
+                )
+                triangles = len(matrices) * len(batch.shape.triangles)
+                survey.colliding[name] = survey.colliding.get(name, 0) + triangles
+        for obj in self.selection.sources:
+            name = obj.name_full
+            if name not in survey.colliding:
+                nothing = Reason.VOLUME if obj.type == "VOLUME" else Reason.NO_FACES
+                survey.left_out[name] = reasons.get(obj, nothing).value
+            elif obj in reasons:
+                survey.partly_left_out[name] = reasons[obj].value
+        return survey
+
+    def _reason(self, batch: Batch, matrices: np.ndarray, has_own_faces: bool) -> Reason | None:
+        source, owner = batch.source, batch.owner
+        chosen = self.selection.sources[source]
+        if batch.instanced:
+            instances = ground_of(source).instances
+            collides = "AUTO" if owner == source else ground_of(owner).collides
+            if instances == "NONE":
+                return Reason.INSTANCES_OFF
+            if collides != "AUTO":
+                return Reason.NEVER if collides == "NEVER" else None
+            if owner != source and not chosen:
+                if source.type == "EMPTY" and owner in self.unrendered(source.instance_collection):
+                    return Reason.NOT_RENDERED
+                if reason := helper_reason(owner):
+                    return reason
+            # To choose an object that has nothing but instances is to choose them.
+            wanted = instances == "ALL" or (chosen and not has_own_faces)
+            many = self.copies[source] >= scenery.SCATTER_COUNT
+            if many and not wanted and scenery.is_scatter(batch.shape, matrices):
+                return Reason.SCATTER
+        return None if chosen or owner.is_shadow_catcher else self._scenery_reason(batch, matrices)
+
+    def _scenery_reason(self, batch: Batch, matrices: np.ndarray) -> Reason | None:
+        looks = {self.look(_material(batch, slot)) for slot in batch.shape.used_slots}
+        if looks <= {Look.VOLUME, Look.CLEAR}:
+            return Reason.VOLUME if Look.VOLUME in looks else Reason.TRANSPARENT
+        glowing = Look.GLOWING in looks and Look.SOLID not in looks
+        if scenery.may_be_dome(batch.shape, matrices):
+            self.survey.viewpoints = self.viewpoints
+            if scenery.is_dome(batch.shape, matrices[0], glowing, self.viewpoints):
+                return Reason.DOME
+        if glowing:
+            self.survey.viewpoints = self.viewpoints
+            if scenery.is_card(batch.shape, matrices[0], self.viewpoints):
+                return Reason.LIGHT_CARD
+        return None
+
+    def _surfaces(self, batch: Batch) -> list[sim.Surface]:
+        base = self.surface(batch.owner) or self.surface(batch.source) or self.default
+        return [
+            self.surface(_material(batch, slot)) or base for slot in range(batch.shape.used_slots[-1] + 1)
+        ]
+
+
+def _material(batch: Batch, slot: int) -> Any:
+    """Blender draws a face whose index is too high with the last material."""
+    return batch.materials[min(slot, len(batch.materials) - 1)] if batch.materials else None
+
+
+def _paint(batch: Batch, painted: set[tuple[Any, Any]]) -> list[tuple[np.ndarray, sim.Surface]]:
+    layers = []
+    for obj in dict.fromkeys((batch.owner, batch.source)) if batch.weights else ():
+        for layer in ground_of(obj).paint:
+            key = paint_key(layer)
+            if (weights := batch.weights.get(key)) is not None:
+                layers.append((weights, surface_of(layer) or sim.Surface()))
+            elif layer.attribute and (batch.source, key) not in painted:
+                raise sim.SkidpadError(
+                    f'{obj.name}: a paint layer uses "{layer.attribute}", which is not a colour attribute, '
+                    "a float attribute or a vertex group of its mesh"
+                )
+    return layers
+
+
+def _unrendered(collection: Any) -> set[Any]:
+    """The objects that an instance of the collection shows in the viewport alone."""
+    if collection is None:
+        return set()
+    rendered = set(rendered_in(collection))
+    hidden = set(collection.all_objects) - rendered
+    for obj in rendered:
+        if obj.type == "EMPTY":
+            hidden |= _unrendered(obj.instance_collection) - rendered
+    return hidden

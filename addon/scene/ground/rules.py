@@ -1,0 +1,148 @@
+"""Which objects may be ground, going by their settings and relations alone."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from enum import Enum
+from typing import Any
+
+import bpy
+
+from ..vehicles import is_root
+from .surfaces import ground_of
+
+_WITH_FACES = {"MESH", "CURVE", "SURFACE", "FONT", "META", "CURVES", "POINTCLOUD", "VOLUME"}
+
+
+class Reason(Enum):
+    """Why something is left out of the ground."""
+
+    VEHICLE = "Part of a vehicle"
+    NEVER = "Collides is set to Never"
+    OUTSIDE = "Not in the ground collection"
+    NOT_RENDERED = "Does not render"
+    SERVES = "A vehicle's effect or target"
+    FOLLOWS_VEHICLE = "Moves with a vehicle"
+    FOLLOWS_CAMERA = "Moves with a camera"
+    WIRE = "Displayed as wire"
+    UNSEEN = "Invisible to the camera"
+    VOLUME = "A volume"
+    TRANSPARENT = "Fully transparent"
+    LIGHT_CARD = "A light card"
+    DOME = "A dome around the scene"
+    SCATTER = "Dense scatter"
+    INSTANCES_OFF = "Instances is set to None"
+    NO_FACES = "Has no faces"
+
+
+@dataclass
+class Selection:
+    sources: dict[Any, bool] = field(default_factory=dict)  # object: whether the user chose it
+    left_out: dict[Any, Reason] = field(default_factory=dict)
+    vehicle_parts: set[Any] = field(default_factory=set)
+    roots: list[Any] = field(default_factory=list)
+
+
+def select(scene: Any, view_layer: bpy.types.ViewLayer) -> Selection:
+    collection = ground_of(scene).collection
+    members = set(collection.all_objects) if collection else set()
+    rendered = set(_rendered_in_layer(view_layer.layer_collection))
+    objects = dict.fromkeys([*scene.objects, *(collection.all_objects if collection else ())])
+    backdrop = scene.background_set
+    while backdrop is not None:
+        objects |= dict.fromkeys(backdrop.objects)
+        rendered.update(rendered_in(backdrop.collection))
+        backdrop = backdrop.background_set
+
+    selection = Selection()
+    carriers: dict[Any, Reason | None] = {}
+    for obj in objects:
+        carried = _carrier(obj, carriers)
+        if carried is Reason.VEHICLE:
+            selection.vehicle_parts.add(obj)
+            if is_root(obj):
+                selection.roots.append(obj)
+        if obj.type not in _WITH_FACES and not (obj.type == "EMPTY" and obj.instance_collection):
+            continue
+        settings = ground_of(obj)
+        collides = settings.collides
+        chosen = collides == "ALWAYS" or obj in members
+        reason: Reason | None
+        if carried is Reason.VEHICLE:
+            reason = carried
+        elif collides == "NEVER":
+            reason = Reason.NEVER
+        elif chosen:
+            reason = None
+        elif collection:
+            reason = Reason.OUTSIDE
+        elif obj not in rendered:
+            reason = Reason.NOT_RENDERED
+        else:
+            reason = Reason.SERVES if settings.serves else carried or helper_reason(obj)
+        if reason:
+            selection.left_out[obj] = reason
+        else:
+            selection.sources[obj] = chosen
+    return selection
+
+
+def helper_reason(obj: Any) -> Reason | None:
+    if obj.is_shadow_catcher:
+        return None
+    if not obj.visible_camera:
+        return Reason.UNSEEN
+    if obj.modifiers and any(_is_gas_domain(modifier) for modifier in obj.modifiers):
+        return Reason.VOLUME
+    return Reason.WIRE if obj.display_type == "WIRE" else None
+
+
+def _is_gas_domain(modifier: Any) -> bool:
+    domain = modifier.domain_settings if modifier.type == "FLUID" else None
+    return domain is not None and domain.domain_type == "GAS"
+
+
+def rendered_in(collection: Any) -> Iterator[Any]:
+    """The objects that an instance of the collection renders, those of nested instances included."""
+    for obj in collection.objects:
+        if not obj.hide_render:
+            yield obj
+    for child in collection.children:
+        if not child.hide_render:
+            yield from rendered_in(child)
+
+
+def _rendered_in_layer(layer: Any) -> Iterator[Any]:
+    if layer.collection.hide_render:
+        return
+    # A collection can be included while its parent is excluded.
+    if not (layer.exclude or layer.indirect_only):
+        yield from (obj for obj in layer.collection.objects if not obj.hide_render)
+    for child in layer.children:
+        yield from _rendered_in_layer(child)
+
+
+def _carrier(obj: Any, known: dict[Any, Reason | None]) -> Reason | None:
+    """Whether the object belongs to a vehicle, or follows one or a camera through parents and constraints."""
+    if obj in known:
+        return known[obj]
+    # Parents are settled from the top down, because a chain can be longer than Python's stack.
+    chain = [obj]
+    while (parent := chain[-1].parent) is not None and parent not in known:
+        chain.append(parent)
+    for link in reversed(chain):
+        if link.type == "EMPTY" and is_root(link):
+            known[link] = Reason.VEHICLE
+            continue
+        known[link] = known.get(link.parent) or (Reason.FOLLOWS_CAMERA if link.type == "CAMERA" else None)
+        for target in _targets(link) if link.constraints and not known[link] else ():
+            if followed := _carrier(target, known):
+                known[link] = Reason.FOLLOWS_VEHICLE if followed is Reason.VEHICLE else followed
+    return known[obj]
+
+
+def _targets(obj: Any) -> Iterator[Any]:
+    for constraint in obj.constraints:
+        if constraint.enabled and constraint.influence > 0:
+            for holder in getattr(constraint, "targets", (constraint,)):
+                if getattr(holder, "target", None) is not None:
+                    yield holder.target

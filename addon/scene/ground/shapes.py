@@ -1,0 +1,117 @@
+"""Turns meshes into triangle arrays, and keeps each for as long as its content stays the same."""
+
+import weakref
+import zlib
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ... import sim
+
+# Blender hands out its own triangles at 150 ns each. Above this many, splitting faces here is quicker.
+_FEW_TRIANGLES = 4000
+_QUADS_AT_ONCE = 16384  # keeps the temporaries in the processor's cache
+
+
+@dataclass(eq=False)
+class Shape:
+    """One mesh in its own space, shared by every object and instance that has the same content."""
+
+    vertices: np.ndarray
+    triangles: np.ndarray
+    slots: np.ndarray | None  # material index of each triangle
+
+    @cached_property
+    def mesh(self) -> "sim.TriangleMesh":
+        return sim.TriangleMesh(self.vertices, self.triangles, self.slots)
+
+    @cached_property
+    def bounds(self) -> np.ndarray:
+        """The lowest and the highest corner."""
+        axes = np.ascontiguousarray(self.vertices.T)
+        return np.array([axes.min(axis=1), axes.max(axis=1)], np.float64)
+
+    @cached_property
+    def used_slots(self) -> list[int]:
+        return [0] if self.slots is None else np.flatnonzero(np.bincount(self.slots)).tolist()
+
+
+_by_content: "weakref.WeakValueDictionary[tuple[int, ...], Shape]" = weakref.WeakValueDictionary()
+
+
+def array_of(items: Any, name: str, dtype: type, width: int = 1) -> np.ndarray:
+    values = np.empty(len(items) * width, dtype)
+    items.foreach_get(name, values)
+    return values.reshape(-1, width) if width > 1 else values
+
+
+def corner_vertices(mesh: Any) -> np.ndarray:
+    # Attributes are copied as memory. `loops` and `vertices` go item by item, 10 to 100 times slower.
+    return array_of(mesh.attributes[".corner_vert"].data, "value", np.int32)
+
+
+def face_starts(mesh: bpy.types.Mesh) -> np.ndarray:
+    if len(mesh.loops) == 3 * len(mesh.polygons):
+        return np.arange(0, len(mesh.loops), 3, dtype=np.int32)
+    return array_of(mesh.polygons, "loop_start", np.int32)
+
+
+def read_shape(mesh: Any, name: str) -> Shape:
+    """The shape of a mesh that has faces."""
+    vertices = array_of(mesh.attributes["position"].data, "vector", np.float32, 3)
+    corners, starts = corner_vertices(mesh), face_starts(mesh)
+    materials = mesh.attributes.get("material_index")
+    face_slots = np.empty(0, np.int32) if materials is None else array_of(materials.data, "value", np.int32)
+    key = (len(corners), *(zlib.crc32(part.data) for part in (vertices, corners, starts, face_slots)))
+    shape = _by_content.get(key)
+    if shape is None or not np.array_equal(shape.vertices, vertices):
+        if not np.isfinite(vertices).all():
+            raise sim.SkidpadError(f"{name} has a vertex that is not a finite number; delete that vertex")
+        sizes = np.diff(starts, append=np.int32(len(corners)))
+        slots = np.repeat(face_slots.clip(0, 32767), sizes - 2) if face_slots.any() else None
+        shape = _by_content[key] = Shape(vertices, _triangles(mesh, vertices, corners, starts, sizes), slots)
+    return shape
+
+
+def _triangles(
+    mesh: Any, vertices: np.ndarray, corners: np.ndarray, starts: np.ndarray, sizes: np.ndarray
+) -> np.ndarray:
+    """The same triangles as Blender draws, in the same order."""
+    count = len(corners) - 2 * len(starts)
+    if count == len(starts):
+        return corners.reshape(-1, 3)
+    # Fetching an n-gon's triangles one by one costs ten times as much as fetching all in bulk.
+    if count < _FEW_TRIANGLES or 10 * (sizes[sizes > 4] - 2).sum() > count:
+        return array_of(mesh.loop_triangles, "vertices", np.int32, 3)
+    if (sizes == 4).all():
+        return _split_quads(vertices, corners.reshape(-1, 4)).reshape(-1, 3)
+    triangles = np.empty((count, 3), np.int32)
+    first = starts - 2 * np.arange(len(starts), dtype=np.int32)
+    triangles[first[sizes == 3]] = corners[starts[sizes == 3, None] + np.arange(3)]
+    quads = corners[starts[sizes == 4, None] + np.arange(4, dtype=np.int32)]
+    halves, rows = _split_quads(vertices, quads), first[sizes == 4]
+    triangles[rows], triangles[rows + 1] = halves[:, :3], halves[:, 3:]
+    drawn = mesh.loop_triangles
+    for start, size in zip(first[sizes > 4].tolist(), sizes[sizes > 4].tolist(), strict=True):
+        triangles[start : start + size - 2] = [drawn[start + row].vertices[:] for row in range(size - 2)]
+    return triangles
+
+
+def _split_quads(vertices: np.ndarray, quads: np.ndarray) -> np.ndarray:
+    """Six indices a quad: cut from corner 0 to 2, unless that folds one half over the other."""
+    halves = np.empty((len(quads), 6), np.int32)
+    for start in range(0, len(quads), _QUADS_AT_ONCE):
+        some = quads[start : start + _QUADS_AT_ONCE]
+        origin, *others = (vertices.take(some[:, corner], axis=0) for corner in range(4))
+        left, cut, right = ((point - origin).T for point in others)
+        fold = sum(
+            (left[i] * cut[j] - left[j] * cut[i]) * (right[i] * cut[j] - right[j] * cut[i])
+            for i, j in ((1, 2), (2, 0), (0, 1))
+        )
+        block, folded = halves[start : start + len(some)], np.flatnonzero(fold > 0)
+        block[:] = some[:, [0, 1, 2, 0, 2, 3]]
+        block[folded] = some[folded][:, [0, 1, 3, 1, 2, 3]]
+    return halves
