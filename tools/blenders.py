@@ -6,10 +6,13 @@ import re
 import shutil
 import subprocess
 import sys
+import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from . import downloads
+from addon.launcher import downloads
+
+from . import dependencies
 
 DEBIAN_SUITES = {"4.3": "trixie", "5.2": "sid"}
 _DEBIAN_PACKAGES = (
@@ -27,6 +30,7 @@ _HOST_PYTHON = f"{sys.version_info.major}.{sys.version_info.minor}"
 class Blender:
     name: str
     command: tuple[str, ...]
+    version: tuple[int, ...]
     python: str  # such as "3.13"
     is_module: bool = False  # `command` is a Python that can import bpy
 
@@ -35,7 +39,7 @@ class Blender:
             if window:
                 sys.exit("The bpy module has no window: set BLENDER to a Blender")
             return [*self.command, str(script), "--", *arguments]
-        options = ["--factory-startup", "--python-use-system-env", "--python-exit-code", "1", "-noaudio"]
+        options = ["--python-use-system-env", "--python-exit-code", "1", "-noaudio"]
         mode = [] if window else ["--background"]
         return [*self.command, *mode, *options, "--python", str(script), "--", *arguments]
 
@@ -49,23 +53,26 @@ def choose(name: str | None = None) -> Blender:
     if name in DEBIAN_SUITES:
         return _debian(name)
     if name == "bpy":
-        return Blender(name, (str(downloads.environment("bpy", ["bpy>=4.2"])),), _HOST_PYTHON, is_module=True)
-    return _installed(name)
-
-
-def _installed(name: str) -> Blender:
+        python = str(dependencies.environment("bpy", ["bpy>=4.2"]))
+        return Blender(name, (python,), *_versions(python, "-c"), is_module=True)
     program = shutil.which(name)
     if program is None:
         sys.exit(f"{name} is not a program; name a Blender, or one of {', '.join(DEBIAN_SUITES)} and bpy")
-    probe = "import bpy, sys; print('versions', *bpy.app.version[:2], *sys.version_info[:2])"
-    command = [program, "--background", "--factory-startup", "--python-expr", probe]
-    found = re.search(
-        r"versions (\d+) (\d+) (\d+) (\d+)",
-        subprocess.run(command, capture_output=True, text=True, check=False).stdout,
-    )
-    if found is None or (int(found[1]), int(found[2])) < (4, 2):
-        sys.exit(f"{program} is not Blender 4.2 or later; set BLENDER to one that is, or to 4.3 to fetch one")
-    return Blender(f"{found[1]}.{found[2]}-installed", (program,), f"{found[3]}.{found[4]}")
+    version, python = _versions(program, "--background", "--python-expr")
+    return Blender(f"{version[0]}.{version[1]}-installed", (program,), version, python)
+
+
+def _versions(*runs_python: str) -> tuple[tuple[int, ...], str]:
+    """The version of a Blender, and that of its Python."""
+    probe = "import bpy, sys; print('versions %d.%d.%d %d.%d' % (*bpy.app.version, *sys.version_info[:2]))"
+    with tempfile.TemporaryDirectory() as user_folder:
+        apart = os.environ | {"BLENDER_USER_RESOURCES": user_folder}
+        result = subprocess.run([*runs_python, probe], env=apart, capture_output=True, text=True, check=False)
+    found = re.search(r"versions ([\d.]+) ([\d.]+)", result.stdout)
+    if found is None or (version := tuple(map(int, found[1].split(".")))) < (4, 2):
+        advice = "set BLENDER to one that does, or to 4.3 to fetch one"
+        sys.exit(f"{result.stderr}{runs_python[0]} does not run Blender 4.2 or later; {advice}")
+    return version, found[2]
 
 
 def _debian(version: str) -> Blender:
@@ -74,11 +81,11 @@ def _debian(version: str) -> Blender:
     suite = DEBIAN_SUITES[version]
 
     def fill(folder: Path) -> None:
-        downloads.require_programs(mmdebstrap="mmdebstrap")
+        dependencies.require_programs(mmdebstrap="mmdebstrap")
         options = ["--quiet", "--variant=apt", '--aptopt=Acquire::Check-Valid-Until "false"']
         subprocess.run(["mmdebstrap", *options, f"--include={_DEBIAN_PACKAGES}", suite, folder], check=True)
 
-    downloads.require_programs(bwrap="bubblewrap")
+    dependencies.require_programs(bwrap="bubblewrap")
     root = downloads.cached(f"debian-{suite}", fill)
     command = ["bwrap", "--die-with-parent", "--dev", "/dev", "--proc", "/proc"]
     for entry in sorted(root.iterdir()):
@@ -90,4 +97,5 @@ def _debian(version: str) -> Blender:
         if entry.is_dir() and entry.name not in _SYSTEM_FOLDERS and not (root / entry.name).is_symlink():
             command += ["--bind", str(entry), str(entry)]
     command += ["--setenv", "PATH", "/usr/bin:/bin", "blender"]
-    return Blender(version, tuple(command), (root / "usr/bin/python3").readlink().name.removeprefix("python"))
+    python = (root / "usr/bin/python3").readlink().name.removeprefix("python")
+    return Blender(version, tuple(command), tuple(map(int, version.split("."))), python)

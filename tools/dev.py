@@ -4,11 +4,13 @@ import argparse
 import os
 import subprocess
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
 sys.path[0] = str(Path(__file__).resolve().parent.parent)
 
-from tools import blenders, downloads, profiles, testing
+from tools import blenders, dependencies, profiles, testing, zips
+from tools.project import ROOT
 
 TEST_EXAMPLES = """Other arguments go to pytest, with paths taken from the top of the checkout. Examples:
   python tools/dev.py test
@@ -16,6 +18,7 @@ TEST_EXAMPLES = """Other arguments go to pytest, with paths taken from the top o
   python tools/dev.py test --on python tests/sim -x
   python tools/dev.py test --on 4.3,5.2 --source tests/blender/test_addon.py -k register
 """
+SOURCE_HELP = "skip the zip: load the add-on from addon/"
 BLENDER_HELP = "4.3, 5.2, bpy or a program (default: BLENDER, else the PATH, else one is fetched)"
 
 
@@ -27,9 +30,41 @@ def run(options: argparse.Namespace) -> None:
     profile = profiles.from_source(blenders.choose(options.on))
     command = profile.command(options.script.resolve(), *options.arguments, window=options.window)
     if options.window and sys.platform == "linux" and not {"DISPLAY", "WAYLAND_DISPLAY"} & set(os.environ):
-        downloads.require_programs(Xvfb="xvfb", xauth="xauth")
+        dependencies.require_programs(Xvfb="xvfb", xauth="xauth")
         command = ["xvfb-run", "--auto-servernum", "--server-args=-screen 0 1600x1000x24", *command]
     sys.exit(subprocess.run(command, env=profile.environment(), check=False).returncode)
+
+
+def build(options: argparse.Namespace) -> None:
+    blender = blenders.choose(options.on)
+    for platform in options.platform or dict.fromkeys((*zips.RELEASED_PLATFORMS, zips.host_platform())):
+        for early in (False, True):
+            path = profiles.validated_zip(zips.Edition(platform, early), ROOT / "dist", blender)
+            print(f"{path} ({path.stat().st_size / 1e6:.0f} MB)")
+
+
+def bench(options: argparse.Namespace) -> None:
+    blender = blenders.choose(options.on)
+    profile = profiles.from_source(blender) if options.source else profiles.from_zip(blender)
+    print(f"Blender {blender.name} on {zips.host_platform()}, {os.cpu_count()} cores")
+    for name in options.subjects or scripts_in(ROOT / "bench"):
+        print(f"\n== {name}", flush=True)
+        profile.run(ROOT / "bench" / f"{name}.py", groups=("bench",))
+
+
+def scripts_in(folder: Path) -> list[str]:
+    return sorted(path.stem for path in folder.glob("[!_]*.py"))
+
+
+def script_in(folder: Path) -> Callable[[str], str]:
+    """An argument type: the name of a script in `folder`."""
+
+    def checked(name: str) -> str:
+        if name not in scripts_in(folder):
+            raise argparse.ArgumentTypeError(f"{name} is not one of {', '.join(scripts_in(folder))}")
+        return name
+
+    return checked
 
 
 def parser() -> argparse.ArgumentParser:
@@ -50,12 +85,23 @@ def parser() -> argparse.ArgumentParser:
         help="a comma-separated choice of lint, python (the tests that need no Blender), blender (BLENDER, "
         "else the PATH, else one is fetched), 4.3, 5.2, bpy or a program (default: %(default)s)",
     )
-    command.add_argument("--source", action="store_true", help="skip the zip: load the add-on from addon/")
+    command.add_argument("--source", action="store_true", help=SOURCE_HELP)
     command.add_argument("--jobs", type=int, help="targets to run at once (default: one a core)")
 
-    command = commands.add_parser("run", help="run a script in Blender, with `skidpad` enabled from source")
-    command.set_defaults(action=run)
-    command.add_argument("--on", help=BLENDER_HELP)
+    def in_blender(action: Callable[[argparse.Namespace], None], summary: str) -> argparse.ArgumentParser:
+        command = commands.add_parser(action.__name__, help=summary, description=summary)
+        command.set_defaults(action=action)
+        command.add_argument("--on", help=BLENDER_HELP)
+        return command
+
+    command = in_blender(build, "write validated extension zips into dist/")
+    command.add_argument("--platform", action="append", choices=zips.WHEEL_PLATFORMS, help="only this one")
+
+    command = in_blender(bench, "time Skidpad beside its peers")
+    command.add_argument("subjects", nargs="*", type=script_in(ROOT / "bench"), help="default: all in bench/")
+    command.add_argument("--source", action="store_true", help=SOURCE_HELP)
+
+    command = in_blender(run, "run a script in Blender, with `skidpad` enabled from source")
     command.add_argument(
         "--window",
         action="store_true",

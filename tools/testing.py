@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-from . import blenders, downloads, profiles
+from . import blenders, dependencies, profiles
 from .project import BUILD, INSIDE, ROOT, requirements
 
 DEFAULT_TARGETS = "blender,python,lint"
@@ -45,7 +45,7 @@ class Job:
 
 
 def _lint() -> Job:
-    python = downloads.environment("lint", requirements("lint", "test", "oldest"))
+    python = dependencies.environment("lint", requirements("lint", "test", "oldest"))
     import_linter = "from importlinter.cli import lint_imports_command as run; run()"
     commands = [
         ["-m", "ruff", "check", "--output-format=concise"],
@@ -61,12 +61,12 @@ def _pytest_options(name: str) -> list[str]:
 
 
 def _plain_python(arguments: list[str]) -> Job:
-    python = downloads.environment("python", requirements("bundled", "test", "oldest"))
+    python = dependencies.environment("python", requirements("bundled", "test", "oldest"))
     return Job("python", [[python, "-m", "pytest", *_pytest_options("python"), *arguments]])
 
 
 def _in_blender(blender: blenders.Blender, arguments: list[str], source: bool) -> Job:
-    profile = profiles.from_source(blender)
+    profile = profiles.from_source(blender) if source else profiles.from_zip(blender)
     options = [*_pytest_options(blender.name), "-o", "testpaths=tests/blender"]
     command = profile.command(INSIDE / "run_pytest.py", *options, *arguments)
     return Job(f"Blender {blender.name}", [command], profile.environment("test"))

@@ -1,3 +1,4 @@
+import importlib.machinery
 import sys
 
 import bpy
@@ -22,3 +23,9 @@ def test_it_can_unregister_and_register_again():
 
 def test_a_sample_model_imports(import_model):
     assert any(obj.type == "MESH" and obj.select_get() for obj in import_model("kenney-suv"))
+
+
+def test_numba_was_built_for_this_python():
+    from numba import _helperlib
+
+    assert _helperlib.__file__.endswith(importlib.machinery.EXTENSION_SUFFIXES[0])

@@ -25,8 +25,10 @@ class Alias(MetaPathFinder, Loader):
 
 
 def main() -> None:
-    bpy.context.preferences.view.show_splash = False
-    bpy.ops.preferences.addon_enable(module=EXTENSION)
+    preferences = bpy.context.preferences
+    preferences.view.show_splash = preferences.use_preferences_save = False
+    if EXTENSION not in preferences.addons or EXTENSION not in sys.modules:
+        bpy.ops.preferences.addon_enable(module=EXTENSION)
     sys.meta_path.insert(0, Alias())
     sys.argv = sys.argv[sys.argv.index("--") + 1 :]
     sys.path.insert(0, str(Path(sys.argv[0]).parent))

@@ -1,46 +1,14 @@
-"""Downloads that checkouts share. A folder appears in the cache only once it is complete."""
+"""Fetches the Python packages and the programs that the tools need."""
 
-import hashlib
 import os
 import shutil
 import subprocess
 import sys
-import tempfile
-from collections.abc import Callable
 from pathlib import Path
 
+from addon.launcher.downloads import cached, fingerprint, pip
+
 from .project import requirements
-
-CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "skidpad"
-PIP_OPTIONS = ("--quiet", "--disable-pip-version-check", "--only-binary=:all:")
-
-
-def cached(name: str, fill: Callable[[Path], object]) -> Path:
-    """The cache's folder `name`, which `fill` creates the first time."""
-    folder = CACHE / name
-    if not folder.exists():
-        print(f"Fetching {name} into {CACHE}", flush=True)
-        CACHE.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=CACHE, prefix="unfinished-") as scratch:
-            Path(scratch).chmod(0o755)  # apt downloads as a user of its own
-            fill(Path(scratch, name))
-            try:
-                Path(scratch, name).rename(folder)
-            except OSError:
-                if not folder.exists():  # otherwise another run finished first
-                    raise
-    return folder
-
-
-def fingerprint(*parts: object) -> str:
-    return hashlib.sha256(repr(parts).encode()).hexdigest()[:8]
-
-
-def pip(*arguments: str | Path) -> None:
-    quiet = {"PIP_ROOT_USER_ACTION": "ignore"}
-    subprocess.run(
-        [sys.executable, "-m", "pip", *arguments, *PIP_OPTIONS], env=os.environ | quiet, check=True
-    )
 
 
 def packages(group: str, python: str) -> Path:
@@ -50,7 +18,7 @@ def packages(group: str, python: str) -> Path:
     options = ["--python-version", python, "--no-compile", *(["--no-deps"] if group == "bundled" else [])]
     return cached(
         f"{group}-{python}-{fingerprint(wanted)}",
-        lambda folder: pip("install", "--target", folder, "--no-warn-conflicts", *options, *wanted),
+        lambda folder: pip("install", "--target", folder, *options, *wanted),
     )
 
 
@@ -60,7 +28,7 @@ def environment(name: str, wanted: list[str]) -> Path:
 
     def fill(folder: Path) -> None:
         subprocess.run([sys.executable, "-m", "venv", folder], check=True)
-        subprocess.run([folder / python, "-m", "pip", "install", *PIP_OPTIONS, *wanted], check=True)
+        pip("install", *wanted, python=folder / python)
 
     return cached(f"{name}-{fingerprint(wanted, sys.version, sys.base_prefix)}", fill) / python
 

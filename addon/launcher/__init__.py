@@ -1,0 +1,1 @@
+"""Runs the pip-installed `skidpad` command in a Blender."""
