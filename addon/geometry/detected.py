@@ -19,6 +19,7 @@ class Part:
     triangles: NDArray[np.int32]  # (m, 3)
     material_names: list[str] = field(default_factory=list)
     material_index: NDArray[np.int32] | None = None  # (m,)
+    material_colours: list[tuple[float, float, float]] = field(default_factory=list)  # linear; may be empty
 
 
 class Layout(Enum):
@@ -56,3 +57,6 @@ class Detection:
     wheels: list[DetectedWheel]  # front to back, left before right; empty when none is found
     steering_wheel: DetectedSteeringWheel | None
     scenery: Selection  # came with the model and is no part of the vehicle
+    idlers: list[DetectedWheel] = field(default_factory=list)  # a tank's raised end wheels
+    # What each cue says for `forward` (positive) or against it, as log odds. A sum under 1 is a guess.
+    forward_cues: dict[str, float] = field(default_factory=dict)

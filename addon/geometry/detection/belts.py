@@ -1,0 +1,55 @@
+"""Recognises a tracked vehicle by the belts around its wheels."""
+
+import numpy as np
+
+from .arrays import Floats, Mask
+from .discs import Disc
+from .stance import LIFT, Stance
+
+STATIONS = 48
+
+
+def find_belts(stance: Stance, low: Floats, high: Floats) -> Mask:
+    """The pieces that run under the wheels on both sides, for most of the wheelbase; none if there is a gap."""
+    hubs = stance.local(np.array([wheel.centre for wheel in stance.wheels]))
+    radius = float(np.median([wheel.radius for wheel in stance.wheels]))
+    width = max(wheel.width for wheel in stance.wheels)
+    belts = np.zeros(len(low), dtype=bool)
+    if stance.pairs() < 2:
+        return belts
+    # A belt spans the wheel's width and little more. A floor spans both sides, and a tread block one wheel.
+    offset = np.abs(low[:, 0] + high[:, 0]) / 2 - np.abs(hubs[:, 0]).mean()
+    in_lane = (np.abs(offset) < width) & (low[:, 0] * high[:, 0] > 0) & (low[:, 2] > -1.5 * radius)
+    under = in_lane & (low[:, 2] < 0.02 * radius) & (high[:, 2] > -0.8 * radius)
+    under &= (high[:, 2] > 0.02 * radius) | (high[:, 1] - low[:, 1] < 2 * radius)  # not a road marking
+    stations = np.linspace(hubs[:, 1].min(), hubs[:, 1].max(), STATIONS)
+    stations = stations[np.abs(stations[:, None] - hubs[:, 1]).min(axis=1) > 0.7 * radius]
+    slack = 0.25 * radius  # between links
+    for side in (low[:, 0] > 0, low[:, 0] < 0):
+        run = np.flatnonzero(under & side)
+        run = run[~_within_wheels(low[run], high[run], hubs, stance)]
+        covered = (low[run, 1, None] - slack < stations) & (high[run, 1, None] + slack > stations)
+        if not len(run) or (len(stations) and covered.any(axis=0).mean() < 0.7):
+            return np.zeros(len(low), dtype=bool)
+        belts[run] = True
+    return belts
+
+
+def _within_wheels(low: Floats, high: Floats, hubs: Floats, stance: Stance) -> Mask:
+    """Boxes that are a tyre, or lie under one hub as its tread would."""
+    radii = np.array([wheel.radius for wheel in stance.wheels])
+    reach = np.where(high[:, 2, None] > hubs[:, 2], 1.3, 0.5) * radii
+    return ((low[:, 1, None] > hubs[:, 1] - reach) & (high[:, 1, None] < hubs[:, 1] + reach)).any(axis=1)
+
+
+def raised_wheels(stance: Stance, discs: list[Disc]) -> list[Disc]:
+    """Sprockets, idlers and return rollers: in the road wheels' lanes, and off the ground."""
+    lane = np.abs(stance.local(np.array([wheel.centre for wheel in stance.wheels]))[:, 0]).mean()
+    radius, width = np.mean([(wheel.radius, wheel.width) for wheel in stance.wheels], axis=0)
+    raised = []
+    for disc in discs:
+        x, _, z = stance.local(disc.centre)
+        is_in_lane = abs(abs(x) - lane) < width and abs(disc.axis @ stance.frame[0]) > 0.98
+        if is_in_lane and LIFT * disc.radius < z - disc.radius < 3 * radius and disc.radius > 0.3 * radius:
+            raised.append(disc)
+    return raised

@@ -1,0 +1,116 @@
+"""Sorts the pieces in and around a wheel into those that spin and those that the hub only carries."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from .arrays import Floats, Ints, Mask, cylindrical, runs, spans, unit
+from .discs import Disc
+from .fitting import measured, trued
+from .model import Model
+from .pieces import Pieces
+
+CALIPER = r"cal+iper|brake ?pad|knuckle|upright"
+
+
+@dataclass
+class Assembly:
+    disc: Disc  # its vertices are all that spin
+    carried: Ints  # vertices
+
+
+@dataclass
+class Nearby:
+    """The pieces near a disc, in its cylindrical coordinates and in its radii. Outboard is positive."""
+
+    pieces: Ints
+    centre: Floats  # (k, 3), from the hub
+    radial: Floats  # of the centre
+    along: Floats
+    size: Floats
+    inner: Floats
+    outer: Floats
+    inboard: Floats
+    outboard: Floats
+
+    @classmethod
+    def of(cls, pieces: Pieces, disc: Disc, reach: float) -> "Nearby":
+        radial, along = cylindrical(pieces.centre, disc.centre, disc.axis)
+        size = pieces.size()
+        near = np.flatnonzero(
+            (np.maximum(radial, size - disc.width / 2) < reach * disc.radius)
+            & (np.abs(along) < disc.width / 2 + 0.6 * disc.radius)
+        )
+        vertices, begins = runs(pieces.vertex_starts, near)
+        places = np.array(cylindrical(pieces.points[vertices], disc.centre, disc.axis)) / disc.radius
+        (inner, inboard), (outer, outboard) = spans(places, begins)
+        centre = (pieces.centre[near] - disc.centre) / disc.radius
+        middles = (values[near] / disc.radius for values in (radial, along, size))
+        return cls(near, centre, *middles, inner, outer, inboard, outboard)
+
+
+def assemble(model: Model, disc: Disc, free: Mask, two_sided: bool, belted: bool) -> Assembly:
+    """`disc.axis` points outboard. Takes only `free` pieces, and marks those it takes."""
+    pieces = model.pieces
+    disc = trued(pieces, disc)
+    near = Nearby.of(pieces, disc, 1.7)
+    half = disc.width / disc.radius / 2
+    own = np.isin(near.pieces, pieces.owning(disc.vertices))
+    within = free[near.pieces] & (near.inboard > -half - 0.45) & (near.outboard < half + 0.7)
+    repeats = _repeats(near, pieces.area[near.pieces], disc.axis)
+    tread = (
+        within & (repeats >= 8) & (near.inner < 1.05) & (near.outer < 1.7) & (np.abs(near.along) < half + 0.2)
+    )
+    reach = near.outer[tread].max(initial=1.0)
+    inside = within & (near.outer < 1.04 * reach)
+    spinning = inside & ((near.radial < 0.04) | (repeats > 0) | own)
+    named = model.named(CALIPER, near.pieces) & (near.radial > 0.04) & (repeats == 0) & ~own
+    loose = inside & ~spinning & (not belted)
+    carried = loose & (named | _is_fixed(near, loose, half, reach, two_sided))
+    spinning |= loose & ~carried
+    free[near.pieces[spinning | carried]] = False
+    hosts = np.setdiff1d(pieces.owning(disc.vertices), near.pieces[spinning])
+    tyre = pieces.vertices_of(near.pieces[spinning & ((near.outer > 0.9) | own)])
+    cut = _cut_out(pieces, disc, hosts)
+    disc = measured(pieces, disc, np.r_[tyre, cut])
+    disc.vertices = np.r_[pieces.vertices_of(near.pieces[spinning]), cut]
+    return Assembly(disc, pieces.vertices_of(near.pieces[carried]))
+
+
+def _repeats(near: Nearby, area: Floats, axis: Floats) -> Ints:
+    """For each piece, how many like it stand evenly around the axis, as nuts and tread blocks do; else 0."""
+    group = np.zeros(len(area), dtype=np.int64)
+    for values, gap in ((np.log(area + 1e-300), 0.08), (near.radial, 0.012), (near.along, 0.012)):
+        order = np.lexsort((values, group))
+        is_new = (np.diff(values[order], prepend=0) > gap) | (np.diff(group[order], prepend=-1) > 0)
+        group[order] = np.cumsum(is_new) - 1
+    count = np.bincount(group)
+    outward = unit(near.centre - near.along[:, None] * axis)
+    lean = np.linalg.norm([np.bincount(group, column) for column in outward.T], axis=0)
+    return np.where((count >= 3) & (lean < 0.15 * count), count, 0)[group]
+
+
+def _is_fixed(near: Nearby, loose: Mask, half: float, reach: float, two_sided: bool) -> Mask:
+    """Of the pieces that are off the axis and have no like, those that cannot be part of the wheel.
+
+    Lettering is on the tyre, a valve is tiny and a badge is on the outer face. A caliper is none of these.
+    """
+    on_tyre = (near.inner > 0.66 * reach) & (np.abs(near.along) < half + 0.06)
+    on_face = (near.inboard > 0.6 * half) & (near.outboard - near.inboard < 0.12) & (not two_sided)
+    fixed = loose & ~on_tyre & ~on_face & (near.size > 0.07)
+    for bulk in np.flatnonzero(fixed)[:20]:
+        beside = np.linalg.norm(near.centre - near.centre[bulk], axis=1) < 1.5 * near.size[bulk]
+        fixed = fixed | (beside & ~on_tyre & (near.along < near.outboard[bulk] + 0.03))  # its bolts and badge
+    return fixed | (near.outboard < -half)
+
+
+def _cut_out(pieces: Pieces, disc: Disc, hosts: Ints) -> Ints:
+    """The wheel's share of the vertices of pieces that it is welded to."""
+    if not len(hosts):
+        return hosts
+    vertices = pieces.vertices_of(hosts)
+    radial, along = cylindrical(pieces.points[vertices], disc.centre, disc.axis)
+    margin = 0.01 * disc.radius
+    inside = (radial < 1.03 * disc.radius) & (along > -disc.width / 2 - margin)
+    inside &= along < disc.width / 2 + 0.5 * disc.radius
+    return np.union1d(vertices[inside], np.intersect1d(disc.vertices, vertices))

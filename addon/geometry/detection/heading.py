@@ -1,0 +1,96 @@
+"""Decides which end is the front. Each cue gives log odds that it is the end at +Y of the stance's frame."""
+
+import numpy as np
+
+from ..detected import Layout
+from .arrays import Floats
+from .body import Body
+from .discs import Disc
+from .labels import label_cues
+from .model import Model
+from .outline import outline_cues
+from .stance import Stance
+
+
+def forward_cues(
+    model: Model, stance: Stance, body: Body, layout: Layout, discs: list[Disc], steering_wheel: Disc | None
+) -> dict[str, float]:
+    cues = {"usual axes": usual_axes(stance.frame), **label_cues(model, stance, body)}
+    cues |= outline_cues(model, stance.frame, body, layout)
+    if steering_wheel:
+        cues["steering wheel"] = _steering_wheel(stance, body, steering_wheel)
+    if layout == Layout.TRACKED:
+        cues["gun"] = _gun(body)
+    else:
+        cues |= _wheel_cues(stance, body)
+        cues["spare wheel"] = _spare(stance, body, discs)
+    return {name: float(odds) for name, odds in cues.items() if abs(odds) > 0.005}
+
+
+def usual_axes(frame: Floats) -> float:
+    """Models mostly face -Y when Z is up, and -Z when they came in on their nose. A turned one says nothing."""
+    _, along, up = frame
+    if up[2] > 0.999 and abs(along[1]) > 0.999:
+        return float(-0.6 * along[1])
+    return float(-0.3 * along[2]) if abs(along[2]) > 0.999 else 0.0
+
+
+def _steering_wheel(stance: Stance, body: Body, wheel: Disc) -> float:
+    """The column rises towards the driver, who sits behind it."""
+    _, along, rise = stance.frame @ wheel.axis
+    place = body.lengthwise(stance.local(wheel.centre)[1])
+    return float(-4 * np.sign(along) * min(rise / 0.15, 1) + 1.5 * np.tanh(place / 0.2))
+
+
+def _wheel_cues(stance: Stance, body: Body) -> dict[str, float]:
+    rows = []
+    for axle in stance.axles:
+        wheels = [stance.wheels[index] for index in axle]
+        axes = np.array([stance.frame @ wheel.axis for wheel in wheels])
+        steer = np.mean(axes[:, 1] / axes[:, 0])  # toe cancels between the two sides
+        sizes = np.mean([(wheel.radius, wheel.width) for wheel in wheels], axis=0)
+        rows.append((stance.local(wheels[0].centre)[1], abs(steer), *sizes, len(axle)))
+    y, steer, radius, width, count = np.array(sorted(rows)).T
+    overhangs = (y[0] - body.bounds[0, 1]) - (body.bounds[1, 1] - y[-1])
+    return {
+        "steered wheels": 4
+        * np.tanh(max(abs(steer[-1] - steer[0]) - 0.02, 0) / 0.08)
+        * np.sign(steer[-1] - steer[0]),
+        # The driven, loaded end has duals, or wider or taller tyres, and more axles.
+        "wider tyres": 3
+        * np.tanh(np.log((width[0] + 1e-3 * radius[0]) / (width[-1] + 1e-3 * radius[0])) / 0.4),
+        "taller tyres": (2 if count.max() > 1 else -0.5) * np.tanh(np.log(radius[0] / radius[-1]) / 0.15),
+        "tandem axles": 2 * np.tanh(((y[0] + y[-1]) / 2 - y.mean()) / (y[-1] - y[0]) / 0.06),
+        "single wheel": 0.7 * (count[0] - count[-1]),
+        "overhangs": 0.8 * np.tanh(overhangs / body.size[1] / 0.1),
+    }
+
+
+def _spare(stance: Stance, body: Body, discs: list[Disc]) -> float:
+    """A wheel that is off the road and not side-on is carried at the back."""
+    places = [
+        body.lengthwise(stance.local(disc.centre)[1])
+        for disc in discs
+        if abs(disc.axis @ stance.frame[0]) < 0.5
+        and any(
+            abs(disc.radius / wheel.radius - 1) < 0.2 and 0.5 * wheel.width < disc.width < 1.3 * wheel.width
+            for wheel in stance.wheels
+        )
+    ]
+    return float(-2 * np.tanh(np.mean(places) / 0.5)) if places and stance.pairs() else 0.0
+
+
+def _gun(body: Body) -> float:
+    """A long thin piece above the hull points forwards, away from the turret."""
+    size, middle = body.high - body.low, (body.high + body.low) / 2
+    is_gun = (
+        (size[:, 1] > 4 * size[:, 0]) & (size[:, 1] > 2 * size[:, 2]) & (size[:, 1] > 0.15 * body.size[1])
+    )
+    is_gun &= (np.abs(middle[:, 0]) < 0.2 * body.size[0]) & (middle[:, 2] > np.median(body.samples[:, 2]))
+    if not is_gun.any():
+        return 0.0
+    gun = np.argmax(size[:, 1] * is_gun)
+    turret = body.samples[body.samples[:, 2] >= body.low[gun, 2], 1]
+    return (
+        float(3 * np.tanh((middle[gun, 1] - np.median(turret)) / size[gun, 1] / 0.3)) if len(turret) else 0.0
+    )
