@@ -45,8 +45,12 @@ class Intent:
 
 @dataclass
 class StartSettings:
-    start_speed: float = field(0.0, "Forward speed at the start; negative is backward", SPEED, -200, 200)
-    settle: bool = field(True, "Start at rest on the suspension when the ground is in reach of the wheels")
+    start_speed: float = field(
+        0.0, "Forward speed at the start; negative is backward", SPEED, -200, 200, "Start"
+    )
+    settle: bool = field(
+        True, "Start at rest on the suspension when the ground is in reach of the wheels", section="Start"
+    )
 
 
 @dataclass
@@ -98,6 +102,9 @@ class AxleSettings:
         28000.0, "Spring stiffness; it is preloaded to hold the ride height", STIFFNESS, 0, 1e9, "Suspension"
     )
     damper_rate: float = field(2400.0, "Resistance to suspension movement", DAMPING, 0, 1e8, "Suspension")
+    damper_knee: float = field(
+        1.5, "Compression speed above which the damper softens to a fifth", SPEED, 0, 100, "Suspension"
+    )
     bump_stop_rate: float = field(
         120000.0, "Stiffness added over the last third of the travel up", STIFFNESS, 0, 1e10, "Suspension"
     )

@@ -1,0 +1,130 @@
+"""Solves contacts by sequential impulses, starting from those of the last step."""
+
+from ..fields import Vec3
+from ..jit import kernel
+from ..records import Table
+from ..vectors import (
+    ZERO,
+    add_scaled,
+    cross,
+    dot,
+    length,
+    load,
+    scale,
+    store,
+    sub,
+    unit,
+)
+from .motion import nudge, push, response, shift_at, to_world, velocity_at
+from .records import CONTACTS_PER_BODY, GROUND, Body, Contact
+
+IMPACT_SPEED = 1.0  # m/s; slower contacts do not bounce
+OVERLAP_TIME = 0.02  # s in which overlap falls to a third
+
+
+@kernel
+def overlap_share(step: float) -> float:
+    return step / (step + OVERLAP_TIME)
+
+
+@kernel
+def _relative_velocity(states: Table[Body], body: Body, contact: Contact) -> Vec3:
+    velocity = velocity_at(body, load(contact.arm))
+    if contact.other != GROUND:
+        velocity = sub(velocity, velocity_at(states[contact.other], load(contact.other_arm)))
+    return velocity
+
+
+@kernel
+def _response(states: Table[Body], body: Body, contact: Contact, direction: Vec3) -> float:
+    total = response(body, load(contact.arm), direction)
+    if contact.other != GROUND:
+        total += response(states[contact.other], load(contact.other_arm), direction)
+    return total
+
+
+@kernel
+def _apply(states: Table[Body], body: Body, contact: Contact, impulse: Vec3) -> None:
+    push(body, impulse, cross(load(contact.arm), impulse))
+    if contact.other != GROUND:
+        push(states[contact.other], scale(impulse, -1.0), cross(impulse, load(contact.other_arm)))
+
+
+@kernel
+def prepare_contacts(
+    states: Table[Body], contacts: Table[Contact], index: int, slop: float, step: float
+) -> None:
+    body = states[index]
+    for slot in range(index * CONTACTS_PER_BODY, index * CONTACTS_PER_BODY + body.contact_count):
+        contact = contacts[slot]
+        normal, point = load(contact.normal), to_world(body, load(contact.anchor))
+        store(contact.arm, sub(point, load(body.position)))
+        shifted = shift_at(body, load(contact.arm))
+        if contact.other != GROUND:
+            store(contact.other_arm, sub(point, load(states[contact.other].position)))
+            shifted = sub(shifted, shift_at(states[contact.other], load(contact.other_arm)))
+        tangent = unit(cross(normal, (1.0, 0.0, 0.0) if abs(normal[0]) < 0.7 else (0.0, 1.0, 0.0)))
+        contact.normal_response = _response(states, body, contact, normal)
+        # One figure for both directions keeps friction opposed to the sliding.
+        contact.tangent_response = max(
+            _response(states, body, contact, tangent),
+            _response(states, body, contact, cross(normal, tangent)),
+        )
+
+        overlap = (-contact.separation - slop) * overlap_share(step) - dot(shifted, normal)
+        if overlap > 0.0 and contact.separation < -slop:
+            amount = scale(normal, overlap / contact.normal_response)
+            nudge(body, load(contact.arm), amount)
+            if contact.other != GROUND:
+                nudge(states[contact.other], load(contact.other_arm), scale(amount, -1.0))
+
+        contact.least_speed = -max(contact.separation, 0.0) / step
+        closing = -dot(_relative_velocity(states, body, contact), normal)
+        if contact.impact_speed > 0.0 and contact.impulse > 0.0:
+            # It struck in the last step, which closed the gap. That blow is no guess for this step's.
+            contact.least_speed += contact.bounce * contact.impact_speed
+            contact.impulse = closing = 0.0
+            store(contact.friction_impulse, ZERO)
+        contact.impact_speed = closing if closing > IMPACT_SPEED else 0.0
+
+
+@kernel
+def warm_start_contacts(states: Table[Body], contacts: Table[Contact], index: int) -> None:
+    body = states[index]
+    for slot in range(index * CONTACTS_PER_BODY, index * CONTACTS_PER_BODY + body.contact_count):
+        contact = contacts[slot]
+        impulse = add_scaled(load(contact.friction_impulse), load(contact.normal), contact.impulse)
+        _apply(states, body, contact, impulse)
+
+
+@kernel
+def solve_contacts(states: Table[Body], contacts: Table[Contact], index: int) -> None:
+    body = states[index]
+    for slot in range(index * CONTACTS_PER_BODY, index * CONTACTS_PER_BODY + body.contact_count):
+        contact = contacts[slot]
+        other = body if contact.other == GROUND else states[contact.other]
+        if not (body.unsettled or other.unsettled):
+            continue
+        normal = load(contact.normal)
+        speed = dot(_relative_velocity(states, body, contact), normal)
+        added = max((contact.least_speed - speed) / contact.normal_response, -contact.impulse)
+        if added == 0.0 and contact.impulse == 0.0:
+            continue
+        contact.impulse += added
+        _apply(states, body, contact, scale(normal, added))
+
+        before = load(contact.friction_impulse)
+        friction = add_scaled(
+            before, _relative_velocity(states, body, contact), -1.0 / contact.tangent_response
+        )
+        friction = add_scaled(friction, normal, -dot(friction, normal))
+        friction = scale(friction, min(1.0, contact.friction * contact.impulse / (length(friction) + 1e-300)))
+        store(contact.friction_impulse, friction)
+        _apply(states, body, contact, sub(friction, before))
+
+        change = (
+            abs(added) * contact.normal_response + length(sub(friction, before)) * contact.tangent_response
+        )
+        # Weighed up, because a rigid contact converges more slowly than a sprung wheel.
+        body.change = max(body.change, 10.0 * change)
+        other.change = max(other.change, 10.0 * change)

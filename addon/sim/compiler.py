@@ -1,0 +1,87 @@
+"""Compiles the simulator once, in a child process, so that Blender's window stays alive."""
+
+import os
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from .errors import SkidpadError
+from .jit import cache_folder, cache_root
+from .jit import use_cache as use_cache
+
+_STALE_AFTER = 30 * 24 * 3600  # s; caches of other versions older than this are removed
+_child: subprocess.Popen[bytes] | None = None
+_started = 0.0
+
+
+def is_ready() -> bool:
+    return (cache_folder() / "ready").exists()
+
+
+def start() -> None:
+    """Starts compiling unless that is done or under way. Returns at once."""
+    global _child, _started
+    if is_ready() or _is_running():
+        return
+    cache_folder().mkdir(parents=True, exist_ok=True)
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "SKIDPAD_CACHE": str(cache_root())}
+    script = Path(__file__).with_name("compile_child.py")
+    with _log().open("wb") as log:
+        _child = subprocess.Popen(
+            [sys.executable, "-P", str(script), __package__.removesuffix(".sim")],
+            env=environment,
+            stdin=subprocess.DEVNULL,
+            stdout=log,
+            stderr=log,
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+        )
+    _started = time.monotonic()
+
+
+def has_failed() -> bool:
+    return _child is not None and not _is_running() and not is_ready()
+
+
+def status() -> str:
+    """One sentence for the user, or "" once the simulator is ready."""
+    if is_ready():
+        return ""
+    if _is_running():
+        return f"Compiling the simulator, once only ({time.monotonic() - _started:.0f} s)"
+    return (
+        f"Compiling the simulator failed; see {_log()}"
+        if has_failed()
+        else "The simulator is not compiled yet"
+    )
+
+
+def wait() -> None:
+    """Blocks until the simulator is compiled."""
+    start()
+    if _child is not None:
+        _child.wait()
+    if not is_ready():
+        raise SkidpadError(status())
+
+
+def compile_here() -> None:
+    """Fills the cache from this process, by running every entry point once."""
+    from . import Ground, Placement, Simulation, TriangleMesh, Wheel, sized_vehicle
+
+    mesh = TriangleMesh([(-9, -9, 0), (9, -9, 0), (0, 9, 0)], [(0, 1, 2)])
+    wheels = [Wheel(hub=(x, y, 0.35)) for x in (-1, 1) for y in (-1, 1)]
+    Simulation([sized_vehicle(wheels, [(-1, -2, 0.3), (1, 2, 1)])], Ground([Placement(mesh)])).run([0.1])
+    (cache_folder() / "ready").touch()
+    for marker in cache_root().glob("*/ready"):
+        if time.time() - marker.stat().st_mtime > _STALE_AFTER:
+            shutil.rmtree(marker.parent, ignore_errors=True)
+
+
+def _is_running() -> bool:
+    return _child is not None and _child.poll() is None
+
+
+def _log() -> Path:
+    return cache_folder() / "compile.log"

@@ -1,0 +1,77 @@
+"""The triangles near each wheel and body, kept from step to step so that the big index is rarely asked.
+
+A patch is a box a little larger than what a step needs, stretched along the motion. The boxes belong to
+the state. The triangles inside them are only a cache, and can be gathered again from the boxes.
+"""
+
+import numpy as np
+
+from ..fields import Vec3
+from ..jit import kernel
+from ..records import Table
+from ..vectors import (
+    Mat3,
+    absolute,
+    add,
+    add_scaled,
+    box_reach,
+    length,
+    load,
+    load_matrix,
+    store,
+    store_matrix,
+    sub,
+    times,
+)
+from .query import FLOOR, Box, GroundArrays, Triangle, gather, set_corners
+
+LOOK_AHEAD = 0.1  # s of motion that a patch covers
+STALE = -1
+
+
+class Span:
+    """Where a patch's triangles are in the pool."""
+
+    first: int
+    capacity: int
+    count: int  # STALE until gathered; above the capacity when the pool must grow
+
+
+@kernel
+def covers(box: Box, centre: Vec3, axes: Mat3, half_size: Vec3) -> bool:
+    own = load_matrix(box.axes)
+    offset = absolute(times(own, sub(centre, load(box.centre))))
+    return (
+        (offset[0] + box_reach(axes, half_size, own[0]) <= box.half_size[0])
+        & (offset[1] + box_reach(axes, half_size, own[1]) <= box.half_size[1])
+        & (offset[2] + box_reach(axes, half_size, own[2]) <= box.half_size[2])
+    )
+
+
+@kernel
+def place(box: Box, centre: Vec3, axes: Mat3, half_size: Vec3, velocity: Vec3) -> None:
+    # At most a few of its own lengths: a long patch holds triangles that every step must then reject.
+    half_time = min(LOOK_AHEAD / 2, 2.0 * half_size[1] / (length(velocity) + 1e-9))
+    store(box.centre, add_scaled(centre, velocity, half_time))
+    store_matrix(box.axes, axes)
+    store(box.half_size, add_scaled(half_size, absolute(times(axes, velocity)), half_time))
+
+
+@kernel
+def fill(ground: GroundArrays, floor: float, box: Box, span: Span, pool: Table[Triangle]) -> None:
+    """Gathers a patch's triangles, with one more for the flat floor at height `floor` if it reaches that."""
+    span.count = gather(ground, box, pool, span.first, span.first + span.capacity)
+    half_size = load(box.half_size)
+    if box.centre[2] - box_reach(load_matrix(box.axes), half_size, (0.0, 0.0, 1.0)) > floor:
+        return
+    if span.count < span.capacity:
+        triangle = pool[span.first + span.count]
+        middle, size = (box.centre[0], box.centre[1], floor), 4.0 * length(half_size)
+        a, b, c = (
+            add(middle, (-size, -size, 0.0)),
+            add(middle, (size, -size, 0.0)),
+            add(middle, (0.0, size, 0.0)),
+        )
+        set_corners(triangle, a, b, c, np.bool_(False))
+        triangle.piece = FLOOR
+    span.count += 1

@@ -1,0 +1,156 @@
+"""The ground as the simulator takes it: indexed meshes, placed in the world with their surfaces."""
+
+import functools
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from .. import fields
+from ..errors import SkidpadError
+from ..records import Floats, assign, concatenated, dtype_of, row, table
+from . import index
+from .query import Box, GroundArrays, Piece, Triangle, gather_box
+from .settings import Surface
+
+
+class TriangleMesh:
+    """Triangles with their index. Building it is the slow part, so keep it while the geometry is the same."""
+
+    def __init__(self, vertices: ArrayLike, triangles: ArrayLike, slots: ArrayLike | None = None) -> None:
+        self.vertices = np.array(vertices, np.float32, order="C").reshape(-1, 3)
+        corners = np.require(triangles, np.int32, "CW").reshape(-1, 3)
+        if not np.isfinite(self.vertices).all():
+            raise SkidpadError("a ground vertex is not at a finite position")
+        if len(corners) and not 0 <= corners.min() <= corners.max() < len(self.vertices):
+            raise SkidpadError("a ground triangle refers to a vertex that does not exist")
+        if slots is not None and np.shape(slots) != (len(corners),):
+            raise SkidpadError("slots must hold one number for each ground triangle")
+        self.nodes, self.triangles, order = index.build(self.vertices, corners)
+        self.slots = np.zeros(len(order), np.uint16) if slots is None else np.asarray(slots, np.uint16)[order]
+
+
+@dataclass
+class Placement:
+    mesh: TriangleMesh
+    matrix: ArrayLike = field(default_factory=lambda: np.eye(4))  # the mesh's space to world metres
+    surfaces: Sequence[Surface] = field(default_factory=lambda: [Surface()])  # one for each slot
+    # Layers of (a weight from 0 to 1 for each vertex, surface); a later one covers an earlier one.
+    paint: Sequence[tuple[ArrayLike, Surface]] = ()
+    name: str = "the ground"
+
+
+class Hit(NamedTuple):
+    distance: float
+    point: Floats
+    normal: Floats  # out of the front face, whichever side was hit
+    name: str
+
+
+class Ground:
+    def __init__(self, placements: Sequence[Placement] = ()) -> None:
+        self.placements = [placement for placement in placements if len(placement.mesh.triangles)]
+        meshes = {mesh: number for number, mesh in enumerate(dict.fromkeys(p.mesh for p in self.placements))}
+        pools, offsets = _pooled(tuple(meshes))
+        starts = offsets[[meshes[placement.mesh] for placement in self.placements]]
+        matrices = np.array([placement.matrix for placement in self.placements], np.float64).reshape(-1, 4, 4)
+        for number in np.flatnonzero(~np.isfinite(matrices).all(axis=(1, 2))):
+            raise SkidpadError(f"{self.placements[number].name}: its transform is not finite")
+
+        pieces = table(Piece, len(matrices))
+        assign(
+            pieces,
+            axes=matrices[:, :3, :3].transpose(0, 2, 1),
+            origin=matrices[:, :3, 3],
+            mirrored=np.linalg.det(matrices[:, :3, :3]) < 0,
+            number=np.arange(len(matrices)),
+            first_node=starts[:, 0],
+            first_vertex=starts[:, 1],
+            first_triangle=starts[:, 2],
+        )
+        surfaces, paint = self._surfaces(pieces)
+        piece_nodes, order = _tree_of_pieces(pools[0][starts[:, 0]], matrices)
+        self.arrays = GroundArrays(piece_nodes, pieces[order], *pools, surfaces, paint)
+
+    def name_of(self, piece: int) -> str:
+        return self.placements[self.arrays.pieces["number"][piece]].name if piece >= 0 else "the floor"
+
+    def raycast(self, origin: ArrayLike, direction: ArrayLike, distance: float = 1e6) -> Hit | None:
+        """The nearest triangle along a ray, from either side."""
+        start, along = np.asarray(origin, np.float64), np.asarray(direction, np.float64)
+        along = along / np.linalg.norm(along)
+        axes = np.linalg.svd(along[None])[2]  # the ray's line and two directions across it
+        box = table(Box, 1)
+        box[0] = (start + along * (distance / 2), axes, (distance / 2 + 1e-6, 1e-6, 1e-6))
+        found = table(Triangle, 16)
+        while (count := gather_box(self.arrays, box, found)) > len(found):
+            found = table(Triangle, count)
+        near = found[:count]
+        # Seen along the ray, it is inside a triangle when all three corners wind the same way round it.
+        x, y = ((np.stack([near["a"], near["b"], near["c"]]) - start) @ axes[1:].T).transpose(2, 0, 1)
+        areas = x * y[[1, 2, 0]] - y * x[[1, 2, 0]]
+        facing = near["normal"] @ along
+        inside = (np.abs(facing) > 1e-9) & (areas * areas.sum(axis=0) >= -1e-9 * areas.sum(axis=0) ** 2).all(
+            axis=0
+        )
+        near = near[inside]
+        distances = ((near["a"] - start) * near["normal"]).sum(axis=1) / facing[inside]
+        distances[distances < 0] = np.inf
+        if not len(near) or distances.min() > distance:
+            return None
+        best = distances.argmin()
+        reach = float(distances[best])
+        return Hit(reach, start + along * reach, near["normal"][best], self.name_of(near["piece"][best]))
+
+    def _surfaces(self, pieces: Any) -> tuple[Any, NDArray[np.float32]]:
+        surfaces: list[tuple[Any, ...]] = []
+        paints = [np.zeros((0, 3), np.float32)]
+        painted = 0
+        # Instances share their lists, which are then stored once.
+        known: dict[tuple[int, int], tuple[int, int, int]] = {}
+        entries = []
+        for placement in self.placements:
+            key = id(placement.surfaces), id(placement.paint)
+            if key not in known:
+                slots = placement.surfaces or [Surface()]
+                known[key] = len(surfaces), len(slots) - 1, painted if placement.paint else -1
+                surfaces += [row(Surface, fields.checked(surface, placement.name)) for surface in slots]
+                if placement.paint:
+                    paints.append(_flattened_paint(placement))
+                    painted += len(paints[-1])
+            entries.append(known[key])
+        pieces["first_surface"], pieces["last_slot"], pieces["first_paint"] = np.reshape(entries, (-1, 3)).T
+        return np.array(surfaces, dtype_of(Surface)), np.concatenate(paints)
+
+
+@functools.lru_cache(maxsize=1)
+def _pooled(meshes: tuple[TriangleMesh, ...]) -> tuple[tuple[Any, Any, Any, Any], NDArray[np.int64]]:
+    """All meshes' arrays end to end, and where each mesh starts in the first three."""
+    parts = [(m.nodes, m.vertices, m.triangles, m.slots) for m in meshes or [TriangleMesh([], [])]]
+    sizes = np.array([[len(array) for array in part[:3]] for part in parts])
+    pools: Any = parts[0] if len(parts) == 1 else tuple(map(concatenated, zip(*parts, strict=True)))
+    return pools, np.cumsum(sizes, axis=0) - sizes
+
+
+def _tree_of_pieces(roots: Any, matrices: Floats) -> tuple[Any, index.Indices]:
+    """Indexes the pieces' world bounds, each as a flat triangle from its low corner to its high one."""
+    low, high = roots["low"].astype(np.float64), roots["high"].astype(np.float64)
+    centre = np.einsum("nij,nj->ni", matrices[:, :3, :3], (low + high) / 2) + matrices[:, :3, 3]
+    half = np.einsum("nij,nj->ni", np.abs(matrices[:, :3, :3]), (high - low) / 2)
+    half += 1e-6 * (np.abs(centre) + half)  # covers rounding to 32 bits
+    corners = np.stack([centre - half, centre, centre + half], axis=1).astype(np.float32).reshape(-1, 3)
+    nodes, _, order = index.build(corners, np.arange(len(corners), dtype=np.int32).reshape(-1, 3))
+    return nodes, order
+
+
+def _flattened_paint(placement: Placement) -> NDArray[np.float32]:
+    total = np.zeros((3, len(placement.mesh.vertices)), np.float32)
+    for weights, layer in placement.paint:
+        cover = np.clip(np.nan_to_num(np.asarray(weights, np.float32)), 0, 1)
+        if cover.shape != total.shape[1:]:
+            raise SkidpadError(f"{placement.name}: paint must hold one weight for each vertex")
+        values = np.array([1, *row(Surface, fields.checked(layer, placement.name))], np.float32)
+        total += cover * (values[:, None] - total)
+    return np.ascontiguousarray(total.T)

@@ -1,0 +1,124 @@
+"""The arrays of a simulation: the constant model, the state that changes, and caches that follow from both."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .bodies.records import CONTACTS_PER_BODY, Body, BodyModel, Contact
+from .fields import Vec3
+from .ground.patches import STALE, Span
+from .ground.query import Box, GroundArrays, Triangle
+from .records import Floats, Slot3, Table, assign, table
+from .settings import SolverSettings
+from .vectors import axes_of, combine
+from .vehicle import assembly
+from .vehicle.description import Vehicle
+from .vehicle.records import VehicleModel, VehicleState, WheelModel, WheelState
+
+FIRST_CAPACITY = 32  # triangles in a patch; one that needs more grows
+
+
+class World:
+    step: float  # s
+    iterations: int
+    tolerance: float  # m/s; a body whose velocity a pass changes by less is solved
+    gravity: Slot3
+
+
+class Clock:
+    steps: int
+    sensed: bool  # contacts are up to date with the poses
+
+
+class Model(NamedTuple):
+    world: Table[World]
+    bodies: Table[BodyModel]
+    hull_points: Floats
+    vehicles: Table[VehicleModel]
+    wheels: Table[WheelModel]
+    ground: GroundArrays
+
+
+class State(NamedTuple):
+    """Everything that changes. A copy is a snapshot, and going on from it gives the same bits."""
+
+    clock: Table[Clock]
+    bodies: Table[Body]
+    contacts: Table[Contact]
+    sweep_order: NDArray[np.int64]
+    vehicles: Table[VehicleState]
+    wheels: Table[WheelState]
+    patches: Table[Box]  # one for each body, then one for each wheel
+
+    def copy(self) -> "State":
+        return State._make(np.frombuffer(bytearray(part.tobytes()), part.dtype) for part in self)
+
+
+class Cache(NamedTuple):
+    spans: Table[Span]
+    triangles: Table[Triangle]
+    points: Floats
+    extents: Floats
+
+
+def build_model(
+    vehicles: Sequence[Vehicle], ground: GroundArrays, solver: SolverSettings, gravity: Vec3
+) -> Model:
+    world = table(World, 1)
+    step = 1 / solver.step_rate
+    assign(world, step=step, iterations=solver.iterations, tolerance=0.25 * step, gravity=gravity)
+    shapes = [assembly.shape_points(vehicle) for vehicle in vehicles]
+    model = Model(
+        world,
+        table(BodyModel, len(vehicles)),
+        np.concatenate(shapes),
+        table(VehicleModel, len(vehicles)),
+        table(WheelModel, sum(len(vehicle.wheels) for vehicle in vehicles)),
+        ground,
+    )
+    first_point = first_wheel = 0
+    for index, (vehicle, shape) in enumerate(zip(vehicles, shapes, strict=True)):
+        assembly.fill_body(vehicle, shape, model.bodies[index])
+        assembly.fill_vehicle(vehicle, model.vehicles[index])
+        wheels = model.wheels[first_wheel : first_wheel + len(vehicle.wheels)]
+        assembly.fill_wheels(vehicle, float(np.linalg.norm(gravity)), first_wheel, wheels)
+        wheels["body"] = index
+        model.bodies["first_point"][index], model.vehicles["first_wheel"][index] = first_point, first_wheel
+        first_point += len(shape)
+        first_wheel += len(wheels)
+    return model
+
+
+def build_state(model: Model, vehicles: Sequence[Vehicle]) -> State:
+    """Every vehicle still, at its start pose and its ride height."""
+    count = len(model.bodies)
+    state = State(
+        table(Clock, 1),
+        table(Body, count),
+        table(Contact, count * CONTACTS_PER_BODY),
+        np.arange(count, dtype=np.int64),
+        table(VehicleState, len(model.vehicles)),
+        table(WheelState, len(model.wheels)),
+        table(Box, count + len(model.wheels)),
+    )
+    for index, vehicle in enumerate(vehicles):
+        w, x, y, z = np.divide(vehicle.orientation, np.linalg.norm(vehicle.orientation))
+        axes = axes_of((w, x, y, z))
+        position = np.add(vehicle.position, combine(axes, vehicle.body.centre_of_mass))
+        assign(state.bodies[index], position=position, orientation=(w, x, y, z), axes=axes, ghost=True)
+    assign(state.wheels, steer_cos=1, last_steer_cos=1)
+    state.patches["half_size"] = -1  # covers nothing
+    return state
+
+
+def build_cache(model: Model, outgrown: Cache | None = None) -> Cache:
+    """An empty cache, with room for every patch that overflowed the last one."""
+    spans = table(Span, len(model.bodies) + len(model.wheels))
+    capacity = np.full(len(spans), FIRST_CAPACITY)
+    if outgrown is not None:
+        capacity = np.maximum(outgrown.spans["capacity"], 2 * outgrown.spans["count"])
+    assign(spans, first=np.cumsum(capacity) - capacity, capacity=capacity, count=STALE)
+    points = np.zeros((2 * model.bodies["point_count"].max() + 3, 3))
+    return Cache(spans, table(Triangle, int(capacity.sum())), points, np.zeros((len(model.bodies), 3)))

@@ -1,0 +1,71 @@
+"""The motion and telemetry of a simulation at the times that were asked for."""
+
+import itertools
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .records import Floats, concatenated
+
+
+@dataclass
+class Recording:
+    """Every array is indexed by sample first, then by vehicle or by wheel. Wheels run on across vehicles."""
+
+    times: Floats  # s since the start
+    vehicle_samples: NDArray[Any]
+    wheel_samples: NDArray[Any]
+    wheel_counts: Sequence[int]
+
+    @property
+    def position(self) -> Floats:
+        """Of the vehicle's origin, in world metres."""
+        return self.vehicle_samples["position"]
+
+    @property
+    def orientation(self) -> Floats:
+        """Quaternions, w first, with no flips of sign."""
+        return self.vehicle_samples["orientation"]
+
+    @property
+    def drive(self) -> NDArray[Any]:
+        """The fields of `DriveState`."""
+        return self.vehicle_samples["drive"]
+
+    @property
+    def wheels(self) -> NDArray[Any]:
+        """The fields of `WheelTelemetry`."""
+        return self.wheel_samples["telemetry"]
+
+    @property
+    def travel(self) -> Floats:
+        """Of each hub along the vehicle's +Z, in metres."""
+        return self.wheel_samples["travel"]
+
+    @property
+    def steer(self) -> Floats:
+        """Of each hub about the vehicle's +Z, so positive is left."""
+        return self.wheel_samples["steer"]
+
+    @property
+    def spin(self) -> Floats:
+        """Of each wheel about its +X, in radians that keep counting."""
+        return self.wheel_samples["spin"]
+
+    def wheels_of(self, vehicle: int) -> slice:
+        ends = list(itertools.accumulate(self.wheel_counts, initial=0))
+        return slice(ends[vehicle], ends[vehicle + 1])
+
+    @staticmethod
+    def joined(parts: Sequence["Recording"]) -> "Recording":
+        if len(parts) == 1:
+            return parts[0]
+        return Recording(
+            np.concatenate([part.times for part in parts]),
+            concatenated([part.vehicle_samples for part in parts]),
+            concatenated([part.wheel_samples for part in parts]),
+            parts[0].wheel_counts,
+        )

@@ -1,0 +1,124 @@
+"""Gets a simulation to its first instant: checks where each vehicle stands, settles it and sets it moving."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .bodies.records import CONTACTS_PER_BODY, GROUND
+from .errors import SkidpadError
+from .ground.world import Ground
+from .records import Floats, assign
+from .vehicle.description import Vehicle
+from .vehicle.settings import Intent
+
+if TYPE_CHECKING:
+    from .simulation import Simulation
+
+SETTLE_ROUNDS = 60
+SETTLE_TIME = 0.15  # s in a round: about a quarter of a bounce
+SETTLED = 2e-5  # movement in a round, over the body's radius
+
+
+def prepare(simulation: "Simulation") -> None:
+    model, bodies = simulation.model, simulation.state.bodies
+    in_reach = np.zeros(len(bodies), bool)
+    for index, vehicle in enumerate(simulation.vehicles):
+        hubs = np.subtract([wheel.hub for wheel in vehicle.wheels], vehicle.body.centre_of_mass)
+        hubs = bodies["position"][index] + hubs @ bodies["axes"][index]
+        radii = np.array([wheel.radius for wheel in vehicle.wheels])
+        gaps = _gaps(vehicle, hubs, simulation.ground)
+        if np.isinf(gaps).all():
+            model.bodies["floor"][index] = _lowest_point(simulation, index, hubs, radii)
+            gaps = hubs[:, 2] - radii - model.bodies["floor"][index]
+        in_reach[index] = (
+            vehicle.start.settle and (gaps < radii / 2).any() and bodies["axes"][index, 2, 2] > 0.5
+        )
+    simulation.run([0])
+    _refuse_buried_bodies(simulation)
+    if in_reach.any():
+        _settle(simulation, in_reach)
+
+    state = simulation.state
+    speeds = np.array([vehicle.start.start_speed for vehicle in simulation.vehicles])
+    state.bodies["velocity"] = -speeds[:, None] * state.bodies["axes"][:, 1]
+    state.wheels["spin"] = speeds[model.wheels["body"]] / model.wheels["size"]["radius"]
+    assign(state.wheels, angle=0, last_compression=state.wheels["compression"])
+    assign(state.clock, steps=0, sensed=False)
+
+
+def _inside(label: str, ground_name: str) -> SkidpadError:
+    return SkidpadError(f"{label} starts inside the ground ({ground_name}); raise it or use Place on Ground")
+
+
+def _gaps(vehicle: Vehicle, hubs: Floats, ground: Ground) -> Floats:
+    """From each tyre down to the ground; infinite where there is none."""
+    gaps, name = np.full(len(hubs), np.inf), ""
+    for index, (wheel, hub) in enumerate(zip(vehicle.wheels, hubs, strict=True)):
+        below = ground.raycast(hub, (0, 0, -1))
+        if below is not None:
+            gaps[index], name = below.distance * abs(below.normal[2]) - wheel.radius, below.name
+        if gaps[index] < wheel.radius / 2 and gaps[index] > -wheel.radius / 2:
+            continue
+        above = ground.raycast(hub, (0, 0, 1))
+        unsupported = below is None or below.normal[2] < 0
+        if above is not None and (above.distance < wheel.radius or (unsupported and above.normal[2] > 0)):
+            raise _inside(vehicle.wheel_label(index), above.name)
+    if all(gap < -wheel.radius / 2 for gap, wheel in zip(gaps, vehicle.wheels, strict=True)):
+        raise _inside(vehicle.name, name)
+    return gaps
+
+
+def _lowest_point(simulation: "Simulation", index: int, hubs: Floats, radii: Floats) -> float:
+    shape, body = simulation.model.bodies[index : index + 1], simulation.state.bodies[index : index + 1]
+    points = simulation.model.hull_points[shape["first_point"][0] :][: shape["point_count"][0]]
+    return float(
+        min((hubs[:, 2] - radii).min(), body["position"][0, 2] + (points @ body["axes"][0, :, 2]).min())
+    )
+
+
+def _refuse_buried_bodies(simulation: "Simulation") -> None:
+    state = simulation.state
+    for index in np.flatnonzero(state.bodies["contact_count"]):
+        contacts = state.contacts[index * CONTACTS_PER_BODY :][: state.bodies["contact_count"][index]]
+        allowed = 0.5 * simulation.model.bodies["half_size"][index].min()
+        for piece in contacts["piece"][(contacts["other"] == GROUND) & (contacts["separation"] < -allowed)]:
+            raise _inside(simulation.vehicles[index].name, simulation.ground.name_of(piece))
+
+
+def _settle(simulation: "Simulation", wanted: NDArray[np.bool_]) -> None:
+    """Lets braked vehicles sink onto their springs, stopping them now and then to take out the bounce.
+
+    One that does not come to rest, as on a slope too steep for it, starts where it was placed.
+    """
+    model, state, placed = simulation.model, simulation.state, simulation.snapshot()
+    hold, radii = Intent(brake=1, handbrake=True), model.bodies["radius"]
+    settled, still = placed.copy(), np.zeros(len(wanted), bool)
+
+    def copy(source: object, target: object, chosen: NDArray[np.bool_]) -> None:
+        wheels = chosen[model.wheels["body"]]
+        masks = {
+            "bodies": chosen,
+            "vehicles": chosen,
+            "wheels": wheels,
+            "contacts": chosen.repeat(CONTACTS_PER_BODY),
+        }
+        for name, mask in masks.items():
+            getattr(target, name)[mask] = getattr(source, name)[mask]
+
+    for _ in range(SETTLE_ROUNDS):
+        position, axes = state.bodies["position"].copy(), state.bodies["axes"].copy()
+        simulation.run([simulation.time + SETTLE_TIME], hold)
+        assign(state.bodies, velocity=0, spin=0)
+        moved = np.abs(state.bodies["position"] - position).max(axis=1) / radii
+        moved += np.abs(state.bodies["axes"] - axes).max(axis=(1, 2))
+        # Each is taken as it comes to rest, so its start does not depend on how long the others need.
+        arrived = wanted & ~still & (moved < SETTLED)
+        if arrived.any():
+            copy(state, settled, arrived)
+            still |= arrived
+        if (still == wanted).all():
+            break
+        if not wanted.all():
+            copy(placed, state, ~wanted)
+    simulation.restore(settled)

@@ -1,0 +1,189 @@
+"""The one step function behind every bake, preview and API call."""
+
+from typing import NamedTuple
+
+from .bodies.collision import Bodies, collide_bodies, collide_with_ground, keep_contacts, turning_margin
+from .bodies.contacts import prepare_contacts, solve_contacts, warm_start_contacts
+from .bodies.motion import accelerate, move, to_world, update_frame, velocity_at
+from .ground.patches import STALE, covers, fill, place
+from .jit import entry, inlined
+from .model import Cache, Model, State
+from .records import Floats, Table
+from .vectors import ZERO, absolute, add, add_scaled, load, load_matrix, scale, store, times
+from .vehicle.controller import apply_air, control
+from .vehicle.report import VehicleSample, WheelSample, report_drive, report_pose, report_wheel
+from .vehicle.settings import Intent
+from .vehicle.wheels import (
+    find_ground,
+    finish_wheel,
+    prepare_wheel,
+    solve_wheels,
+    warm_start_wheels,
+    wheel_frame,
+)
+
+
+class Samples(NamedTuple):
+    steps: Floats  # when each is due, in steps since the start
+    vehicles: Table[VehicleSample]  # (samples, vehicles)
+    wheels: Table[WheelSample]  # (samples, wheels)
+
+
+@inlined
+def _gather_patches(model: Model, state: State, cache: Cache, step: float) -> bool:
+    """Keeps each body's and wheel's nearby triangles at hand. False when they outgrow the cache."""
+    fits = True
+    for patch in range(len(state.patches)):
+        wheel_index = patch - len(state.bodies)
+        index = patch if wheel_index < 0 else model.wheels[wheel_index].body
+        shape, body = model.bodies[index], state.bodies[index]
+        if wheel_index < 0:
+            update_frame(shape, body)
+            axes, velocity = load_matrix(body.axes), load(body.velocity)
+            centre = add_scaled(to_world(body, load(shape.box_centre)), velocity, step / 2)
+            margin = turning_margin(shape, body, step)
+            half_size = add_scaled(load(shape.half_size), absolute(times(axes, velocity)), step / 2)
+            half_size = add(half_size, (margin, margin, margin))
+            spare = scale((0.06, 0.04, 0.015), shape.radius)
+        else:
+            wheel = model.wheels[wheel_index]
+            arm, axes, lowest = wheel_frame(wheel, state.wheels[wheel_index], body, step)
+            radius, velocity = wheel.size.radius, velocity_at(body, arm)
+            bottom = lowest - radius
+            centre = add_scaled(add(load(body.position), arm), axes[2], (wheel.hard_stop + bottom) / 2)
+            half_size = wheel.size.width / 2, radius, (wheel.hard_stop - bottom) / 2
+            spare = scale((0.25, 0.1, 0.25), radius)
+        box, span = state.patches[patch], cache.spans[patch]
+        if not covers(box, centre, axes, half_size):
+            place(box, centre, axes, add(half_size, spare), velocity)
+            span.count = STALE
+        if span.count == STALE:
+            fill(model.ground, shape.floor, box, span, cache.triangles)
+        fits &= span.count <= span.capacity
+    return fits
+
+
+@inlined
+def _find_contacts(model: Model, state: State, cache: Cache, step: float) -> None:
+    bodies = Bodies(model.bodies, state.bodies, state.contacts, model.hull_points, cache.points)
+    for index in range(len(state.bodies)):
+        if state.bodies[index].contact_count:
+            keep_contacts(model.bodies, state.bodies, state.contacts, index)
+        span = cache.spans[index]
+        if span.count:
+            collide_with_ground(
+                bodies, index, model.ground, cache.triangles[span.first : span.first + span.count], step
+            )
+    if len(state.bodies) > 1:
+        collide_bodies(bodies, state.sweep_order, cache.extents, step)
+    for index in range(len(state.wheels)):
+        wheel, span = model.wheels[index], cache.spans[len(state.bodies) + index]
+        body, end = state.bodies[wheel.body], span.first + span.count
+        find_ground(wheel, state.wheels[index], body, model.ground, cache.triangles, span.first, end, step)
+
+
+@inlined
+def _prepare(model: Model, state: State, intents: Table[Intent], step: float) -> None:
+    """Reads the velocities that the last step left, then adds this step's forces and first guesses."""
+    for index in range(len(state.vehicles)):
+        body = state.bodies[index]
+        control(
+            model.vehicles[index],
+            state.vehicles[index],
+            model.wheels,
+            state.wheels,
+            body,
+            intents[index],
+            step,
+        )
+    for index in range(len(state.bodies)):
+        store(state.bodies[index].shift, ZERO)
+        store(state.bodies[index].turn, ZERO)
+    for index in range(len(state.wheels)):
+        wheel = model.wheels[index]
+        prepare_wheel(wheel, state.wheels[index], state.bodies[wheel.body], step)
+    for index in range(len(state.bodies)):
+        if state.bodies[index].contact_count:
+            prepare_contacts(state.bodies, state.contacts, index, model.bodies[index].slop, step)
+    for index in range(len(state.vehicles)):
+        apply_air(model.vehicles[index], state.bodies[index], step)
+    for index in range(len(state.bodies)):
+        body = state.bodies[index]
+        accelerate(model.bodies[index], body, load(model.world[0].gravity), step)
+        body.unsettled, body.change = True, 0.0
+    for index in range(len(state.vehicles)):
+        warm_start_wheels(model.vehicles[index], state.wheels, state.bodies[index])
+    for index in range(len(state.bodies)):
+        if state.bodies[index].contact_count:
+            warm_start_contacts(state.bodies, state.contacts, index)
+
+
+@inlined
+def _solve(model: Model, state: State, step: float) -> None:
+    """Passes over the rows of each body until they agree. A vehicle in a crash does not slow the others."""
+    for _ in range(model.world[0].iterations):
+        for index in range(len(state.vehicles)):
+            if state.bodies[index].unsettled:
+                solve_wheels(model.vehicles[index], model.wheels, state.wheels, state.bodies[index], step)
+        for index in range(len(state.bodies)):
+            if state.bodies[index].contact_count:
+                solve_contacts(state.bodies, state.contacts, index)
+        unsettled = False
+        for index in range(len(state.bodies)):
+            body = state.bodies[index]
+            body.unsettled, body.change = body.change > model.world[0].tolerance, 0.0
+            unsettled |= body.unsettled
+        if not unsettled:
+            break
+
+
+@inlined
+def _move(model: Model, state: State, step: float) -> None:
+    for index in range(len(state.wheels)):
+        wheel = model.wheels[index]
+        finish_wheel(wheel, state.wheels[index], state.bodies[wheel.body], step)
+    for index in range(len(state.bodies)):
+        move(state.bodies[index], step)
+
+
+@inlined
+def _record(model: Model, state: State, intents: Table[Intent], samples: Samples, sample: int) -> None:
+    step = model.world[0].step
+    earlier = max(state.clock[0].steps - samples.steps[sample], 0.0)
+    for index in range(len(state.vehicles)):
+        vehicle, body, grounded = model.vehicles[index], state.bodies[index], 0
+        for number in range(vehicle.first_wheel, vehicle.first_wheel + vehicle.wheel_count):
+            wheel = model.wheels[number]
+            report_wheel(wheel, state.wheels[number], earlier, step, samples.wheels[sample, wheel.number])
+            grounded += state.wheels[number].load > 0.0
+        record = samples.vehicles[sample, index]
+        report_pose(vehicle, body, earlier, step, record)
+        report_drive(vehicle, state.vehicles[index], body, intents[index], grounded, record.drive)
+
+
+@entry
+def advance(model: Model, state: State, cache: Cache, intents: Table[Intent], samples: Samples) -> int:
+    """Steps until every sample is recorded. Row i of `intents` is for i steps from now.
+
+    Returns how many samples it recorded. Fewer than all means that the cache must grow; the state is then
+    at the end of a whole step, and another call goes on from there.
+    """
+    clock, step = state.clock[0], model.world[0].step
+    start, sample = clock.steps, 0
+    while True:
+        if not clock.sensed:
+            if not _gather_patches(model, state, cache, step):
+                return sample
+            _find_contacts(model, state, cache, step)
+            clock.sensed = True
+        now = intents[clock.steps - start]
+        while samples.steps[sample] <= clock.steps:
+            _record(model, state, now, samples, sample)
+            sample += 1
+            if sample == len(samples.steps):
+                return sample
+        _prepare(model, state, now, step)
+        _solve(model, state, step)
+        _move(model, state, step)
+        clock.steps += 1
+        clock.sensed = False

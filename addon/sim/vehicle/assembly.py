@@ -1,0 +1,135 @@
+"""Derives the constants that the kernels need from a vehicle's description."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from ..records import Floats, assign, row
+from .description import Vehicle
+from .settings import AxleSettings, ControllerSettings, WheelGroup, WheelSettings
+
+AIR_DENSITY = 1.225  # kg/m³
+
+
+def wheel_order(vehicle: Vehicle) -> list[int]:
+    """The order in which wheels are solved: axle by axle, with each left wheel next to its right one."""
+    order = []
+    for axle in range(len(vehicle.axles)):
+        across = sorted(
+            (wheel.hub[0], index) for index, wheel in enumerate(vehicle.wheels) if wheel.axle == axle
+        )
+        while across:
+            order.append(across.pop()[1])
+            if across:
+                order.append(across.pop(0)[1])
+    return order
+
+
+def shape_points(vehicle: Vehicle) -> Floats:
+    """The collision shape about the centre of mass: the body, and the wheels from their hubs up."""
+    points = [vehicle.hull * vehicle.body.box_size + vehicle.body.box_centre]
+    for wheel in vehicle.wheels:
+        outer = math.copysign(wheel.width / 2, wheel.hub[0] - vehicle.body.box_centre[0])
+        rim = 0.98 * wheel.radius
+        points.append(np.add(wheel.hub, [(outer, -rim, 0), (outer, rim, 0), (outer, 0, rim)]))
+    return np.concatenate(points) - vehicle.body.centre_of_mass
+
+
+def fill_body(vehicle: Vehicle, points: Floats, record: Any) -> None:
+    body, low, high = vehicle.body, points.min(axis=0), points.max(axis=0)
+    inertia = body.mass * np.square(body.gyration)
+    assign(
+        record,
+        inverse_mass=1 / body.mass,
+        inertia=inertia,
+        inverse_inertia=1 / inertia,
+        point_count=len(points),
+        box_centre=(low + high) / 2,
+        half_size=(high - low) / 2,
+        radius=np.linalg.norm(points, axis=1).max(),
+        slop=4e-4 * np.linalg.norm(high - low),
+        friction=body.friction,
+        bounce=body.bounce,
+        floor=-np.inf,
+    )
+
+
+def fill_vehicle(vehicle: Vehicle, record: Any) -> None:
+    pressure = 0.5 * AIR_DENSITY / vehicle.body.mass
+    assign(
+        record,
+        controller=row(ControllerSettings, vehicle.controller),
+        origin=np.negative(vehicle.body.centre_of_mass),
+        wheel_count=len(vehicle.wheels),
+        drag=pressure * vehicle.body.drag_area,
+        downforce=pressure * vehicle.body.downforce_area,
+    )
+
+
+def fill_wheels(vehicle: Vehicle, gravity: float, first: int, records: Any) -> None:
+    order = wheel_order(vehicle)
+    wheels = [vehicle.wheels[index] for index in order]
+    records["size"] = [row(WheelSettings, wheel) for wheel in wheels]
+    records["axle"] = [row(AxleSettings, vehicle.axles[wheel.axle]) for wheel in wheels]
+    size, axle = records["size"], records["axle"]
+    hubs = np.array([wheel.hub for wheel in wheels]) - vehicle.body.centre_of_mass
+    front = hubs[:, 1] < (hubs[:, 1].min() + hubs[:, 1].max()) / 2 - 0.25 * size["radius"]
+    groups = {WheelGroup.ALL: True, WheelGroup.FRONT: front, WheelGroup.REAR: ~front}
+
+    own = np.arange(len(wheels))
+    partner = own.copy()
+    for index in own[:-1]:
+        if partner[index] == index and wheels[index].axle == wheels[index + 1].axle:
+            partner[index : index + 2] = index + 1, index
+    axle["anti_roll"][partner == own] = 0
+
+    steer_gain, ackermann_gain = _steering(hubs, axle["steered"], axle["steer_share"])
+    peak_side_slip = np.tan(axle["peak_slip_angle"])
+    assign(
+        records,
+        hub=hubs,
+        number=first + np.array(order),
+        partner=first + partner,
+        front=front,
+        driven=groups[vehicle.controller.drive],
+        handbraked=groups[vehicle.controller.handbrake_wheels],
+        preload=_preloads(hubs, axle["spring_rate"], vehicle.body.mass * gravity),
+        hard_stop=axle["travel_up"] + np.minimum(0.15 * size["radius"], 0.5 * axle["travel_up"]),
+        shoulder_radius=size["radius"] - np.minimum(0.05 * size["width"], 0.04 * size["radius"]),
+        steer_gain=steer_gain,
+        ackermann_gain=vehicle.controller.ackermann * ackermann_gain,
+        peak_side_slip=peak_side_slip,
+        slide_rate=1 / np.maximum(np.tan(axle["max_slip_angle"]) / peak_side_slip - 1, 0.05),
+        sharing=np.where(partner == own, 1.6, 2.5),
+        ends_group=partner <= own,
+    )
+
+
+def _preloads(hubs: Floats, spring_rates: Floats, weight: float) -> Floats:
+    """Wheel loads that balance the weight. Beyond three wheels, they share it as their springs would."""
+    balance = np.stack([np.ones(len(hubs)), hubs[:, 0], hubs[:, 1]])
+    # Carrying the weight matters most when the moments cannot balance too, as on one axle.
+    priority = np.array([1e3, 1, 1])
+    stiffness = np.sqrt(spring_rates + 1e-6 * spring_rates.max() + 1e-9)
+    shares = np.linalg.lstsq(balance * stiffness * priority[:, None], priority * (1, 0, 0), rcond=1e-9)[0]
+    loads = np.maximum(shares * stiffness, 0)
+    return np.asarray(weight * loads / loads.sum())
+
+
+def _steering(hubs: Floats, steered: Any, shares: Floats) -> tuple[Floats, Floats]:
+    """Gains that aim every wheel at one centre, which lies level with the fixed axles.
+
+    A wheel a distance l ahead of that centre and x to the left of the middle, on a path of curvature k to
+    the right, needs tan(angle) = l k / (1 + x k). The steering angle is that of the farthest axle.
+    """
+    ahead, left = -hubs[:, 1], hubs[:, 0] - (hubs[:, 0].min() + hubs[:, 0].max()) / 2
+    centre = ahead[~steered].mean() if not steered.all() else (ahead.min() + ahead.max()) / 2
+    longest = np.abs(ahead - centre)[steered].max(initial=0)
+    if longest < 1e-6:
+        return steered * shares, np.zeros(len(hubs))
+    gains = steered * shares * (ahead - centre) / longest
+    if steered.all():
+        # With no fixed axle, the shares themselves say where the centre is.
+        return gains, left * np.polyfit(ahead, gains, 1)[0]
+    return gains, left * shares / longest

@@ -1,0 +1,93 @@
+"""A vehicle's and a wheel's constants and state. Vehicle number i is carried by body number i."""
+
+from ..records import Slot3
+from .settings import AxleSettings, ControllerSettings, WheelSettings
+
+
+class VehicleModel:
+    controller: ControllerSettings
+    origin: Slot3  # the vehicle's own origin, in its body's space
+    first_wheel: int
+    wheel_count: int
+    drag: float  # deceleration over speed squared, 1/m
+    downforce: float
+
+
+class VehicleState:
+    steer_angle: float  # rad, positive right
+
+
+class WheelModel:
+    size: WheelSettings
+    axle: AxleSettings
+    body: int
+    number: int  # its place in a recording
+    hub: Slot3  # at ride height, in the body's space
+    partner: int  # the wheel across its anti-roll bar; itself when there is none
+    front: bool
+    driven: bool
+    handbraked: bool
+    preload: float  # N that hold the ride height
+    hard_stop: float  # m of compression at which the tyre, too, has no more give
+    shoulder_radius: float
+    # tan(angle) = steer_gain t / (1 + ackermann_gain t), where t is the tangent of the steering angle.
+    steer_gain: float
+    ackermann_gain: float
+    peak_side_slip: float  # tangent of the peak slip angle
+    slide_rate: float  # share of the way to a full slide for each peak slip beyond the first
+    # Both wheels of an axle are solved from the same velocities, which keeps a symmetric car straight.
+    # Overstating each row's response by this factor keeps that stable, and leaves the solution as it is.
+    sharing: float
+    ends_group: bool
+
+
+class WheelState:
+    compression: float  # m above the ride height
+    spin: float  # rad/s
+    angle: float
+    steer_cos: float  # of its angle to the right
+    steer_sin: float
+    last_compression: float  # a step ago, for samples between steps
+    last_steer_cos: float
+    last_steer_sin: float
+
+    # From the controller, in N·m.
+    drive_torque: float
+    brake_torque: float
+    spin_limit: float  # rad/s, signed like the drive
+
+    # From the ground.
+    near_ground: bool
+    ground_compression: float  # at which the tyre just touches
+    arm: Slot3  # from the centre of mass to the contact
+    normal: Slot3
+    forward: Slot3
+    left: Slot3
+    lean: float  # cosine between the normal and the suspension
+    grip: float
+    rolling_resistance: float
+
+    # The tyre's slip at the start of the step.
+    slip_ratio: float
+    side_slip: float  # tangent of the slip angle, positive right
+    side_force_ratio: float  # side force over load; it lags
+
+    # Impulses over the step, N·s, kept as the first guess of the next.
+    load: float
+    forward_impulse: float
+    side_impulse: float
+
+    # Prepared for the solver.
+    momentum: float  # of the spin, at the start of the step
+    spring_offset: float  # the suspension's force at the end of the step is offset + slope * compression
+    spring_slope: float
+    next_compression: float
+    normal_response: float
+    forward_response: float
+    side_response: float
+    forward_compliance: float  # m/s of slip for a force equal to the load
+    side_compliance: float
+    side_lag: float  # in steps
+    forward_limit: float  # over the load
+    side_limit: float
+    saturation: float

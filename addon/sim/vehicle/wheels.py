@@ -1,0 +1,169 @@
+"""A wheel's part in each phase of the step: find the ground, prepare, solve, finish."""
+
+import math
+
+from ..bodies.contacts import overlap_share
+from ..bodies.motion import nudge, push, response, shift_at, velocity_at
+from ..bodies.records import Body
+from ..fields import Vec3
+from ..ground.query import GroundArrays, Triangle, surface_at
+from ..jit import inlined, kernel
+from ..records import Table
+from ..vectors import (
+    ZERO,
+    Mat3,
+    add,
+    add_scaled,
+    combine,
+    cross,
+    dot,
+    length,
+    load,
+    load_matrix,
+    scale,
+    store,
+    sub,
+    times,
+    unit,
+)
+from .footprint import MIN_LEAN, Tread, lower_wheel
+from .records import VehicleModel, WheelModel, WheelState
+from .suspension import hanging, prepare_suspension, solve_suspension
+from .tyre import prepare_tyre, solve_side, solve_spin
+
+
+@kernel
+def wheel_frame(model: WheelModel, wheel: WheelState, body: Body, step: float) -> tuple[Vec3, Mat3, float]:
+    """The arm to its hub at rest, its steered axes, and the lowest hub height that can matter this step."""
+    x, y, up = load_matrix(body.axes)
+    arm = combine((x, y, up), load(model.hub))
+    axes = (
+        add_scaled(scale(x, wheel.steer_cos), y, -wheel.steer_sin),
+        add_scaled(scale(y, wheel.steer_cos), x, wheel.steer_sin),
+        up,
+    )
+    falling = max(-dot(velocity_at(body, arm), up), 0.0)
+    return arm, axes, -model.axle.travel_down - falling * step - 0.02 * model.size.radius
+
+
+@inlined
+def find_ground(
+    model: WheelModel,
+    wheel: WheelState,
+    body: Body,
+    ground: GroundArrays,
+    pool: Table[Triangle],
+    first: int,
+    end: int,
+    step: float,
+) -> None:
+    arm, axes, lowest = wheel_frame(model, wheel, body, step)
+    hub = add(load(body.position), arm)
+    tread = Tread(model.size.radius, model.shoulder_radius, model.size.width / 2, max(wheel.compression, 0.0))
+    (height, point, normal), found = lower_wheel(pool, first, end, hub, axes, tread, lowest)
+    wheel.near_ground = found >= 0
+    wheel.ground_compression = height
+    if found < 0:
+        return
+    if point[0] != 0.0 and height > wheel.compression + model.size.radius - model.shoulder_radius:
+        # Rolling raises a wheel gradually. A leap means that it slid sideways into something, which stops it.
+        climb = length(velocity_at(body, arm)) * step / MIN_LEAN + model.size.radius - model.shoulder_radius
+        if height > wheel.compression + climb and wheel.load > 0.0:
+            wheel.ground_compression = wheel.compression
+            normal = -math.copysign(math.sqrt(1.0 - MIN_LEAN**2), point[0]), 0.0, MIN_LEAN
+    wheel.lean = max(normal[2], MIN_LEAN)
+    point, normal = combine(axes, point), combine(axes, normal)
+    forward = unit(cross(axes[0], normal))
+    store(wheel.arm, add(arm, point))
+    store(wheel.normal, normal)
+    store(wheel.forward, forward)
+    store(wheel.left, cross(normal, forward))
+    wheel.grip, rolling_resistance = surface_at(ground, pool[found], add(hub, point))
+    wheel.rolling_resistance = model.axle.rolling_resistance + rolling_resistance
+
+
+@kernel
+def _contact_axes(wheel: WheelState) -> Mat3:
+    return load(wheel.forward), load(wheel.left), load(wheel.normal)
+
+
+@kernel
+def prepare_wheel(model: WheelModel, wheel: WheelState, body: Body, step: float) -> None:
+    wheel.momentum = model.size.inertia * wheel.spin
+    if not wheel.near_ground:
+        wheel.load = wheel.forward_impulse = wheel.side_impulse = wheel.slip_ratio = wheel.side_slip = 0.0
+        prepare_suspension(model, wheel, wheel.compression, step)
+        return
+    arm, axes = load(wheel.arm), _contact_axes(wheel)
+    forward_speed, left_speed, rising = times(axes, velocity_at(body, arm))
+    wheel.forward_response = model.sharing * response(body, arm, axes[0])
+    wheel.side_response = model.sharing * response(body, arm, axes[1])
+    wheel.normal_response = model.sharing * response(body, arm, axes[2])
+    prepare_tyre(model, wheel, forward_speed, left_speed, step)
+    expected = wheel.ground_compression - rising * step / wheel.lean
+    prepare_suspension(model, wheel, expected if wheel.load > 0.0 else max(expected, wheel.compression), step)
+
+    overlap = (wheel.ground_compression - model.hard_stop) * wheel.lean - 0.002 * model.size.radius
+    if overlap > 0.0:
+        overlap = max(overlap * overlap_share(step) - dot(shift_at(body, arm), axes[2]), 0.0)
+        nudge(body, arm, scale(axes[2], overlap / wheel.normal_response))
+    # A blow on the hard stop is no guess for the next step.
+    if wheel.load > model.axle.max_suspension_force * step:
+        kept = model.axle.max_suspension_force * step / wheel.load
+        wheel.load *= kept
+        wheel.forward_impulse *= kept
+        wheel.side_impulse *= kept
+
+
+@inlined
+def warm_start_wheels(vehicle: VehicleModel, wheels: Table[WheelState], body: Body) -> None:
+    total = moment = ZERO
+    for index in range(vehicle.first_wheel, vehicle.first_wheel + vehicle.wheel_count):
+        wheel = wheels[index]
+        impulse = combine(_contact_axes(wheel), (wheel.forward_impulse, wheel.side_impulse, wheel.load))
+        total, moment = add(total, impulse), add(moment, cross(load(wheel.arm), impulse))
+    push(body, total, moment)
+
+
+@kernel
+def _solve_wheel(model: WheelModel, wheel: WheelState, partner: WheelState, body: Body, step: float) -> Vec3:
+    """Returns the impulse that the wheel adds to the body in this pass."""
+    if not wheel.near_ground:
+        wheel.next_compression = hanging(model, wheel, partner)
+        solve_spin(model, wheel, 0.0, step)
+        return ZERO
+    axes = _contact_axes(wheel)
+    forward_speed, left_speed, rising = times(axes, velocity_at(body, load(wheel.arm)))
+    before = wheel.forward_impulse, wheel.side_impulse, wheel.load
+    wheel.load = solve_suspension(model, wheel, partner, rising - wheel.normal_response * before[2], step)
+    wheel.forward_impulse = solve_spin(model, wheel, forward_speed - wheel.forward_response * before[0], step)
+    wheel.side_impulse = solve_side(wheel, left_speed - wheel.side_response * before[1])
+    added = sub((wheel.forward_impulse, wheel.side_impulse, wheel.load), before)
+    change = abs(added[0]) * wheel.forward_response + abs(added[1]) * wheel.side_response
+    body.change = max(body.change, change + abs(added[2]) * wheel.normal_response)
+    return combine(axes, added)
+
+
+@inlined
+def solve_wheels(
+    vehicle: VehicleModel, models: Table[WheelModel], wheels: Table[WheelState], body: Body, step: float
+) -> None:
+    total = moment = ZERO
+    for index in range(vehicle.first_wheel, vehicle.first_wheel + vehicle.wheel_count):
+        model, wheel = models[index], wheels[index]
+        impulse = _solve_wheel(model, wheel, wheels[model.partner], body, step)
+        total, moment = add(total, impulse), add(moment, cross(load(wheel.arm), impulse))
+        if model.ends_group:
+            push(body, total, moment)
+            total = moment = ZERO
+
+
+@kernel
+def finish_wheel(model: WheelModel, wheel: WheelState, body: Body, step: float) -> None:
+    wheel.last_compression, wheel.compression = wheel.compression, wheel.next_compression
+    wheel.side_force_ratio = wheel.side_impulse / wheel.load if wheel.load > 0.0 else 0.0
+    if model.size.inertia == 0.0:
+        # It rolls at road speed, and in the air at the speed that it would on a road.
+        heading = load(wheel.forward) if wheel.near_ground else scale(load_matrix(body.axes)[1], -1.0)
+        wheel.spin = dot(velocity_at(body, load(wheel.arm)), heading) / model.size.radius
+    wheel.angle += wheel.spin * step
