@@ -55,9 +55,13 @@ def set_colour(material: bpy.types.Material, colour: Sequence[float]) -> None:
         shader.inputs["Base Color"].default_value = (*colour, 1)
 
 
+def material_name(finish: Finish, owner: str) -> str:
+    return f"{owner} {finish.name.replace('_', ' ').title()}"
+
+
 def new_material(finish: Finish, owner: str) -> bpy.types.Material:
     look = LOOKS[finish]
-    material = bpy.data.materials.new(f"{owner} {finish.name.replace('_', ' ').title()}")
+    material = bpy.data.materials.new(material_name(finish, owner))
     material[FINISH_KEY] = finish.name
     if material.node_tree is None:  # before Blender 5, a new material has no nodes
         material.use_nodes = True

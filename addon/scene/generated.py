@@ -1,14 +1,18 @@
 """Turns generated models into Blender objects on a rig."""
 
 import math
+from functools import cache
+from typing import Any
 
 import bpy
 import numpy as np
+from mathutils import Vector
 
 from .. import sim
 from ..geometry import models
-from ..geometry.models import wheels
-from ..geometry.models.mesh import Finish, Mesh
+from ..geometry.models import fittings, wheels
+from ..geometry.models.mesh import Finish, Mesh, both_sides
+from ..geometry.models.model import Model, SteeringWheel, Suspension
 from . import skeleton
 from .finishes import shared_material
 from .vehicles import settings_of
@@ -33,19 +37,77 @@ def mesh_data(name: str, mesh: Mesh) -> bpy.types.Mesh:
     return data
 
 
-def _child(parent: bpy.types.Object, name: str, data: bpy.types.Mesh | None) -> bpy.types.Object:
+def _child(parent: bpy.types.Object, name: str, data: bpy.types.Mesh | None = None) -> bpy.types.Object:
     obj = bpy.data.objects.new(name, data)
     obj.parent = parent
     parent.users_collection[0].objects.link(obj)
     return obj
 
 
+def _part(parent: bpy.types.Object, name: str, mesh: Mesh) -> bpy.types.Object:
+    return _child(parent, name, mesh_data(name, mesh))
+
+
+def _facing_out(part: bpy.types.Object, hub: bpy.types.Object | None, axis: int) -> bpy.types.Object:
+    """Wheel parts are modelled for the left. Half a turn about `axis` fits one to the right."""
+    if hub is not None and hub.location.x < 0:
+        part.rotation_euler[axis] = math.pi
+    return part
+
+
 def add_generated_wheel(spin: bpy.types.Object, radius: float, width: float) -> bpy.types.Object:
     """Puts a tyre and rim of this size, in metres, on a spin object. It faces out of its hub's side."""
     mesh = wheels.wheel(radius, width, wheels.WheelStyle())
-    on_right = spin.parent is not None and spin.parent.location.x < 0
-    name = f"{spin.name} Wheel"
-    return _child(spin, name, mesh_data(name, mesh.mirrored() if on_right else mesh))
+    return _facing_out(_part(spin, f"{spin.name} Wheel", mesh), spin.parent, 2)
+
+
+def _add_wheels(root: bpy.types.Object, model: Model) -> None:
+    # Wheels of one size share their meshes.
+    @cache
+    def meshes(radius: float, width: float, dual: bool) -> tuple[bpy.types.Mesh, bpy.types.Mesh]:
+        width /= 1 + dual
+        wheel = wheels.wheel(radius, width, model.wheel_style)
+        if dual:
+            wheel = both_sides(wheel.scaled(0.96, 1, 1).moved(x=width / 2))
+        caliper = wheels.caliper(radius, width, model.wheel_style)
+        return mesh_data(f"{root.name} Wheel", wheel), mesh_data(f"{root.name} Caliper", caliper)
+
+    for group in settings_of(root).wheels:
+        axle = model.axles[group.axle]
+        wheel, caliper = meshes(axle.radius, axle.width, axle.dual)
+        _facing_out(_child(group.spin, f"{root.name} Wheel {group.name}", wheel), group.hub, 2)
+        _facing_out(_child(group.hub, f"{root.name} Caliper {group.name}", caliper), group.hub, 1)
+
+
+def _stretch(link: bpy.types.Object, start: Vector, end: Vector, target: bpy.types.Object) -> None:
+    """Lays a part along +Y from `start` to `end`, and keeps its tip on `target` as that moves."""
+    link.location = start
+    link.rotation_euler = (end - start).to_track_quat("Y", "Z").to_euler()
+    constraint: Any = link.constraints.new("STRETCH_TO")
+    constraint.target, constraint.rest_length, constraint.volume = target, (end - start).length, "NO_VOLUME"
+
+
+def _add_suspension(root: bpy.types.Object, suspension: Suspension) -> None:
+    stored = settings_of(root)
+    for group in stored.wheels:
+        hub = group.hub.location
+        pivot, tower = (Vector((math.copysign(x, hub.x), hub.y, z)) for x, z in suspension[:2])
+        foot, reach = pivot.lerp(hub, suspension.foot), (hub - pivot).length
+        wishbone = fittings.wishbone(reach, 0.55 * reach, suspension.gauge)
+        arm = _part(stored.chassis, f"{root.name} Arm {group.name}", wishbone)
+        _stretch(arm, pivot, hub, group.hub)
+        mount = _child(arm, f"{root.name} Spring Mount {group.name}")
+        mount.location.y, mount.empty_display_size = suspension.foot * reach, suspension.gauge
+        coilover = fittings.coilover((foot - tower).length, 2 * suspension.gauge)
+        _stretch(_part(stored.chassis, f"{root.name} Spring {group.name}", coilover), tower, foot, mount)
+
+
+def _add_steering_wheel(root: bpy.types.Object, wheel: SteeringWheel) -> None:
+    stored = settings_of(root)
+    pivot = stored.steering_wheel = _child(stored.chassis, f"{root.name} Steering")
+    pivot.location, pivot.empty_display_size = wheel.centre, wheel.radius / 2
+    pivot.delta_rotation_euler = (math.radians(90 - wheel.tilt), 0, math.pi)
+    _part(pivot, f"{root.name} Steering Wheel", fittings.steering_wheel(wheel.radius))
 
 
 def build_vehicle(
@@ -62,7 +124,10 @@ def build_vehicle(
     vehicle.name = kind.name.replace("_", " ").title()
     root = skeleton.build(vehicle, kind, scene, collection)
     stored = settings_of(root)
-    _child(stored.chassis, f"{root.name} Body", mesh_data(f"{root.name} Body", model.body))
-    for group in stored.wheels:
-        add_generated_wheel(group.spin, group.radius, group.width)
+    _part(stored.chassis, f"{root.name} Body", model.body)
+    _add_wheels(root, model)
+    _add_steering_wheel(root, model.steering_wheel)
+    if model.suspension:
+        _add_suspension(root, model.suspension)
+    stored.style.paint_colour, stored.style.rim_colour = model.paint, model.rim_colour
     return root

@@ -1,0 +1,174 @@
+"""Applies a vehicle's colour fields and its body material.
+
+They cover material slots at the object's level, so a mesh that is shared keeps its own materials, and
+what they cover can be uncovered. The result is plain materials, which render and export without Skidpad.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+import bpy
+import numpy as np
+from mathutils import Matrix
+
+from ..geometry.models.mesh import Finish
+from . import finishes
+from .properties.styling import COLOUR_FIELDS
+from .vehicles import is_root, root_of, settings_of
+
+TREAD = 0.88  # of the wheel's radius: a material that reaches this far out is the tyre's
+RIM = 0.8  # where one material covers a whole wheel, the faces within this are the rim's
+
+Slot = tuple[bpy.types.Object, int]
+
+
+def matrix_in(obj: bpy.types.Object, ancestor: bpy.types.Object) -> Matrix:
+    """The object's transform in an ancestor's space. Unlike `matrix_world`, it is never out of date."""
+    matrix = Matrix()
+    while obj != ancestor:
+        matrix = obj.matrix_parent_inverse @ obj.matrix_basis @ matrix
+        obj = obj.parent  # type: ignore[assignment]
+    return matrix
+
+
+def body_parts(root: bpy.types.Object) -> list[bpy.types.Object]:
+    """Everything that the chassis carries, other than the wheels and other vehicles."""
+    stored = settings_of(root)
+    parts = stored.chassis.children_recursive if stored.chassis else []
+    hubs = {wheel.hub for wheel in stored.wheels}
+
+    def is_body(obj: Any) -> bool:
+        return obj == stored.chassis or (obj not in hubs and not is_root(obj) and is_body(obj.parent))
+
+    return [obj for obj in parts if is_body(obj)]
+
+
+def _record(obj: bpy.types.Object, index: int) -> Any:
+    return next((entry for entry in settings_of(obj).style.covered if entry.index == index), None)
+
+
+def _own_material(obj: Any, index: int) -> bpy.types.Material | None:
+    record = _record(obj, index)
+    if record is None:
+        return obj.material_slots[index].material if obj.material_slots else None
+    return record.material if record.on_object else obj.data.materials[index]
+
+
+def _slots(obj: Any) -> Iterator[tuple[Slot, Finish | None]]:
+    """An object with no slots has one that is yet to be made."""
+    if obj.type == "MESH" and not obj.library and (obj.material_slots or not obj.data.library):
+        for index in range(max(len(obj.material_slots), 1)):
+            yield (obj, index), finishes.finish_of(_own_material(obj, index))
+
+
+def _cover(obj: Any, index: int, material: bpy.types.Material) -> None:
+    if not obj.material_slots:
+        obj.data.materials.append(None)
+    slot = obj.material_slots[index]
+    if _record(obj, index) is None:
+        record = settings_of(obj).style.covered.add()
+        record.index, record.on_object = index, slot.link == "OBJECT"
+        record.material = slot.material if record.on_object else None
+    if slot.link != "OBJECT" or slot.material != material:
+        slot.link = "OBJECT"
+        slot.material = material
+
+
+def uncover(obj: Any, keep: Any = ()) -> None:
+    """Gives an object its own materials back, in all slots but those in `keep`."""
+    covered = settings_of(obj).style.covered
+    for position, record in reversed(list(enumerate(covered))):
+        if (obj, record.index) not in keep:
+            if record.index < len(obj.material_slots):
+                slot = obj.material_slots[record.index]
+                slot.material = record.material
+                slot.link = "OBJECT" if record.on_object else "DATA"
+            covered.remove(position)
+
+
+def _face_reach(obj: Any, spin: bpy.types.Object) -> tuple[Any, Any]:
+    """How far each face gets from the wheel's axis, and its slot."""
+    mesh = obj.data
+    points = np.empty(3 * len(mesh.vertices), np.float32)
+    corners = np.empty(len(mesh.loops), np.int32)
+    starts, slots = np.empty((2, len(mesh.polygons)), np.int32)
+    mesh.vertices.foreach_get("co", points)
+    mesh.loops.foreach_get("vertex_index", corners)
+    mesh.polygons.foreach_get("loop_start", starts)
+    mesh.polygons.foreach_get("material_index", slots)
+    matrix = np.array(matrix_in(obj, spin))
+    reach = np.linalg.norm(points.reshape(-1, 3) @ matrix[1:3, :3].T + matrix[1:3, 3], axis=1)
+    return np.maximum.reduceat(reach[corners], starts), slots
+
+
+def _split_off_rim(obj: Any, is_rim: Any, slots: Any) -> None:
+    """Moves the rim's faces to new slots with the same materials, which changes nothing in its look."""
+    if not obj.material_slots:
+        obj.data.materials.append(None)
+    for index in np.unique(slots[is_rim]).tolist():
+        own = _own_material(obj, min(index, len(obj.material_slots) - 1))
+        slots[is_rim & (slots == index)] = len(obj.data.materials)
+        obj.data.materials.append(own)
+    obj.data.polygons.foreach_set("material_index", slots)
+    obj.data.update()
+
+
+def _imported_wheel(spin: bpy.types.Object, meshes: list[Any]) -> dict[Slot, Finish]:
+    """Tells the tyre's slots from the rim's by how far out their faces lie."""
+    faces = {obj: _face_reach(obj, spin) for obj in meshes}
+    radius = max(reach.max() for reach, _ in faces.values())
+    found = {}
+    for obj, (reach, slots) in faces.items():
+        outer = np.isin(slots, slots[reach > TREAD * radius])
+        # Faces near the axis in a slot of the tyre: one texture covers the tyre and the rim.
+        if (reach[outer] < 0.6 * radius).any() and not obj.data.library:
+            _split_off_rim(obj, outer & (reach < RIM * radius), slots)
+        for index in np.unique(slots).tolist():
+            is_tyre = reach[slots == index].max() > RIM * radius and outer[slots == index].any()
+            found[obj, min(index, max(len(obj.material_slots) - 1, 0))] = (
+                Finish.TYRE if is_tyre else Finish.RIM
+            )
+    return found
+
+
+def _coloured_material(root: bpy.types.Object, finish: Finish, slots: list[Slot]) -> bpy.types.Material:
+    """The material that these slots alone use. A duplicate shares its original's until either changes."""
+    shown = [obj.material_slots[index].material for obj, index in slots if _record(obj, index)]
+    ours = [material for material in shown if finishes.finish_of(material) is finish]
+    if not ours:
+        return finishes.new_material(finish, root.name)
+    material = ours[0]
+    if material.library or material.users > ours.count(material) or material.get(finishes.SHARED_KEY):
+        material = material.copy()
+        material.pop(finishes.SHARED_KEY, None)
+        material.name = finishes.material_name(finish, root.name)
+    return material
+
+
+def apply_style(root: bpy.types.Object) -> None:
+    stored = settings_of(root)
+    style = stored.style
+    parts = root.children_recursive
+    roles = {slot: finish for obj in parts if root_of(obj) == root for slot, finish in _slots(obj)}
+    wanted: dict[Slot, bpy.types.Material] = {}
+    if style.material:
+        # On a built-in body it stands for the paint, and leaves the glass and the lamps.
+        body = set(body_parts(root)) - {obj for obj in parts if obj.parent == stored.steering_wheel}
+        wanted = {
+            s: style.material for s, role in roles.items() if s[0] in body and role in (None, Finish.PAINT)
+        }
+    if style.use_tyre_colour or style.use_rim_colour:
+        imported = {obj for (obj, _), role in roles.items() if role is None and obj.data.polygons}
+        for spin in (wheel.spin for wheel in stored.wheels if wheel.spin):
+            if meshes := [obj for obj in spin.children_recursive if obj in imported]:
+                roles |= _imported_wheel(spin, meshes)
+    for finish, name in COLOUR_FIELDS.items():
+        slots = [slot for slot, role in roles.items() if role is finish and slot not in wanted]
+        if slots and getattr(style, f"use_{name}"):
+            material = _coloured_material(root, finish, slots)
+            finishes.set_colour(material, getattr(style, name))
+            wanted |= dict.fromkeys(slots, material)
+    for obj in {obj for obj, _ in roles}:
+        uncover(obj, keep=wanted)
+    for (obj, index), material in wanted.items():
+        _cover(obj, index, material)
