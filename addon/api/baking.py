@@ -1,1 +1,91 @@
-__all__: list[str] = []
+"""Bake, clear, polish, and read the telemetry of a bake."""
+
+from typing import Any
+
+import bpy
+from mathutils import Matrix
+
+from .. import sim
+from ..scene import keyframes
+from ..scene.bake import offsets, parts, reading, starter, telemetry
+from ..scene.bake.simulating import Run
+from ..scene.bake.writing import Baked, write_bake
+from ..scene.vehicles import root_of, settings_of
+from ..sim import SkidpadError
+
+__all__ = ["Baked", "add_offset", "add_starter_keys", "bake", "clear_bake", "drive_state", "wheel_telemetry"]
+
+
+def _root(part: bpy.types.Object) -> bpy.types.Object:
+    root = root_of(part) if isinstance(part, bpy.types.Object) else None
+    if root is None:
+        raise SkidpadError(f"{getattr(part, 'name', repr(part))} is no part of a vehicle")
+    return root
+
+
+def bake(scene: bpy.types.Scene | None = None) -> Baked:
+    """Simulates all vehicles of the scene together, up to its last frame, and keys the result.
+
+    Raises `SkidpadError` and changes nothing if the scene cannot be baked.
+    """
+    context: Any = bpy.context
+    scene = scene or context.scene
+    layer = context.view_layer if scene == context.scene else scene.view_layers[0]
+    with context.temp_override(scene=scene, view_layer=layer):
+        shot = reading.read_shot(context)
+        sim.compiler.wait()
+        baked = write_bake(shot, Run(shot).recording())
+        layer.update()
+    return baked
+
+
+def clear_bake(vehicle: bpy.types.Object | None = None) -> list[str]:
+    """Removes the bake of one vehicle, or of all that `bake` would simulate.
+
+    Returns the names of the actions that now hold any baked keys which had been edited.
+    """
+    bpy.context.view_layer.update()
+    roots = reading.roots_to_bake(bpy.context) if vehicle is None else [_root(vehicle)]
+    backups = parts.clear_vehicles(roots)
+    bpy.context.view_layer.update()
+    return backups
+
+
+def add_starter_keys(vehicle: bpy.types.Object) -> None:
+    """Keys a short drive on those of throttle, steer and brake that have no keys yet."""
+    starter.add_starter_keys(_root(vehicle), bpy.context.scene)
+
+
+def add_offset(vehicle: bpy.types.Object, wheel: int | None = None) -> bpy.types.Object:
+    """The empty that offsets the chassis, or one wheel's hub, from its baked pose. Made on first use."""
+    root = _root(vehicle)
+    stored = settings_of(root)
+    part = stored.chassis if wheel is None else stored.wheels[_wheel_index(root, wheel)].hub
+    if part is None or root_of(part) != root or not part.users_collection:
+        raise SkidpadError(f"{root.name} has lost that part; undo its deletion, or rig the vehicle again")
+    keyframes.require_writable(part)
+    keyframes.take_ownership(part)
+    place = Matrix() if wheel is None else Matrix.Translation(part.location)
+    return offsets.ensure_offset(part, part.matrix_parent_inverse @ place)
+
+
+def drive_state(vehicle: bpy.types.Object, frame: float | None = None) -> sim.DriveState:
+    """The vehicle's baked telemetry at a frame, by default the current one. The scene's frame stays."""
+    return telemetry.read(_root(vehicle), sim.DriveState, None, _frame(frame))
+
+
+def wheel_telemetry(vehicle: bpy.types.Object, wheel: int, frame: float | None = None) -> sim.WheelTelemetry:
+    """The baked telemetry of `root.skidpad.wheels[wheel]` at a frame, by default the current one."""
+    root = _root(vehicle)
+    return telemetry.read(root, sim.WheelTelemetry, _wheel_index(root, wheel), _frame(frame))
+
+
+def _frame(frame: float | None) -> float:
+    return bpy.context.scene.frame_current_final if frame is None else frame
+
+
+def _wheel_index(root: bpy.types.Object, wheel: int) -> int:
+    count = len(settings_of(root).wheels)
+    if isinstance(wheel, bool | float) or wheel not in range(count):
+        raise SkidpadError(f"{root.name} has wheels 0 to {count - 1}, not {wheel!r}")
+    return wheel

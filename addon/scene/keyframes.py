@@ -17,7 +17,7 @@ from ..sim import SkidpadError
 from . import compat
 from .vehicles import settings_of
 
-CONSTANT, LINEAR = 0, 1  # Blender's numbers for these kinds of interpolation
+CONSTANT, LINEAR, BEZIER = 0, 1, 2  # Blender's numbers for these kinds of interpolation
 STILL = 1e-6  # a channel that varies less than this gets one key
 
 CurveName = tuple[str, int]  # data path and array index
@@ -46,9 +46,23 @@ def baked_channels(obj: bpy.types.Object) -> list[CurveName]:
     return list(_stored_checksums(obj))
 
 
+def read_points(keys: Any, name: str) -> NDArray[np.float32]:
+    """The keys' `co`, `handle_left` or `handle_right`, as an array (keys, 2)."""
+    points = np.empty(2 * len(keys), np.float32)
+    keys.foreach_get(name, points)
+    return points.reshape(-1, 2)
+
+
+def read_interpolation(keys: Any) -> NDArray[np.uint8]:
+    # Blender copies a buffer directly only when it has the stored type; any other is ten times slower.
+    interpolation = np.empty(len(keys), np.uint8)
+    keys.foreach_get("interpolation", interpolation)
+    return interpolation
+
+
 def write(obj: bpy.types.Object, frames: NDArray[np.float64], channels: Sequence[Channel]) -> str | None:
     """Replaces the object's baked curves. Returns the name of the backup, if edited keys needed one."""
-    _take_ownership(obj)
+    take_ownership(obj)
     curves = compat.ensure_fcurves(obj, f"{obj.name} Bake")
     names = [(channel.path, channel.array_index) for channel in channels]
     old, backup = _claim(obj, names)
@@ -66,7 +80,7 @@ def write(obj: bpy.types.Object, frames: NDArray[np.float64], channels: Sequence
 
 def clear(obj: bpy.types.Object) -> str | None:
     """Removes the object's baked curves. Returns the name of the backup, if edited keys needed one."""
-    _take_ownership(obj)
+    take_ownership(obj)
     old, backup = _claim(obj, ())
     curves = compat.fcurves(obj)
     for curve in old.values():
@@ -86,7 +100,8 @@ def _stored_checksums(obj: bpy.types.Object) -> dict[CurveName, int]:
     return {(path, index): checksum for path, index, checksum in rows}
 
 
-def _take_ownership(obj: Any) -> None:
+def take_ownership(obj: Any) -> None:
+    """Makes sure that new keys on the object are saved, and reach no other object."""
     if obj.override_library and obj.override_library.is_system_override:
         # Blender resets a system override to its library's values.
         obj.override_library.is_system_override = False
@@ -108,16 +123,12 @@ def _claim(obj: Any, wanted: Sequence[CurveName]) -> tuple[dict[CurveName, Any],
 
 
 def _checksum(points: NDArray[np.float32], interpolation: NDArray[np.uint8]) -> int:
-    return zlib.crc32(interpolation.data, zlib.crc32(points.data))
+    return zlib.crc32(interpolation.tobytes(), zlib.crc32(points.tobytes()))
 
 
 def _checksum_of(curve: Any) -> int:
     keys = curve.keyframe_points
-    # Blender copies a buffer directly only when it has the stored type; any other is ten times slower.
-    points, interpolation = np.empty(2 * len(keys), np.float32), np.empty(len(keys), np.uint8)
-    keys.foreach_get("co", points)
-    keys.foreach_get("interpolation", interpolation)
-    return _checksum(points, interpolation)
+    return _checksum(read_points(keys, "co"), read_interpolation(keys))
 
 
 def _fill(curve: Any, frames: NDArray[np.float64], values: NDArray[Any]) -> int:

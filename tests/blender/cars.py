@@ -4,6 +4,7 @@ import bmesh
 import bpy
 import numpy as np
 from mathutils import Matrix
+
 from skidpad import sim
 from skidpad.scene import compat, skeleton
 from skidpad.scene.bake import prepare_vehicle

@@ -1,4 +1,4 @@
-"""Baking, in three stages: `reading` the scene, `simulating`, and `writing` keys. Only the last changes data."""
+"""Baking in three stages: `reading`, `simulating` and `writing`. Only the last changes the scene."""
 
 from .parts import clear_vehicle, prepare_vehicle, release_vehicle
 

@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import bpy
@@ -61,25 +61,31 @@ def clear_part(part: bpy.types.Object) -> str | None:
     backup = keyframes.clear(part)
     for path, index in channels:
         if path in part.bl_rna.properties:
-            getattr(part, path)[index] = part.bl_rna.properties[path].default_array[index]  # type: ignore[attr-defined]
+            getattr(part, path)[index] = part.bl_rna.properties[path].default_array[index]
     return backup
 
 
-def clear_vehicle(root: bpy.types.Object, hierarchy: Hierarchy | None = None) -> list[str]:
-    """Removes one vehicle's bake and puts it at rest. Returns the names of any backups of edited keys."""
-    parts = baked_parts(root, hierarchy or Hierarchy())
-    for part in parts:
+def clear_vehicles(roots: Sequence[bpy.types.Object]) -> list[str]:
+    """Removes the vehicles' bakes and puts them at rest. Returns the names of any backups of edited keys."""
+    hierarchy = Hierarchy()
+    baked = [(root, part) for root in roots for part in baked_parts(root, hierarchy)]
+    for _, part in baked:
         keyframes.require_writable(part)
-    backups = [clear_part(part) for part in parts]
-    if settings_of(root).chassis in parts:
-        telemetry.reset_properties(root)
+    backups = []
+    for root, part in baked:
+        backups.append(clear_part(part))
+        if part == settings_of(root).chassis:
+            telemetry.reset_properties(root)
     return [name for name in backups if name]
+
+
+def clear_vehicle(root: bpy.types.Object) -> list[str]:
+    return clear_vehicles([root])
 
 
 def release_vehicle(root: bpy.types.Object) -> list[str]:
     """`clear_vehicle`, and the polish offsets go too: for a rig that is about to be taken apart."""
-    hierarchy = Hierarchy()
-    backups = clear_vehicle(root, hierarchy)
-    for part in [part for part in hierarchy.below(root) if settings_of(part).bake.offset]:
+    backups = clear_vehicle(root)
+    for part in [part for part in Hierarchy().below(root) if settings_of(part).bake.offset]:
         offsets.remove_offset(part)
     return backups

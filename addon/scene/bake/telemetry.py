@@ -34,6 +34,11 @@ def _readings(wheel_count: int) -> list[Reading]:
     return [Reading(property_name(spec, wheel), spec, wheel) for spec, wheel in pairs]
 
 
+@cache
+def channel_count(wheel_count: int) -> int:
+    return sum(np.size(reading.spec.default) for reading in _readings(wheel_count))
+
+
 def _plain(value: Any) -> Any:
     return int(value) if isinstance(value, fields.Choice) else value
 

@@ -136,7 +136,7 @@ def _follows(obj: Any, entry: _Staged, changed: changes.Changes) -> bool:
     """Whether the entry is still true, after moving it to where its object now is."""
     if obj.session_uid in changed.reshaped:
         return False
-    if obj.is_instancer and obj.type != "CURVE" or any(batch.instanced for batch in entry.batches):
+    if (obj.is_instancer and obj.type != "CURVE") or any(batch.instanced for batch in entry.batches):
         return not changed.layout
     matrix = np.array(obj.matrix_world)
     if np.array_equal(matrix, entry.matrix):

@@ -39,7 +39,7 @@ def _set_start_frame(self: Any, frame: int) -> None:
 class SkidpadSceneBake(bpy.types.PropertyGroup):
     start_frame: bpy.props.IntProperty(
         name="Start Frame",
-        description="Where the drive begins. The first bake takes the scene's start, so trimming changes nothing",
+        description="Where the drive begins. It follows the scene's start until the first bake",
         min=-FRAME_LIMIT,
         max=FRAME_LIMIT,
         get=_start_frame,

@@ -1,0 +1,189 @@
+"""Bake, Clear Bake, and the operators that go with them."""
+
+import time
+from typing import Any
+
+import bpy
+
+from .. import api, sim
+from ..scene.bake import intent, reading
+from ..scene.bake.simulating import RESPONSIVE_SLICE, Run
+from ..scene.bake.writing import Baked, write_bake
+from ..scene.vehicles import is_root, root_of
+from ..sim import SkidpadError
+
+BUSY_SECONDS = 0.1  # how long a bake works before the window gets a turn
+# The view can move during a bake. Anything else could change the scene under it.
+NAVIGATION = {"MIDDLEMOUSE", "WHEELUPMOUSE", "WHEELDOWNMOUSE", "TRACKPADPAN", "TRACKPADZOOM", "NDOF_MOTION"}
+
+
+def _report_backups(operator: bpy.types.Operator, backups: list[str]) -> None:
+    if backups:
+        operator.report(
+            {"WARNING"}, f"Your edits to baked keys are kept in the actions: {', '.join(backups)}"
+        )
+
+
+def _offer_starter_keys(menu: Any, _context: bpy.types.Context) -> None:
+    menu.layout.label(text="Key the throttle to make it drive, or start from an example")
+    menu.layout.operator("skidpad.add_starter_keys", icon="KEY_HLT")
+
+
+class NeedsVehicle:
+    bl_options = {"UNDO"}
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        if any(obj.type == "EMPTY" and is_root(obj) for obj in context.scene.objects):
+            return True
+        cls.poll_message_set(reading.why_nothing_to_bake(context.scene))
+        return False
+
+
+class SKIDPAD_OT_bake(NeedsVehicle, bpy.types.Operator):
+    """Simulate every vehicle up to the scene's last frame, and key the result"""
+
+    bl_idname = "skidpad.bake"
+    bl_label = "Bake"
+
+    _run: Run | None = None
+    _timer: Any = None
+
+    def execute(self, context: bpy.types.Context) -> set[Any]:
+        try:
+            self._report(api.bake(context.scene))
+        except SkidpadError as error:
+            self.report({"ERROR"}, str(error))
+            return {"CANCELLED"}
+        return {"FINISHED"}
+
+    def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[Any]:
+        sim.compiler.start()
+        result = self._work(context)
+        if result == {"RUNNING_MODAL"}:
+            self._timer = context.window_manager.event_timer_add(0.01, window=context.window)
+            context.window_manager.modal_handler_add(self)
+        return result
+
+    def modal(self, context: bpy.types.Context, event: bpy.types.Event) -> set[Any]:
+        if event.type == "ESC":
+            self.cancel(context)
+            self.report({"INFO"}, "Bake cancelled; the previous one is unchanged")
+            return {"CANCELLED"}
+        if event.type == "TIMER":
+            return self._work(context)
+        return {"PASS_THROUGH"} if event.type in NAVIGATION else {"RUNNING_MODAL"}
+
+    def cancel(self, context: bpy.types.Context) -> None:
+        if self._timer:
+            context.window_manager.event_timer_remove(self._timer)
+        self._run = self._timer = None
+        context.workspace.status_text_set(None)
+
+    def _work(self, context: bpy.types.Context) -> set[Any]:
+        result = {"CANCELLED"}
+        try:
+            result = self._advance(context)
+        except SkidpadError as error:
+            self.report({"ERROR"}, str(error))
+        except ReferenceError:
+            self.report({"ERROR"}, "A vehicle was deleted during the bake")
+        finally:
+            if result != {"RUNNING_MODAL"}:
+                self.cancel(context)
+        return result
+
+    def _advance(self, context: bpy.types.Context) -> set[Any]:
+        if self._run is None:
+            if sim.compiler.has_failed():
+                raise SkidpadError(sim.compiler.status())
+            if not sim.compiler.is_ready():
+                context.workspace.status_text_set(f"{sim.compiler.status()}    Esc to cancel")
+                return {"RUNNING_MODAL"}
+            self._run = Run(reading.read_shot(context), RESPONSIVE_SLICE)
+        run, deadline = self._run, time.perf_counter() + BUSY_SECONDS
+        while not run.finished:
+            if time.perf_counter() > deadline:
+                context.workspace.status_text_set(f"Baking {run.progress:.0%}    Esc to cancel")
+                return {"RUNNING_MODAL"}
+            run.advance()
+        baked = write_bake(run.shot, run.recording())
+        self._report(baked)
+        for area in context.screen.areas:
+            area.tag_redraw()
+        if not baked.moved and not any(map(intent.is_animated, baked.roots)):
+            context.window_manager.popup_menu(_offer_starter_keys, title="Nothing moves yet", icon="INFO")
+        return {"FINISHED"}
+
+    def _report(self, baked: Baked) -> None:
+        what = baked.roots[0].name if len(baked.roots) == 1 else f"{len(baked.roots)} vehicles"
+        hint = "" if baked.moved else ". Nothing moves: key the throttle, or use Add Starter Keys"
+        self.report({"INFO"}, f"Baked {what} to frame {baked.frames[-1] - 1:.0f}{hint}")
+        _report_backups(self, baked.backups)
+
+
+class SKIDPAD_OT_clear_bake(NeedsVehicle, bpy.types.Operator):
+    """Remove the baked keys of every vehicle. Your own keys stay"""
+
+    bl_idname = "skidpad.clear_bake"
+    bl_label = "Clear Bake"
+
+    def execute(self, _context: bpy.types.Context) -> set[Any]:
+        try:
+            _report_backups(self, api.clear_bake())
+        except SkidpadError as error:
+            self.report({"ERROR"}, str(error))
+            return {"CANCELLED"}
+        return {"FINISHED"}
+
+
+class SKIDPAD_OT_add_starter_keys(NeedsVehicle, bpy.types.Operator):
+    """Key a short drive to bake and edit: pull away, weave and stop"""
+
+    bl_idname = "skidpad.add_starter_keys"
+    bl_label = "Add Starter Keys"
+
+    def execute(self, context: bpy.types.Context) -> set[Any]:
+        active = root_of(context.object)
+        idle = [root for root in reading.roots_to_bake(context) if not intent.is_animated(root)]
+        try:
+            if not (active or idle):
+                raise SkidpadError("Every vehicle has intent keys already")
+            for root in [active] if active else idle:
+                api.add_starter_keys(root)
+        except SkidpadError as error:
+            self.report({"ERROR"}, str(error))
+            return {"CANCELLED"}
+        return {"FINISHED"}
+
+
+class SKIDPAD_OT_add_offset(bpy.types.Operator):
+    """Add an empty that you can key to adjust this part on top of the bake. It survives a re-bake"""
+
+    bl_idname = "skidpad.add_offset"
+    bl_label = "Add Offset"
+    bl_options = {"UNDO"}
+
+    wheel: bpy.props.IntProperty(
+        name="Wheel",
+        description="Whose hub to offset; -1 is the chassis",
+        default=-1,
+        min=-1,
+        options={"SKIP_SAVE"},
+    )
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        cls.poll_message_set("Select a part of a vehicle")
+        return root_of(context.object) is not None
+
+    def execute(self, context: bpy.types.Context) -> set[Any]:
+        try:
+            api.add_offset(context.object, None if self.wheel < 0 else self.wheel)
+        except SkidpadError as error:
+            self.report({"ERROR"}, str(error))
+            return {"CANCELLED"}
+        return {"FINISHED"}
+
+
+CLASSES = (SKIDPAD_OT_bake, SKIDPAD_OT_clear_bake, SKIDPAD_OT_add_starter_keys, SKIDPAD_OT_add_offset)

@@ -1,0 +1,80 @@
+"""Has Blender evaluate roots at other frames, and puts the scene back afterwards."""
+
+import math
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import bpy
+
+from .. import compat
+from ..vehicles import is_root, root_of
+from .timing import time_stretch
+
+_NEVER_GROUND = {"CAMERA", "LIGHT", "LIGHT_PROBE", "SPEAKER"}
+_TIMED_MODIFIERS = {
+    "NODES",
+    "BUILD",
+    "CLOTH",
+    "MESH_CACHE",
+    "MESH_SEQUENCE_CACHE",
+    "OCEAN",
+    "SOFT_BODY",
+    "WAVE",
+}
+
+
+def go_to_frame(scene: bpy.types.Scene, frame: float) -> None:
+    """Evaluates the scene at a frame of its animation."""
+    frame /= time_stretch(scene)
+    whole = math.floor(frame)
+    scene.frame_set(whole, subframe=frame - whole)
+
+
+@contextmanager
+def frame_restored(scene: bpy.types.Scene) -> Iterator[None]:
+    frame, subframe = scene.frame_current, scene.frame_subframe
+    try:
+        yield
+    finally:
+        if (frame, subframe) != (scene.frame_current, scene.frame_subframe):
+            scene.frame_set(frame, subframe=subframe)
+
+
+@contextmanager
+def kept_evaluated(scene: bpy.types.Scene, objects: Sequence[bpy.types.Object]) -> Iterator[None]:
+    """Blender skips an object that is disabled in viewports, unless a visible one depends on it."""
+    probes = [bpy.data.objects.new("Skidpad Probe", None) for _ in objects]
+    try:
+        for probe, obj in zip(probes, objects, strict=True):
+            probe.parent = obj
+            scene.collection.objects.link(probe)
+        yield
+    finally:
+        if probes:
+            bpy.data.batch_remove(probes)
+
+
+def _may_move(obj: Any) -> bool:
+    if obj.constraints or obj.rigid_body or obj.instance_collection:
+        return True
+    if any(modifier.type in _TIMED_MODIFIERS for modifier in obj.modifiers):
+        return True
+    if is_root(obj) and obj.animation_data:
+        curves = (*compat.fcurves(obj), *obj.animation_data.drivers)
+        return bool(obj.animation_data.nla_tracks) or any("skidpad." not in c.data_path for c in curves)
+    owners = (obj, obj.data, getattr(obj.data, "shape_keys", None))
+    return any(getattr(owner, "animation_data", None) for owner in owners)
+
+
+def stage_may_move(scene: bpy.types.Scene) -> bool:
+    """Whether a start pose or the ground could differ from one frame to another."""
+    for obj in scene.objects:
+        root = root_of(obj)
+        if root == obj:
+            # Its parent may be of any type, or in another scene.
+            if obj.parent or _may_move(obj):
+                return True
+        elif root is None and obj.type not in _NEVER_GROUND and _may_move(obj):
+            return True
+    return False

@@ -1,0 +1,172 @@
+"""Intent from a root's animation, sampled at every physics step so that the frame rate does not matter.
+
+Plain F-curves are evaluated directly. Only drivers and NLA strips need Blender to step through time.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from typing import Any
+
+import bpy
+import numpy as np
+from numpy.typing import NDArray
+
+from ... import sim
+from ...sim import SkidpadError, fields
+from .. import compat, keyframes
+from ..vehicles import settings_of
+from . import evaluation
+from .timing import Timing
+
+PATH = "skidpad.intent."
+_ON_KEY = 1e-4  # frames; Blender treats a time this close to a key as on it
+
+
+class CurveSampler:
+    """Gives what `FCurve.evaluate` gives, and calls it only where the curve is not flat."""
+
+    def __init__(self, curve: Any) -> None:
+        self._evaluate = curve.evaluate
+        keys = curve.keyframe_points
+        if curve.modifiers or not keys:
+            self._key_frames, self._levels, self._varies = np.empty(0), np.zeros(1), np.ones(1, bool)
+            return
+        self._key_frames, values = keyframes.read_points(keys, "co").T.astype(np.float64)
+        left, right = (keyframes.read_points(keys, side)[:, 1] for side in ("handle_left", "handle_right"))
+        kind = keyframes.read_interpolation(keys)[:-1]
+        level_handles = (right[:-1] == values[:-1]) & (left[1:] == values[1:])
+        level = (kind == keyframes.LINEAR) | ((kind == keyframes.BEZIER) & level_handles)
+        flat = (kind == keyframes.CONSTANT) | (level & (values[:-1] == values[1:]))
+        # One entry for the stretch before the first key, then one for the stretch after each key.
+        beyond = curve.extrapolation != "CONSTANT"
+        self._varies = np.concatenate(([beyond], ~flat, [beyond]))
+        self._levels = np.concatenate((values[:1], values))
+
+    def __call__(self, frames: NDArray[np.float64]) -> NDArray[np.float64]:
+        stretch = np.searchsorted(self._key_frames, frames + _ON_KEY)
+        values, varies = self._levels[stretch], self._varies[stretch]
+        values[varies] = np.fromiter(map(self._evaluate, frames[varies].tolist()), np.float64)
+        return values
+
+
+def _playing(curves: Any) -> Iterator[Any]:
+    """Those of the curves that set an intent field."""
+    for curve in curves:
+        muted = curve.mute or (curve.group and curve.group.mute)
+        if curve.data_path.startswith(PATH) and not muted and (curve.driver or not curve.is_empty):
+            yield curve
+
+
+def _strips_drive(strips: Any) -> bool:
+    return any(
+        not strip.mute and (any(_playing(compat.assigned_fcurves(strip))) or _strips_drive(strip.strips))
+        for strip in strips
+    )
+
+
+def needs_stepping(root: bpy.types.Object) -> bool:
+    """Whether anything but the active action has a say in the intent."""
+    animation = root.animation_data
+    if animation is None:
+        return False
+    if any(_playing(animation.drivers)):
+        return True
+    if not (animation.use_nla and animation.nla_tracks):
+        return False
+    blend = (animation.action_influence, animation.action_blend_type, animation.action_extrapolation)
+    return (
+        blend != (1, "REPLACE", "HOLD")
+        or animation.use_tweak_mode
+        or any(t.is_solo or (not t.mute and _strips_drive(t.strips)) for t in animation.nla_tracks)
+    )
+
+
+def is_animated(root: bpy.types.Object) -> bool:
+    return any(_playing(compat.fcurves(root))) or needs_stepping(root)
+
+
+def _drivers_read_the_scene() -> bool:
+    """Whether any driver could tell a stand-in scene from the real one."""
+    for owner in (*bpy.data.objects, *bpy.data.scenes):
+        for curve in owner.animation_data.drivers if owner.animation_data else ():
+            driver = curve.driver
+            if driver.type == "SCRIPTED" and not driver.is_simple_expression:
+                return True
+            for variable in driver.variables:
+                if variable.type == "CONTEXT_PROP" or variable.targets[0].id_type == "SCENE":
+                    return True
+    return False
+
+
+def _stepped(scene: bpy.types.Scene, roots: Sequence[bpy.types.Object], frames: NDArray[np.float64]) -> Any:
+    """The roots' intent as Blender evaluates it, as an array (frames, roots, fields)."""
+    names = [spec.name for spec in fields.specs(sim.Intent)]
+    with ExitStack() as stack:
+        if _drivers_read_the_scene():
+            stack.enter_context(evaluation.frame_restored(scene))
+        else:
+            # An empty scene evaluates only what the roots depend on, however heavy the real one is.
+            real, scene = scene, bpy.data.scenes.new("Skidpad Intent")
+            stack.callback(bpy.data.scenes.remove, scene)
+            scene.render.fps, scene.render.fps_base = real.render.fps, real.render.fps_base
+            for root in roots:
+                scene.collection.objects.link(root)
+        stack.enter_context(evaluation.kept_evaluated(scene, roots))
+        rows = []
+        for frame in frames.tolist():
+            evaluation.go_to_frame(scene, frame)
+            depsgraph = scene.view_layers[0].depsgraph
+            intents = [settings_of(root.evaluated_get(depsgraph)).intent for root in roots]
+            rows.append([[getattr(intent, name) for name in names] for intent in intents])
+    return np.array(rows, dtype=np.float64).reshape(len(frames), len(roots), len(names))
+
+
+class KeyedIntent:
+    """The intent of several vehicles, as the function that `sim.Simulation.run` takes."""
+
+    def __init__(self, scene: bpy.types.Scene, roots: Sequence[bpy.types.Object], timing: Timing) -> None:
+        self._scene, self._roots, self._timing = scene, roots, timing
+        self._specs = fields.specs(sim.Intent)
+        self._held = np.zeros(len(roots), sim.INTENT)
+        self._samplers: list[tuple[int, fields.Spec, CurveSampler]] = []
+        self.stepped: list[int] = []  # the vehicles that take the slow path
+        by_path = {PATH + spec.name: spec for spec in self._specs}
+        for index, root in enumerate(roots):
+            for spec in self._specs:
+                self._store(self._held[None], index, spec, [getattr(settings_of(root).intent, spec.name)])
+            if needs_stepping(root):
+                _require_working_drivers(root)
+                self.stepped.append(index)
+                continue
+            for curve in _playing(compat.fcurves(root)):
+                if curve.data_path in by_path:
+                    self._samplers.append((index, by_path[curve.data_path], CurveSampler(curve)))
+
+    def __call__(self, step_times: NDArray[np.float64]) -> NDArray[Any]:
+        frames = self._timing.frames_at(step_times)
+        # Repeating bytes is several times faster than repeating records.
+        intent = np.tile(self._held.view(np.uint8), (len(frames), 1)).view(sim.INTENT)
+        for index, spec, sample in self._samplers:
+            self._store(intent, index, spec, sample(frames))
+        if self.stepped:
+            values = _stepped(self._scene, [self._roots[index] for index in self.stepped], frames)
+            for column, index in enumerate(self.stepped):
+                for spec, series in zip(self._specs, values[:, column].T, strict=True):
+                    self._store(intent, index, spec, series)
+        return intent
+
+    def _store(self, intent: NDArray[Any], index: int, spec: fields.Spec, values: Any) -> None:
+        """Converts a curve's values as Blender does when it sets the property."""
+        if not np.isfinite(values).all():
+            raise SkidpadError(f"{self._roots[index].name}: {spec.name} has a value that is not a number")
+        if isinstance(spec.default, bool):
+            intent[spec.name][:, index] = np.greater(values, 1 - np.finfo(np.float32).eps)
+        else:
+            intent[spec.name][:, index] = np.clip(values, spec.low, spec.high)
+
+
+def _require_working_drivers(root: bpy.types.Object) -> None:
+    for curve in _playing(root.animation_data.drivers):
+        if not curve.driver.is_valid:
+            field = curve.data_path.removeprefix(PATH)
+            raise SkidpadError(f"{root.name}: the driver of {field} does not work; fix it or delete it")

@@ -1,0 +1,167 @@
+"""The last stage of a bake: turns a recording into keys. Every check comes before the first change."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import bpy
+import numpy as np
+from mathutils import Matrix
+from numpy.typing import NDArray
+
+from ... import sim
+from ...sim import SkidpadError
+from .. import keyframes
+from ..keyframes import Channel
+from ..rig_scale import TOLERANCE
+from ..vehicles import absorb_uneven_scale, settings_of
+from . import parts, telemetry
+from .reading import Rig, Shot, keyed_parts, require_own_parts
+from .timing import Timing
+
+GROUP = "Drive"
+STANDING = 0.05  # m; a vehicle that stays this near to where it started has not driven
+LARGEST_KEY = float(np.finfo(np.float32).max)
+
+
+@dataclass(frozen=True)
+class Baked:
+    """What a bake did."""
+
+    roots: list[bpy.types.Object]  # in the order of the recording's vehicles
+    frames: NDArray[np.float64]  # of the recording's samples, pre-roll included
+    recording: sim.Recording
+    moved: bool  # whether any vehicle left its spot
+    backups: list[str]  # the actions that hold edited keys which the bake replaced
+
+
+class _Keys:
+    """Picks a recording's keyed samples, and makes up the one before the start if there is no pre-roll."""
+
+    def __init__(self, timing: Timing) -> None:
+        sampled = timing.sampled_frames()
+        self._rows = np.arange(timing.pre_roll - 1, len(sampled)).clip(0)
+        self._lead_in = 0 if timing.pre_roll else timing.subframes + 1  # samples in the frame to make up
+        self.frames = sampled[self._rows]
+        self.frames[0] = timing.start - 1
+
+    def held(self, samples: NDArray[Any]) -> NDArray[Any]:
+        return samples.take(self._rows, axis=0)
+
+    def moving(self, samples: NDArray[np.float64]) -> NDArray[np.float64]:
+        """As if it had come in at its starting speed, so that the first frame blurs like the others."""
+        values = self.held(samples)
+        values[0] -= (samples[1] - samples[0]) * self._lead_in
+        return values
+
+
+def write_bake(shot: Shot, recording: sim.Recording) -> Baked:
+    frames = shot.timing.sampled_frames()
+    for index, rig in enumerate(shot.rigs):
+        require_own_parts(rig.root)
+        _require_finite(rig, recording, index, frames)
+    hierarchy = parts.Hierarchy()
+    stale = [
+        part
+        for rig in shot.rigs
+        for part in set(parts.baked_parts(rig.root, hierarchy)).difference(keyed_parts(rig.root))
+    ]
+    for part in stale:
+        keyframes.require_writable(part)
+
+    backups = [parts.clear_part(part) for part in stale]
+    keys = _Keys(shot.timing)
+    for index, rig in enumerate(shot.rigs):
+        if _shears(_parent_space(rig)):
+            absorb_uneven_scale(rig.root, shot.scene)
+        if not settings_of(rig.root).bake.key_telemetry:
+            telemetry.reset_properties(rig.root)
+        parts.prepare_vehicle(rig.root, hierarchy, _shutter_turn(shot, recording, index))
+        for part, channels in _channels(shot, recording, index, keys):
+            backups.append(keyframes.write(part, keys.frames, channels))
+    stored = shot.scene.skidpad.bake
+    if not stored.has_own_start:
+        stored.start_frame = shot.timing.start
+    moved = np.abs(recording.position[..., :2] - recording.position[0, :, :2]).max() > STANDING
+    roots = [rig.root for rig in shot.rigs]
+    return Baked(roots, frames, recording, bool(moved), [name for name in backups if name])
+
+
+def _require_finite(rig: Rig, recording: sim.Recording, index: int, frames: NDArray[np.float64]) -> None:
+    wheels = recording.wheels_of(index)
+    records = (recording.drive[:, index], recording.wheels[:, wheels])
+    for values in (
+        recording.position[:, index],
+        recording.orientation[:, index],
+        *(motion[:, wheels] for motion in (recording.travel, recording.steer, recording.spin)),
+        *(record[name] for record in records for name in record.dtype.names),
+    ):
+        if values.dtype.kind == "f" and not (fits := np.abs(values) < LARGEST_KEY).all():
+            frame = frames[np.argwhere(~fits)[0, 0]]
+            raise SkidpadError(
+                f"{rig.root.name}: the simulation broke down at frame {frame:g}; "
+                "look for an extreme setting, or raise the Step Rate"
+            )
+
+
+def _parent_space(rig: Rig) -> NDArray[np.float64]:
+    """From the space of the chassis' location and rotation to the world."""
+    return rig.parent_matrix @ np.array(settings_of(rig.root).chassis.matrix_parent_inverse, dtype=np.float64)
+
+
+def _shears(space: NDArray[np.float64]) -> bool:
+    products = space[:3, :3].T @ space[:3, :3]
+    return bool(np.abs(products / products[2, 2] - np.eye(3)).max() > TOLERANCE)
+
+
+def _shutter_turn(shot: Shot, recording: sim.Recording, index: int) -> float:
+    """The most that a wheel turns in one exposure, in radians. The shutter is at least Blender's default."""
+    rpm = np.abs(recording.wheels["rpm"][:, recording.wheels_of(index)]).max()
+    return float(rpm) * np.pi / 30 * max(shot.scene.render.motion_blur_shutter, 0.5) / shot.timing.fps
+
+
+def _channels(
+    shot: Shot, recording: sim.Recording, index: int, keys: _Keys
+) -> Iterator[tuple[bpy.types.Object, list[Channel]]]:
+    """Each keyed part of one vehicle, with its curves."""
+    rig = shot.rigs[index]
+    stored = settings_of(rig.root)
+    metres = shot.scene.unit_settings.scale_length
+    space = _parent_space(rig)
+    offset = keys.moving(recording.position[:, index]) / metres - space[:3, 3]
+    location = np.linalg.inv(space[:3, :3]) @ offset.T
+    rotation = _turned_back(space, keys.held(recording.orientation[:, index]))
+    wheels = recording.wheels_of(index)
+    drive = keys.held(recording.drive[:, index])
+
+    channels = [Channel("location", axis, values, GROUP) for axis, values in enumerate(location)]
+    channels += [Channel("rotation_quaternion", axis, values, GROUP) for axis, values in enumerate(rotation)]
+    if stored.bake.key_telemetry:
+        channels += telemetry.channels(drive, keys.held(recording.wheels[:, wheels]))
+    yield _in_mode(stored.chassis, "QUATERNION"), channels
+
+    size = np.linalg.norm(space[:3, 2]) * metres  # metres in a unit below the chassis
+    travel, steer = keys.held(recording.travel[:, wheels]) / size, keys.held(recording.steer[:, wheels])
+    spin = keys.moving(recording.spin[:, wheels])
+    for number, wheel in enumerate(stored.wheels):
+        bounce = Channel("delta_location", 2, travel[:, number], GROUP)
+        yield _in_mode(wheel.hub, "XYZ"), [bounce, Channel("rotation_euler", 2, steer[:, number], GROUP)]
+        yield _in_mode(wheel.spin, "XYZ"), [Channel("rotation_euler", 0, spin[:, number], GROUP)]
+    if stored.steering_wheel in keyed_parts(rig.root):
+        # Its +Z points at the driver, who sees a turn to the right as clockwise.
+        turn = -stored.steering_ratio * drive["steer_angle"]
+        yield _in_mode(stored.steering_wheel, "XYZ"), [Channel("rotation_euler", 2, turn, GROUP)]
+
+
+def _in_mode(part: Any, mode: str) -> bpy.types.Object:
+    """Keys of another rotation mode than the object's would do nothing."""
+    if part.rotation_mode != mode:
+        part.rotation_mode = mode
+    return part
+
+
+def _turned_back(space: NDArray[np.float64], quaternions: NDArray[np.float64]) -> NDArray[np.float64]:
+    """World quaternions (n, 4) as rotations within `space`, (4, n), starting on the side of the identity."""
+    w, x, y, z = Matrix(space.tolist()).to_quaternion().conjugated()
+    product = np.array([[w, -x, -y, -z], [x, w, -z, y], [y, z, w, -x], [z, -y, x, w]]) @ quaternions.T
+    return product if product[0, 0] >= 0 else -product
