@@ -78,21 +78,25 @@ def write(obj: bpy.types.Object, frames: NDArray[np.float64], channels: Sequence
     return backup
 
 
-def clear(obj: bpy.types.Object) -> str | None:
-    """Removes the object's baked curves. Returns the name of the backup, if edited keys needed one."""
-    take_ownership(obj)
-    old, backup = _claim(obj, ())
-    curves = compat.fcurves(obj)
-    for curve in old.values():
-        curves.remove(curve)
-    _finish(obj, "")
-    animation = obj.animation_data
-    if animation and animation.action and not curves and len(getattr(animation.action, "slots", ())) <= 1:
-        action = animation.action
-        animation.action = None
-        if not action.users:
-            bpy.data.actions.remove(action)
-    return backup
+def clear(objects: Sequence[bpy.types.Object]) -> list[str]:
+    """Removes the objects' baked curves. Returns the names of the backups that edited keys needed."""
+    backups, emptied = [], []
+    for obj in objects:
+        take_ownership(obj)
+        old, backup = _claim(obj, ())
+        backups.append(backup)
+        curves = compat.fcurves(obj)
+        for curve in old.values():
+            curves.remove(curve)
+        _finish(obj, "")
+        action: Any = obj.animation_data and obj.animation_data.action
+        if action and not curves and len(getattr(action, "slots", ())) <= 1:
+            obj.animation_data.action = None
+            emptied.append(action)
+    # Each removal searches the whole file, so they go together.
+    if unused := [action for action in emptied if not action.users]:
+        bpy.data.batch_remove(unused)
+    return [name for name in backups if name]
 
 
 def _stored_checksums(obj: bpy.types.Object) -> dict[CurveName, int]:

@@ -54,7 +54,7 @@ def test_a_muted_group_does_not_drive(scene):
     root = base_car()
     api.add_starter_keys(root)
     compat.fcurves(root)[0].group.mute = True
-    assert not assert_matches_blender(scene, root, stepped=False)["throttle"].any()
+    assert not api.bake().moved
 
 
 @pytest.mark.parametrize("source", ["frame", "object", "scene", "active scene"])

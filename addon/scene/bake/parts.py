@@ -55,28 +55,26 @@ def baked_parts(root: bpy.types.Object, hierarchy: Hierarchy) -> list[bpy.types.
     return [part for part in hierarchy.below(root) if keyframes.is_baked(part)]
 
 
-def clear_part(part: bpy.types.Object) -> str | None:
-    """Removes the baked keys and puts the part at rest. Returns the name of the backup, if one was made."""
-    channels = keyframes.baked_channels(part)
-    backup = keyframes.clear(part)
-    for path, index in channels:
+def clear_parts(parts: Sequence[bpy.types.Object]) -> list[str]:
+    """Removes baked keys and puts the parts at rest. Returns the names of any backups of edited keys."""
+    for part in parts:
+        keyframes.require_writable(part)
+    channels = [(part, *channel) for part in parts for channel in keyframes.baked_channels(part)]
+    backups = keyframes.clear(parts)
+    for part, path, index in channels:
         if path in part.bl_rna.properties:
             getattr(part, path)[index] = part.bl_rna.properties[path].default_array[index]
-    return backup
+    return backups
 
 
 def clear_vehicles(roots: Sequence[bpy.types.Object]) -> list[str]:
-    """Removes the vehicles' bakes and puts them at rest. Returns the names of any backups of edited keys."""
     hierarchy = Hierarchy()
-    baked = [(root, part) for root in roots for part in baked_parts(root, hierarchy)]
-    for _, part in baked:
-        keyframes.require_writable(part)
-    backups = []
-    for root, part in baked:
-        backups.append(clear_part(part))
-        if part == settings_of(root).chassis:
+    baked = {root: baked_parts(root, hierarchy) for root in roots}
+    backups = clear_parts([part for parts in baked.values() for part in parts])
+    for root, parts in baked.items():
+        if settings_of(root).chassis in parts:
             telemetry.reset_properties(root)
-    return [name for name in backups if name]
+    return backups
 
 
 def clear_vehicle(root: bpy.types.Object) -> list[str]:

@@ -66,10 +66,7 @@ def write_bake(shot: Shot, recording: sim.Recording) -> Baked:
         for rig in shot.rigs
         for part in set(parts.baked_parts(rig.root, hierarchy)).difference(keyed_parts(rig.root))
     ]
-    for part in stale:
-        keyframes.require_writable(part)
-
-    backups = [parts.clear_part(part) for part in stale]
+    backups = parts.clear_parts(stale)
     keys = _Keys(shot.timing)
     for index, rig in enumerate(shot.rigs):
         if _shears(_parent_space(rig)):
@@ -78,13 +75,14 @@ def write_bake(shot: Shot, recording: sim.Recording) -> Baked:
             telemetry.reset_properties(rig.root)
         parts.prepare_vehicle(rig.root, hierarchy, _shutter_turn(shot, recording, index))
         for part, channels in _channels(shot, recording, index, keys):
-            backups.append(keyframes.write(part, keys.frames, channels))
+            if backup := keyframes.write(part, keys.frames, channels):
+                backups.append(backup)
     stored = shot.scene.skidpad.bake
     if not stored.has_own_start:
         stored.start_frame = shot.timing.start
     moved = np.abs(recording.position[..., :2] - recording.position[0, :, :2]).max() > STANDING
     roots = [rig.root for rig in shot.rigs]
-    return Baked(roots, frames, recording, bool(moved), [name for name in backups if name])
+    return Baked(roots, frames, recording, bool(moved), backups)
 
 
 def _require_finite(rig: Rig, recording: sim.Recording, index: int, frames: NDArray[np.float64]) -> None:
@@ -162,6 +160,6 @@ def _in_mode(part: Any, mode: str) -> bpy.types.Object:
 
 def _turned_back(space: NDArray[np.float64], quaternions: NDArray[np.float64]) -> NDArray[np.float64]:
     """World quaternions (n, 4) as rotations within `space`, (4, n), starting on the side of the identity."""
-    w, x, y, z = Matrix(space.tolist()).to_quaternion().conjugated()
+    w, x, y, z = Matrix(space.tolist()).to_quaternion().conjugated()[:]
     product = np.array([[w, -x, -y, -z], [x, w, -z, y], [y, z, w, -x], [z, -y, x, w]]) @ quaternions.T
     return product if product[0, 0] >= 0 else -product
