@@ -23,6 +23,7 @@ class Disc:
     width: float
     roundness: float
     vertices: Ints  # of the model's pieces
+    is_axle_end: bool = False
 
 
 def find_discs(pieces: Pieces, source: Ints | None = None) -> list[Disc]:
@@ -96,7 +97,8 @@ def stacked(discs: list[Disc]) -> list[Disc]:
     dual_gap = np.clip(0.5 * np.minimum(widths, widths[:, None]) / radii[:, None], 0.3, 0.45)
     alike = coaxial & (np.abs(np.log(ratio)) < 0.07) & (gap < dual_gap)
     group = components(len(discs), *np.nonzero(alike))
-    inner = (coaxial & (ratio < 1) & (gap < 0.1) & (group != group[:, None])).any(axis=0)
+    holds = coaxial & (ratio < 1) & (gap < 0.1) & (group != group[:, None])
+    inner, is_axle_end = holds.any(axis=0), np.array([disc.is_axle_end for disc in discs])
     joined = []
     for number in np.unique(group):
         members = np.flatnonzero(group == number)
@@ -106,6 +108,8 @@ def stacked(discs: list[Disc]) -> list[Disc]:
         near = (along[lead, members] - widths[members] / 2).min()
         far = (along[lead, members] + widths[members] / 2).max()
         centre = centres[lead] + axes[lead] * (near + far) / 2
+        # A rim that is welded to its axle is no piece of its own, so it would not be found again later.
+        members = np.r_[members, np.flatnonzero(holds[lead] & is_axle_end)]
         vertices = np.concatenate([discs[member].vertices for member in members])
         joined.append(replace(discs[lead], centre=centre, width=far - near, vertices=vertices))
     return sorted(joined, key=lambda disc: -disc.radius)

@@ -35,7 +35,7 @@ def trued(pieces: Pieces, disc: Disc) -> Disc:
         looped = (np.abs(tilt) < tolerance) & (np.abs(miss) < tolerance * disc.radius)
         flat = edges[looped] @ plane.T
         normal = flat.T @ flat
-        if len(flat) < 6 or np.linalg.det(normal) < 0.1 * np.trace(normal) ** 2:
+        if len(flat) < 6 or np.linalg.det(normal) <= 0.1 * np.trace(normal) ** 2:
             break  # too few, or all on one side
         lean, shift = np.linalg.solve(normal, flat.T @ np.c_[tilt, miss][looped]).T @ plane
         centre, axis = centre + shift, unit(axis - lean)

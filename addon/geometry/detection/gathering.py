@@ -100,6 +100,7 @@ def _is_fixed(near: Nearby, loose: Mask, half: float, reach: float, two_sided: b
     fixed = loose & ~on_tyre & ~on_face & (near.size > 0.07)
     for bulk in np.flatnonzero(fixed)[:20]:
         beside = np.linalg.norm(near.centre - near.centre[bulk], axis=1) < 1.5 * near.size[bulk]
+        beside &= near.radial < near.outer[bulk]
         fixed = fixed | (beside & ~on_tyre & (near.along < near.outboard[bulk] + 0.03))  # its bolts and badge
     return fixed | (near.outboard < -half)
 

@@ -16,7 +16,8 @@ def forward_cues(
     model: Model, stance: Stance, body: Body, layout: Layout, discs: list[Disc], steering_wheel: Disc | None
 ) -> dict[str, float]:
     cues = {"usual axes": usual_axes(stance.frame), **label_cues(model, stance, body)}
-    cues |= outline_cues(model, stance.frame, body, layout)
+    weight = 0.4 if layout == Layout.TRACKED else 1  # a hull has no bonnet and no glass
+    cues |= {name: weight * odds for name, odds in outline_cues(model, stance.frame, body, layout).items()}
     if steering_wheel:
         cues["steering wheel"] = _steering_wheel(stance, body, steering_wheel)
     if layout == Layout.TRACKED:
@@ -51,7 +52,9 @@ def _wheel_cues(stance: Stance, body: Body) -> dict[str, float]:
         sizes = np.mean([(wheel.radius, wheel.width) for wheel in wheels], axis=0)
         rows.append((stance.local(wheels[0].centre)[1], abs(steer), *sizes, len(axle)))
     y, steer, radius, width, count = np.array(sorted(rows)).T
-    overhangs = (y[0] - body.bounds[0, 1]) - (body.bounds[1, 1] - y[-1])
+    # Loads and boots reach out behind. What reaches out low down is as likely a nose or a wing.
+    upper = np.r_[body.samples[body.samples[:, 2] > 2 * radius.max(), 1], y]
+    overhangs = (y[0] - upper.min()) - (upper.max() - y[-1])
     return {
         "steered wheels": 4
         * np.tanh(max(abs(steer[-1] - steer[0]) - 0.02, 0) / 0.08)
@@ -67,9 +70,9 @@ def _wheel_cues(stance: Stance, body: Body) -> dict[str, float]:
 
 
 def _spare(stance: Stance, body: Body, discs: list[Disc]) -> float:
-    """A wheel that is off the road and not side-on is carried at the back."""
+    """A wheel that is off the road and not side-on is carried at the back, surely so if it is upright."""
     places = [
-        body.lengthwise(stance.local(disc.centre)[1])
+        body.lengthwise(stance.local(disc.centre)[1]) * (1 - 0.7 * abs(disc.axis @ stance.frame[2]))
         for disc in discs
         if abs(disc.axis @ stance.frame[0]) < 0.5
         and any(

@@ -52,7 +52,7 @@ def _low_nose(roof: Floats) -> float:
     odds = 1.2 * np.tanh((roof[:end].mean() - roof[-end:].mean()) / 0.12)
     tall = np.flatnonzero(roof > 0.85)
     middle = (tall.mean() + 0.5) / STATIONS * 2 - 1
-    is_cab_over = abs(middle) > 0.55 and len(tall) > 0.12 * STATIONS
+    is_cab_over = abs(middle) > 0.55 and len(tall) > 0.12 * STATIONS and np.median(roof) < 0.65
     return float(np.sign(middle) if is_cab_over else odds)
 
 

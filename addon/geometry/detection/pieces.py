@@ -7,6 +7,7 @@ import numpy as np
 from .arrays import Floats, Ints, runs
 
 CHUNK = 16384  # triangles at a time, so that the temporaries stay in the processor's cache
+EVEN_STEPS = (0.7548776662, 0.5698402910)  # their multiples fill a square without clumps
 PRODUCTS = [(0, 0), (0, 1), (0, 2), (1, 1), (1, 2), (2, 2)]
 SYMMETRIC = np.array([[0, 1, 2], [1, 3, 4], [2, 4, 5]])
 
@@ -75,12 +76,22 @@ class Pieces:
         """Points spread evenly over the chosen pieces, the same at every call, and the triangle of each."""
         triangles = self.triangles_of(chosen)
         total = np.cumsum(self.triangle_area[triangles])
-        steps = np.arange(count) + 0.5
-        picked = triangles[np.searchsorted(total, steps / count * total[-1])]
-        weights = np.outer(steps, (0.7548776662, 0.5698402910)) % 1  # a low-discrepancy sequence
+        picked = triangles[np.searchsorted(total, (np.arange(count) + 0.5) / count * total[-1])]
+        return self._points_on(picked), picked
+
+    def scatter_each(self, chosen: Ints, counts: Ints) -> Floats:
+        """So many points spread evenly over each chosen piece."""
+        triangles, begins = runs(self.triangle_starts, chosen)
+        sizes = np.diff(begins, append=len(triangles))
+        total = np.cumsum(self.triangle_area[triangles] / np.repeat(self.area[chosen], sizes))
+        steps = np.cumsum(np.repeat(1 / counts, counts)) - np.repeat(0.5 / counts, counts)
+        return self._points_on(triangles[np.searchsorted(total, steps)])
+
+    def _points_on(self, triangles: Ints) -> Floats:
+        weights = np.outer(np.arange(len(triangles)) + 0.5, EVEN_STEPS) % 1
         weights = np.where(weights.sum(axis=1, keepdims=True) > 1, 1 - weights, weights)
-        a, b, c = self.points[self.triangles[picked].T]
-        return a + weights[:, :1] * (b - a) + weights[:, 1:] * (c - a), picked
+        a, b, c = self.points[self.triangles[triangles].T]
+        return a + weights[:, :1] * (b - a) + weights[:, 1:] * (c - a)
 
 
 def _triangle_moments(points: Floats, triangles: Ints) -> Floats:

@@ -9,14 +9,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from .arrays import Floats, Ints, dots, snapped, unit
-from .discs import Disc
+from .discs import WIDEST, Disc
 from .model import Model
+from .support import UPRIGHT, Support
 
 MOST_DISCS = 150
 MOST_PAIRS = 80
 MOST_SINGLES = 16
 MOST_TRIED = 120
-MOST_PIECES = 1500  # the largest stand for the body
 FULL_LOCK = np.cos(np.radians(50))
 LIFT = 0.3  # radii by which a road wheel may miss the ground
 CREDIBLE = 0.12  # the least plausibility of a real stance
@@ -50,11 +50,11 @@ class Axles:
 
 
 def find_stance(model: Model, discs: list[Disc]) -> Stance | None:
-    discs = [disc for disc in discs if disc.width < 3.6 * disc.radius][:MOST_DISCS]
+    discs = [disc for disc in discs if disc.width < WIDEST * disc.radius][:MOST_DISCS]
     if len(discs) < 2:
         return None
     axles = _axles(model, discs)
-    body = _Body(model, discs)
+    support = Support(model.pieces, discs)
     best = None
     tried: list[tuple[set[int], Floats]] = []
     for first, second, sideways in _seeds(axles):
@@ -63,9 +63,7 @@ def find_stance(model: Model, discs: list[Disc]) -> Stance | None:
                 continue
             members = _on_ground(axles, first, second, frame)
             tried.append((set(members), frame[2]))
-            stance = _judged(discs, axles, members, frame, body)
-            if stance and (best is None or stance.score > best.score):
-                best = stance
+            best = _judged(discs, axles, members, frame, support, best.score if best else 0.0) or best
         if len(tried) > MOST_TRIED:
             break
     return best
@@ -186,54 +184,9 @@ def _on_ground(axles: Axles, first: int, second: int, frame: Floats) -> list[int
     return members
 
 
-class _Body:
-    """The largest pieces, each taken as a box with its moments, to judge many stances quickly."""
-
-    def __init__(self, model: Model, discs: list[Disc]) -> None:
-        pieces = model.pieces
-        largest = np.argsort(-pieces.area, kind="stable")[:MOST_PIECES]
-        self.area, self.centre = pieces.area[largest], pieces.centre[largest]
-        self.spread = pieces.spread[largest].reshape(-1, 9)
-        size = pieces.size()[largest]
-        self.in_disc = np.array(
-            [
-                np.linalg.norm(self.centre - d.centre, axis=1) + size < 1.1 * d.radius + d.width / 2
-                for d in discs
-            ]
-        )
-
-    def plausibility(self, used: Ints, frame: Floats, origin: Floats, half: Floats, radius: float) -> float:
-        """0 to 1. `half` is half the width and length of the wheels' footprint."""
-        x, y, z = frame @ (self.centre - origin).T
-        outer = (frame[:, :, None] * frame[:, None]).reshape(3, 9)
-        dx, dy, dz = np.sqrt(3 * np.maximum(outer @ self.spread.T, 0)) + 1e-6 * radius
-        reach = max(half[0], 0.4 * half[1])
-        is_floor = (
-            (z + dz < 0.3 * radius) & (dx > 1.15 * half[0]) & (np.abs(z + dz) < 0.3 * radius + 0.4 * dz)
-        )
-        near = (np.abs(x) < 1.3 * reach) & (np.abs(y) < 2 * half[1] + dy) & (np.abs(z) < 4 * half.max() + dz)
-        area = self.area * (near & ~is_floor & (dx < 3 * reach) & ~self.in_disc[used].any(axis=0))
-        total = area.sum()
-        if total < 0.02 * half[0] * half[1]:
-            return 0.15 + 0.01 * frame[2, 2]
-        allowed = np.where(np.abs(x) - dx > 0.3 * half[0], 1.0, 0.1) * radius  # a belt runs under its wheels
-        beneath = area @ np.clip((dz - z - allowed) / (2 * dz), 0, 1) / total
-        height = area @ z / total
-        length = np.sqrt(area @ (3 * y**2 + dy**2) / total)
-        spanning = area @ (np.abs(x) < dx + 0.3 * half[0]) / (4 * half[0] * half[1])
-        return float(
-            np.exp(-7 * beneath)
-            * np.interp(height / radius, (0, 1, 2), (0.4, 0.75, 1))  # bodies ride above their hubs
-            * np.interp(height / half[1], (1.3, 3), (1, 0.1))
-            * np.interp(abs(area @ x) / total / half[0], (0.4, 1.2), (1, 0.05))
-            * np.interp(half[1] / length, (0.2, 0.65), (0.05, 1))
-            * np.interp(radius / length, (0.015, 0.04), (0.05, 1))
-            * np.interp(spanning, (0, 0.3), (0.3, 1))
-            * (1 + 0.08 * frame[2, 2])  # most models arrive upright
-        )
-
-
-def _judged(discs: list[Disc], axles: Axles, members: list[int], frame: Floats, body: _Body) -> Stance | None:
+def _judged(
+    discs: list[Disc], axles: Axles, members: list[int], frame: Floats, support: Support, to_beat: float
+) -> Stance | None:
     groups = [sorted(set(ends)) for ends in axles.ends[members].tolist()]
     used = [index for group in groups for index in group]
     if len(set(used)) < len(used):
@@ -243,10 +196,13 @@ def _judged(discs: list[Disc], axles: Axles, members: list[int], frame: Floats, 
     x, y, z = frame @ np.array([wheel.centre for wheel in wheels]).T
     origin = np.array([(x.min() + x.max()) / 2, (y.min() + y.max()) / 2, (z - radii).mean()]) @ frame
     half = np.array([max(np.ptp(x) + widths.max(), radii.max()) / 2, np.ptp(y) / 2 + radii.mean()])
-    plausibility = body.plausibility(np.array(used), frame, origin, half, radii.mean())
-    plausibility *= np.interp(half[0] / half[1], (1.1, 2), (1, 0.1))
-    if plausibility < CREDIBLE:
-        return None
+    # Large wheels, many of them and far apart: road wheels enclose the drums and rollers that they carry.
     weight = sum(axles.radius[k] * axles.quality[k] * len(g) for k, g in zip(members, groups, strict=True))
+    weight *= np.prod(half) ** 0.25
+    if weight * (1 + UPRIGHT) < to_beat:
+        return None
+    plausibility = support.plausibility(np.array(used), frame, origin, half, radii.mean())
+    if plausibility < CREDIBLE or weight * plausibility <= to_beat:
+        return None
     numbers = [[used.index(index) for index in group] for group in groups]
     return Stance(wheels, numbers, frame, origin, float(weight * plausibility))

@@ -1,5 +1,7 @@
 """Finds round things that are not pieces of their own: wheels welded to an axle, or to the body."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from .arrays import Ints, components, cylindrical, dots, unit
@@ -32,7 +34,7 @@ def axle_ends(pieces: Pieces) -> list[Disc]:
         is_drum = (outer[corners].all(axis=1) & (np.abs(side) < 3)).any()
         if not is_drum:
             ends += [triangles[side == -3], triangles[side == 3]]
-    return _discs_among(pieces, ends)
+    return [replace(disc, is_axle_end=True) for disc in _discs_among(pieces, ends)]
 
 
 def whole_parts(model: Model) -> list[Disc]:
