@@ -1,1 +1,87 @@
-__all__: list[str] = []
+"""Rig and Unrig."""
+
+from collections.abc import Callable, Iterable
+from numbers import Real
+from typing import Any
+
+import bpy
+
+from .. import sim
+from ..scene.rigging import assembling
+from ..scene.rigging.survey import NoWheelsError
+from ..scene.vehicles import root_of
+from ..sim import SkidpadError
+
+__all__ = ["NoWheelsError", "rig", "unrig"]
+
+SHORTEST, LONGEST = 0.05, 100.0  # m
+
+
+def rig(
+    objects: bpy.types.Object | Iterable[bpy.types.Object],
+    *,
+    flip_forward: bool = False,
+    real_length: float | None = None,
+    kind: str | sim.Kind | None = None,
+    generate_wheels: bool = False,
+    report: Callable[[str], object] | None = None,
+) -> bpy.types.Object:
+    """Rigs the vehicle that these objects are, or are part of. Returns its root, selected and active.
+
+    `real_length` is in metres; it and `kind` are guessed if left out. A model with no wheels raises
+    `NoWheelsError` unless `generate_wheels` is set. `report` is called with each sentence on what was done.
+    """
+    if real_length is not None and not (isinstance(real_length, Real) and SHORTEST <= real_length <= LONGEST):
+        raise SkidpadError(f"real_length must be {SHORTEST:g} to {LONGEST:g} m, not {real_length!r}")
+    chosen = None if kind is None else checked_kind(kind)
+    root, notes = assembling.rig(
+        checked_objects(objects), flip_forward, float(real_length or 0), chosen, generate_wheels
+    )
+    _select_only([root])
+    for note in notes:
+        if report:
+            report(note)
+    return root
+
+
+def unrig(vehicle: bpy.types.Object) -> list[bpy.types.Object]:
+    """Takes apart the rig that this object is in, and puts its model back. Returns the model, selected."""
+    objects = assembling.unrig(checked_root(vehicle))
+    _select_only(objects)
+    return objects
+
+
+def checked_kind(kind: str | sim.Kind) -> sim.Kind:
+    found = sim.Kind.__members__.get(kind) if isinstance(kind, str) else kind
+    if not isinstance(found, sim.Kind):
+        raise SkidpadError(f"kind must be one of {', '.join(sim.Kind.__members__)}, not {kind!r}")
+    return found
+
+
+def checked_objects(objects: Any) -> list[bpy.types.Object]:
+    listed = list(objects) if isinstance(objects, Iterable) and not isinstance(objects, str) else [objects]
+    bpy.context.view_layer.update()
+    present = set(bpy.context.view_layer.objects)
+    for obj in listed:
+        if not isinstance(obj, bpy.types.Object):
+            raise SkidpadError(f"Expected objects, not {obj!r}")
+        if obj not in present:
+            raise SkidpadError(f"{obj.name} is not in the current view layer")
+    return listed
+
+
+def checked_root(vehicle: Any) -> bpy.types.Object:
+    (obj,) = checked_objects([vehicle])
+    if (root := root_of(obj)) is None:
+        raise SkidpadError(f"{obj.name} is not part of a rigged vehicle")
+    return root
+
+
+def _select_only(objects: list[bpy.types.Object]) -> None:
+    layer = bpy.context.view_layer
+    for obj in list(layer.objects.selected):
+        obj.select_set(False)
+    visible = [obj for obj in objects if obj.visible_get()]
+    for obj in visible:
+        obj.select_set(True)
+    layer.objects.active = visible[0] if visible else None

@@ -10,7 +10,7 @@ from .properties import declared
 from .vehicles import settings_of, write_settings
 
 
-def _empty(
+def add_empty(
     name: str, parent: bpy.types.Object | None, collection: bpy.types.Collection, size: float
 ) -> bpy.types.Object:
     empty = bpy.data.objects.new(name, None)
@@ -36,10 +36,19 @@ def add_wheel(root: bpy.types.Object, wheel: sim.Wheel, name: str) -> None:
     collection = root.users_collection[0]
     group = stored.wheels.add()
     group.name = name
-    group.hub = _empty(f"{root.name} Hub {name}", stored.chassis, collection, wheel.radius / 2)
+    group.hub = add_empty(f"{root.name} Hub {name}", stored.chassis, collection, wheel.radius / 2)
     group.hub.location = wheel.hub
-    group.spin = _empty(f"{root.name} Spin {name}", group.hub, collection, wheel.radius / 4)
+    group.spin = add_empty(f"{root.name} Spin {name}", group.hub, collection, wheel.radius / 4)
     declared.write(group, wheel)
+
+
+def name_wheels(root: bpy.types.Object, wheels: list[sim.Wheel]) -> None:
+    """Names each wheel and its empties after its place among the others."""
+    groups = settings_of(root).wheels
+    # Twice, because a name may still be taken by a wheel later in the list.
+    for group, name in 2 * list(zip(groups, wheel_names(wheels), strict=True)):
+        group.name = name
+        group.hub.name, group.spin.name = f"{root.name} Hub {name}", f"{root.name} Spin {name}"
 
 
 def build(
@@ -47,11 +56,11 @@ def build(
 ) -> bpy.types.Object:
     """A new rig at the world origin, with no meshes. Returns its root."""
     length = vehicle.body.box_size[1]
-    root = _empty(vehicle.name, None, collection, 0.7 * length)
+    root = add_empty(vehicle.name, None, collection, 0.7 * length)
     root.scale = (1 / scene.unit_settings.scale_length,) * 3
     stored = settings_of(root)
     stored.kind = kind.name
-    stored.chassis = _empty(f"{root.name} Chassis", root, collection, 0.1 * length)
+    stored.chassis = add_empty(f"{root.name} Chassis", root, collection, 0.1 * length)
     stored.chassis.rotation_mode = "QUATERNION"
     for wheel, name in zip(vehicle.wheels, wheel_names(vehicle.wheels), strict=True):
         add_wheel(root, wheel, name)

@@ -32,6 +32,12 @@ def roots_in(scene: bpy.types.Scene) -> list[bpy.types.Object]:
     return [obj for obj in scene.objects if obj.type == "EMPTY" and is_root(obj)]
 
 
+def active_wheel(root: bpy.types.Object) -> Any:
+    """The wheel chosen in the list, or None."""
+    stored = settings_of(root)
+    return stored.wheels[stored.active_wheel] if stored.active_wheel < len(stored.wheels) else None
+
+
 def write_settings(root: bpy.types.Object, vehicle: sim.Vehicle) -> None:
     """Stores every field. The root must already list the vehicle's wheels; hubs stay where they are."""
     stored = settings_of(root)
@@ -127,7 +133,11 @@ def _pending_stretch(root: bpy.types.Object, placed: Placement) -> Vector:
     return Vector((1, 1, 1)) if np.allclose(stretch, 1, atol=TOLERANCE) else stretch
 
 
-def _require(part: bpy.types.Object | None, scene: bpy.types.Scene, label: str) -> None:
+def is_in_scene(part: bpy.types.Object | None, scene: bpy.types.Scene) -> bool:
     # A pointer keeps a deleted object alive, so being in the scene is what counts.
-    if part is None or scene not in part.users_scene:
+    return part is not None and scene in part.users_scene
+
+
+def _require(part: bpy.types.Object | None, scene: bpy.types.Scene, label: str) -> None:
+    if not is_in_scene(part, scene):
         raise SkidpadError(f"{label} was deleted; undo that, or rig the vehicle again")

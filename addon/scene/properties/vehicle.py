@@ -35,14 +35,28 @@ class SkidpadWheel(bpy.types.PropertyGroup):
 
 
 class SkidpadHullPoint(bpy.types.PropertyGroup):
-    point: bpy.props.FloatVectorProperty(options=set())
+    point: bpy.props.FloatVectorProperty(options=set(), override={"LIBRARY_OVERRIDABLE"})
+
+
+class SkidpadChange(bpy.types.PropertyGroup):
+    """An entry of `rigging.journal`."""
+
+    target: nested(bpy.types.ID)
+    parent: nested(bpy.types.Object)
+    mesh: nested(bpy.types.Mesh)
+    action: nested(bpy.types.Action)
+    state: bpy.props.StringProperty(override={"LIBRARY_OVERRIDABLE"})  # JSON
 
 
 @declares(sim.StartSettings)
 class VehicleMixin:
     format_version: bpy.props.IntProperty(options={"HIDDEN"})  # 0 on an object that is no vehicle's root
     kind: bpy.props.EnumProperty(
-        name="Kind", description="What it was sized as", items=enum_items(sim.Kind), options=set()
+        name="Kind",
+        description="What it was sized as",
+        items=enum_items(sim.Kind),
+        options=set(),
+        override={"LIBRARY_OVERRIDABLE"},
     )
     chassis: nested(bpy.types.Object, name="Chassis", description="Carries the body and the wheels")
     steering_wheel: nested(bpy.types.Object, name="Steering Wheel", description="Turns about its own Z axis")
@@ -61,6 +75,16 @@ class VehicleMixin:
     axles: listed(SkidpadAxle)
     wheels: listed(SkidpadWheel)
     hull: listed(SkidpadHullPoint)
+    changes: listed(SkidpadChange, options={"HIDDEN"})
+    active_wheel: bpy.props.IntProperty(name="Wheel", min=0, options=set(), override={"LIBRARY_OVERRIDABLE"})
 
 
-CLASSES = (SkidpadController, SkidpadIntent, SkidpadBody, SkidpadAxle, SkidpadWheel, SkidpadHullPoint)
+CLASSES = (
+    SkidpadController,
+    SkidpadIntent,
+    SkidpadBody,
+    SkidpadAxle,
+    SkidpadWheel,
+    SkidpadHullPoint,
+    SkidpadChange,
+)

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import bpy
 import numpy as np
 from mathutils import Matrix
+from numpy.typing import NDArray
 
 from ...geometry.detected import Part
 from ...sim import SkidpadError
@@ -55,6 +56,13 @@ def read_parts(
             parts.append(_part(instance.object.name, instance.object.data, instance.matrix_world))
             sources.append(Source(instance.parent.original, False))
     return parts, sources
+
+
+def in_faces(part: Part) -> NDArray[np.bool_]:
+    """Which vertices are seen. A stray one is not."""
+    used = np.zeros(len(part.vertices), bool)
+    used[part.triangles] = True
+    return used
 
 
 def _part(name: str, mesh: Any, matrix: Matrix) -> Part:

@@ -30,7 +30,7 @@ def split(obj: Any, labels: Indices) -> dict[int, bpy.types.Object]:
     frozen = _frozen(obj, applied) if applied else mesh
     try:
         faces = np.full(len(frozen.polygons), seen.min())
-        origins = _origins(obj, frozen, stack[depth:])
+        origins = face_origins(obj, frozen, stack[depth:])
         faces[origins] = seen
         first, *others = np.unique(faces).tolist()
         pieces = {first: obj}
@@ -94,7 +94,7 @@ def _evaluated(obj: bpy.types.Object) -> Any:
     return obj.evaluated_get(bpy.context.evaluated_depsgraph_get())
 
 
-def _origins(obj: bpy.types.Object, mesh: bpy.types.Mesh, stack: Sequence[Any]) -> Indices:
+def face_origins(obj: bpy.types.Object, mesh: bpy.types.Mesh, stack: Sequence[Any]) -> Indices:
     """For each face that these modifiers make of `mesh`, the face that it came from."""
     faces = np.arange(len(mesh.polygons), dtype=np.int32)
     if not stack:
@@ -117,7 +117,7 @@ def _live_body(obj: Any, stack: Sequence[Any], seen: Indices) -> Any:
     """Which of the object's own faces give just the body under all its modifiers, or None if none do."""
     if BODY not in seen or not all(modifiers.suits_body(entry) for entry in stack):
         return None
-    origins = _origins(obj, obj.data, stack)
+    origins = face_origins(obj, obj.data, stack)
     body = np.ones(len(obj.data.polygons), bool)
     body[origins[seen != BODY]] = False
     return body if body[origins[seen == BODY]].all() else None

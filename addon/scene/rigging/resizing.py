@@ -1,0 +1,81 @@
+"""Sizes a rig's physics again, for another kind, another body or other wheels."""
+
+import dataclasses
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ... import sim
+from ...sim import SkidpadError, fields
+from ...sim.vehicle.description import box_corners
+from ..vehicles import absorb_uneven_scale, read_settings, settings_of, write_settings
+from .family import Family, Objects
+from .framing import Frame
+from .gathering import is_shown
+from .parts import in_faces, read_parts
+
+
+def body_objects(root: bpy.types.Object) -> Objects:
+    """All that is shown on the chassis and not on a wheel, parents first."""
+    stored, family = settings_of(root), Family()
+    on_wheels = set(family.with_descendants(wheel.hub for wheel in stored.wheels))
+    return [
+        obj for obj in family.with_descendants([stored.chassis]) if obj not in on_wheels and is_shown(obj)
+    ]
+
+
+def chassis_frame(root: bpy.types.Object) -> Frame:
+    absorb_uneven_scale(root, bpy.context.scene)
+    bpy.context.view_layer.update()
+    return Frame.of(settings_of(root).chassis.matrix_world)
+
+
+def refit_collision(root: bpy.types.Object) -> None:
+    frame = chassis_frame(root)
+    vehicle = read_settings(root, bpy.context.scene).checked()
+    parts, _ = read_parts(body_objects(root), bpy.context.evaluated_depsgraph_get())
+    if not parts:
+        raise SkidpadError(f"{root.name} has no body mesh to fit the collision shape to")
+    points = frame.points(np.concatenate([part.vertices[in_faces(part)] for part in parts]))
+    fitted = sim.sized_vehicle(vehicle.wheels, points)
+    vehicle.body.box_centre, vehicle.body.box_size = fitted.body.box_centre, fitted.body.box_size
+    vehicle.hull = fitted.hull
+    write_settings(root, vehicle)
+
+
+def size_for_kind(root: bpy.types.Object, kind: sim.Kind) -> None:
+    absorb_uneven_scale(root, bpy.context.scene)
+    vehicle = read_settings(root, bpy.context.scene).checked()
+    write_settings(root, _sized(vehicle, vehicle.wheels, kind))
+    settings_of(root).kind = kind.name
+
+
+def with_wheels(vehicle: sim.Vehicle, wheels: list[sim.Wheel], kind: sim.Kind) -> sim.Vehicle:
+    """The vehicle on other wheels. Each field is sized afresh, unless the user had changed it."""
+    before, after = _sized(vehicle, vehicle.wheels, kind), _sized(vehicle, wheels, kind)
+    after.body = _merged(vehicle.body, before.body, after.body)
+    after.controller = _merged(vehicle.controller, before.controller, after.controller)
+    earlier = {wheel.hub: index for index, wheel in enumerate(vehicle.wheels)}
+    sized_axles = list(after.axles)
+    for number, wheel in enumerate(after.wheels):
+        if (index := earlier.get(wheel.hub)) is not None:
+            was, was_sized = vehicle.wheels[index], before.wheels[index]
+            after.wheels[number] = dataclasses.replace(_merged(was, was_sized, wheel), axle=wheel.axle)
+            axles = vehicle.axles[was.axle], before.axles[was_sized.axle], sized_axles[wheel.axle]
+            after.axles[wheel.axle] = _merged(*axles)
+    return after
+
+
+def _sized(vehicle: sim.Vehicle, wheels: list[sim.Wheel], kind: sim.Kind) -> sim.Vehicle:
+    body = vehicle.body
+    sized = sim.sized_vehicle(wheels, box_corners() * body.box_size + body.box_centre, kind)
+    sized.body.box_centre, sized.body.box_size = body.box_centre, body.box_size
+    sized.controller.control_source = vehicle.controller.control_source
+    return dataclasses.replace(sized, hull=vehicle.hull, start=vehicle.start, name=vehicle.name)
+
+
+def _merged(current: Any, before: Any, after: Any) -> Any:
+    names = [spec.name for spec in fields.specs(type(current))]
+    changed = [n for n in names if not np.allclose(getattr(current, n), getattr(before, n), 1e-4, 1e-6)]
+    return dataclasses.replace(after, **{name: getattr(current, name) for name in changed})
