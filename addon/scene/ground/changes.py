@@ -14,11 +14,13 @@ class Changes:
     anything: bool = False
     everything: bool = False  # references to Blender data may be dangling
     layout: bool = False  # something moved, changed shape, came or went: instances of it may have too
+    node_trees: bool = False
     reshaped: set[int] = field(default_factory=set)  # session_uid of each object with new geometry
+    moved: set[int] = field(default_factory=set)
 
 
 pending = Changes(anything=True, everything=True)
-# Vehicles, and their meshes: a bake updates them, and they never change the ground by themselves.
+# The parts of vehicles: every bake updates them, and they are never ground.
 ignored: set[int] = set()
 
 
@@ -48,10 +50,14 @@ def _note_updates(_scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> No
         pending.anything = True
         if isinstance(block, bpy.types.Collection):
             pending.layout = True
+        elif isinstance(block, bpy.types.GeometryNodeTree):
+            pending.node_trees |= update.is_updated_transform  # how a deletion shows, and no plain edit
         elif isinstance(block, bpy.types.Object) and block.type not in {"CAMERA", "LIGHT"}:
             pending.layout |= update.is_updated_geometry or update.is_updated_transform
             if update.is_updated_geometry:
                 pending.reshaped.add(block.session_uid)
+            if update.is_updated_transform:
+                pending.moved.add(block.session_uid)
 
 
 def _still_ignored(block: Any) -> bool:

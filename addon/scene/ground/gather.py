@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 
 from ...sim import SkidpadError
+from .paint import PaintKey, read_weights
 from .shapes import Shape, read_shape
-from .surfaces import PaintKey, ground_of, paint_key, read_weights
+from .surfaces import paint_keys
 
 MAX_TRIANGLES = 30_000_000  # a mesh counts once, however often it is instanced
 
@@ -24,6 +25,10 @@ class Batch:
     weights: dict[PaintKey, np.ndarray | None]
     instanced: bool
     matrices: np.ndarray = field(init=False)  # (n, 4, 4), in scene units
+
+    def has_its_paint(self) -> bool:
+        """Whether it was read with the paint layers that its objects have now."""
+        return self.weights.keys() == set(paint_keys(self.owner, self.source))
 
 
 @dataclass
@@ -86,7 +91,7 @@ class Gatherer:
             if not mesh.polygons:
                 return None
             read = self._read(mesh, owner)
-            keys = [paint_key(layer) for each in {owner, source} for layer in ground_of(each).paint]
+            keys = paint_keys(owner, source)
             for key in keys:
                 if key not in read.weights:
                     read.weights[key] = read_weights(owner, mesh, key)

@@ -18,7 +18,7 @@ from .surfaces import ground_of, paint_key, surface_of
 MAX_PIECES = 500_000  # objects and instances that collide
 
 
-@dataclass
+@dataclass(eq=False)
 class Patch:
     """Copies of one shape that collide."""
 
@@ -27,6 +27,21 @@ class Patch:
     matrices: np.ndarray  # (n, 4, 4), to world metres
     surfaces: list[sim.Surface]
     paint: list[tuple[np.ndarray, sim.Surface]]
+
+    @cached_property
+    def placements(self) -> "list[sim.Placement]":
+        return [
+            sim.Placement(self.shape.mesh, matrix, surfaces=self.surfaces, paint=self.paint, name=self.name)
+            for matrix in self.matrices
+        ]
+
+    def same_as(self, other: "Patch") -> bool:
+        return (
+            self.surfaces == other.surfaces
+            and self.matrices.tobytes() == other.matrices.tobytes()
+            and len(self.paint) == len(other.paint)
+            and all(a[0] is b[0] and a[1] == b[1] for a, b in zip(self.paint, other.paint, strict=True))
+        )
 
 
 @dataclass
@@ -41,13 +56,18 @@ class Survey:
 
     @cached_property
     def ground(self) -> "sim.Ground":
-        return sim.Ground(
-            [
-                sim.Placement(p.shape.mesh, matrix=matrix, surfaces=p.surfaces, paint=p.paint, name=p.name)
-                for p in self.patches
-                for matrix in p.matrices
-            ]
-        )
+        return sim.Ground([placement for patch in self.patches for placement in patch.placements])
+
+    def reuse(self, previous: "Survey") -> None:
+        """Takes over the patches that have not changed, and the ground itself if none has."""
+        known = {(patch.name, patch.shape): patch for patch in previous.patches}
+        for index, patch in enumerate(self.patches):
+            if (old := known.get((patch.name, patch.shape))) and old.same_as(patch):
+                self.patches[index] = old
+        if self.patches == previous.patches:
+            self.patches = previous.patches
+            if "ground" in vars(previous):
+                self.ground = previous.ground
 
 
 def judge(scene: Any, selection: Selection, batches: list[Batch], viewpoints: np.ndarray) -> Survey:

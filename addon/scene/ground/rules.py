@@ -39,6 +39,7 @@ class Selection:
     sources: dict[Any, bool] = field(default_factory=dict)  # object: whether the user chose it
     left_out: dict[Any, Reason] = field(default_factory=dict)
     vehicle_parts: set[Any] = field(default_factory=set)
+    in_background_set: set[Any] = field(default_factory=set)
     roots: list[Any] = field(default_factory=list)
 
 
@@ -47,13 +48,14 @@ def select(scene: Any, view_layer: bpy.types.ViewLayer) -> Selection:
     members = set(collection.all_objects) if collection else set()
     rendered = set(_rendered_in_layer(view_layer.layer_collection))
     objects = dict.fromkeys([*scene.objects, *(collection.all_objects if collection else ())])
+    selection = Selection()
     backdrop = scene.background_set
     while backdrop is not None:
+        selection.in_background_set.update(backdrop.objects)
         objects |= dict.fromkeys(backdrop.objects)
         rendered.update(rendered_in(backdrop.collection))
         backdrop = backdrop.background_set
 
-    selection = Selection()
     carriers: dict[Any, Reason | None] = {}
     for obj in objects:
         carried = _carrier(obj, carriers)
@@ -61,7 +63,7 @@ def select(scene: Any, view_layer: bpy.types.ViewLayer) -> Selection:
             selection.vehicle_parts.add(obj)
             if is_root(obj):
                 selection.roots.append(obj)
-        if obj.type not in _WITH_FACES and not (obj.type == "EMPTY" and obj.instance_collection):
+        if not can_have_faces(obj):
             continue
         settings = ground_of(obj)
         collides = settings.collides
@@ -75,7 +77,7 @@ def select(scene: Any, view_layer: bpy.types.ViewLayer) -> Selection:
             reason = None
         elif collection:
             reason = Reason.OUTSIDE
-        elif obj not in rendered:
+        elif obj not in rendered or _is_prototype(obj):
             reason = Reason.NOT_RENDERED
         else:
             reason = Reason.SERVES if settings.serves else carried or helper_reason(obj)
@@ -84,6 +86,15 @@ def select(scene: Any, view_layer: bpy.types.ViewLayer) -> Selection:
         else:
             selection.sources[obj] = chosen
     return selection
+
+
+def can_have_faces(obj: Any) -> bool:
+    return obj.type in _WITH_FACES or obj.instance_type == "COLLECTION"
+
+
+def _is_prototype(obj: Any) -> bool:
+    """The child of a mesh that instances on its vertices or faces renders only as those instances."""
+    return obj.parent is not None and obj.parent.instance_type in {"VERTS", "FACES"}
 
 
 def helper_reason(obj: Any) -> Reason | None:
@@ -102,7 +113,7 @@ def _is_gas_domain(modifier: Any) -> bool:
 
 
 def rendered_in(collection: Any) -> Iterator[Any]:
-    """The objects that an instance of the collection renders, those of nested instances included."""
+    """The objects that an instance of the collection renders."""
     for obj in collection.objects:
         if not obj.hide_render:
             yield obj

@@ -6,6 +6,7 @@ import bpy
 
 from ... import sim
 from ..ground import changes
+from ..ground.paint import paintable
 from .declared import declares, listed, nested
 
 # Files store the numbers, so a new preset goes at the end of `sim.SURFACES`.
@@ -41,7 +42,8 @@ def _watched(group: Any) -> Any:
 @declares(sim.Surface)
 class SkidpadPaintLayer(bpy.types.PropertyGroup):
     attribute: bpy.props.StringProperty(
-        **_setting("Attribute", "The colour attribute, float attribute or vertex group that holds the paint")
+        **_setting("Attribute", "The colour attribute, float attribute or vertex group that holds the paint"),
+        search=lambda layer, _context, _text: paintable(layer.id_data),
     )
     channel: bpy.props.EnumProperty(
         **_setting("Channel", "Which part of a colour is the paint"),
@@ -79,7 +81,7 @@ class SkidpadObjectGround(bpy.types.PropertyGroup):
     serves: nested(
         bpy.types.Object,
         name="Serves",
-        description="The vehicle whose effect or follow target this object is, which keeps it out of the ground",
+        description="The vehicle whose effect or follow target this is. It is then no ground",
     )
     surface: _surface("INHERIT", "The surface of the object that instances this one, or else the scene's")
     paint: listed(SkidpadPaintLayer)

@@ -1,0 +1,94 @@
+"""Stands a vehicle on the ground.
+
+It works on the survey's arrays and not on `sim.Ground`, because it needs every level above and below a
+spot with the way each one faces, and must not wait for the simulator to compile.
+"""
+
+from typing import Any
+
+import numpy as np
+from mathutils import Matrix, Vector
+
+from ...sim import SkidpadError
+from ..vehicles import read_vehicle
+from .result import Survey
+
+
+class _Column:
+    """The ground's triangles within a square around a spot, at every height."""
+
+    def __init__(self, survey: Survey, centre: np.ndarray, reach: float) -> None:
+        found, pieces = [np.empty((0, 3, 3))], [np.empty(0, int)]
+        for patch in survey.patches:
+            low, high = patch.shape.bounds
+            planar = patch.matrices[:, :2]
+            middle = planar[:, :, :3] @ (low + high) / 2 + planar[:, :, 3]
+            near = np.abs(middle - centre) <= np.abs(planar[:, :, :3]) @ (high - low) / 2 + reach
+            for matrix in patch.matrices[near.all(axis=1)]:
+                vertices, triangles = patch.shape.vertices, patch.shape.triangles
+                x, y = matrix[:2, :3] @ vertices.T + (matrix[:2, 3] - centre)[:, None]
+                sides = np.packbits([x < -reach, x > reach, y < -reach, y > reach], axis=0)[0][triangles]
+                inside = triangles[(sides[:, 0] & sides[:, 1] & sides[:, 2]) == 0]
+                if np.linalg.det(matrix[:3, :3]) < 0:
+                    inside = inside[:, ::-1]
+                found.append(vertices[inside] @ matrix[:3, :3].T + matrix[:3, 3])
+                pieces.append(np.full(len(inside), len(pieces)))
+        self._corners, self._pieces = np.concatenate(found), np.concatenate(pieces)
+
+    def floor(self, spot: np.ndarray, headroom: float) -> float:
+        """The height nearest to the spot's at which there is room to stand, or NaN."""
+        x, y = (self._corners[:, :, :2] - spot[:2]).transpose(2, 0, 1)
+        shares = x[:, [1, 2, 0]] * y[:, [2, 0, 1]] - x[:, [2, 0, 1]] * y[:, [1, 2, 0]]
+        areas = shares.sum(axis=1)  # positive for a triangle that faces up
+        hit = (np.abs(areas) > 1e-12) & (shares * areas[:, None] >= -1e-9 * areas[:, None] ** 2).all(axis=1)
+        heights = (shares[hit] * self._corners[hit, :, 2]).sum(axis=1) / areas[hit]
+        up, pieces = areas[hit] > 0, self._pieces[hit]
+        above = heights - heights[:, None]
+        free = ~((above > 1e-4) & (above < headroom)).any(axis=1)
+        for underside in np.flatnonzero(~up):
+            tops = heights[up & (pieces == pieces[underside]) & (above[underside] > 1e-4)]
+            if len(tops):  # from there to its top is solid
+                free &= (above[underside] < -headroom) | (heights > tops.min() - 1e-4)
+        return min(heights[free], key=lambda height: abs(height - spot[2]), default=np.nan)
+
+
+def place(root: Any, scene: Any, survey: Survey, align: bool) -> None:
+    vehicle = read_vehicle(root, scene)
+    metres = scene.unit_settings.scale_length
+    _, start, scale = root.matrix_world.decompose()
+    feet = np.array([np.subtract(wheel.hub, (0, 0, wheel.radius)) for wheel in vehicle.wheels])
+    headroom = max(vehicle.body.box_size[2], *(2 * wheel.radius for wheel in vehicle.wheels))
+    position = np.array(vehicle.position)
+    column = _Column(survey, position[:2], 1.01 * np.linalg.norm(feet, axis=1).max() + 0.01)
+
+    back = start @ Vector((0, 1, 0))
+    if back.xy.length < 1e-3:  # standing on its nose or its tail
+        back = (start @ Vector((0, 0, 1))) * -back.z
+    rotation = _upright(back, np.zeros(2)) if align else np.array(start.to_matrix(), np.float64)
+    if np.isfinite(level := column.floor(position, headroom)):
+        position[2] = level
+    # Tilting moves the wheels to other spots, so it takes a few rounds. The last ones only set the height.
+    for tilting in (align,) * 5 + (False,):
+        spots = position + feet @ rotation.T
+        heights = np.array([column.floor(spot, headroom) for spot in spots])
+        if np.isnan(heights).all():
+            raise SkidpadError(
+                f"{root.name} has no ground under or above its wheels; move it over the ground"
+            )
+        spots, heights = spots[np.isfinite(heights)], heights[np.isfinite(heights)]
+        if tilting:
+            # With wheels in one line, the smallest solution leaves a bike upright.
+            across = spots[:, :2] - spots[:, :2].mean(axis=0)
+            rotation = _upright(back, np.linalg.lstsq(across, heights - heights.mean(), rcond=0.05)[0])
+            position[2] += heights.mean() - (position + feet @ rotation.T)[:, 2].mean()
+        else:
+            position[2] += (heights - spots[:, 2]).max()  # no tyre starts in the ground
+    root.matrix_world = Matrix.LocRotScale(Vector(position / metres), Matrix(rotation), scale)
+
+
+def _upright(back: Vector, slope: np.ndarray) -> np.ndarray:
+    """The rotation that lies on a slope (rise per metre along X and Y) and keeps the heading in plan."""
+    y = np.array([back.x, back.y, back.x * slope[0] + back.y * slope[1]])
+    z = np.array([-slope[0], -slope[1], 1.0])
+    y, z = y / np.linalg.norm(y), z / np.linalg.norm(z)
+    return np.column_stack([np.cross(y, z), y, z])

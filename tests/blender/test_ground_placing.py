@@ -1,0 +1,73 @@
+"""Place on Ground."""
+
+import bpy
+import numpy as np
+import pytest
+from cars import RADIUS, base_car
+from grounds import box, grid
+from mathutils import Vector
+
+from skidpad import api
+
+
+def feet(car):
+    return [wheel.hub.matrix_world @ Vector((0, 0, -RADIUS)) for wheel in car.skidpad.wheels]
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_every_wheel_lands_on_a_slope_and_the_heading_stays(scene, seed):
+    random = np.random.default_rng(seed)
+    unit = scene.unit_settings.scale_length = (1, 0.01)[seed % 2]
+    slope = grid(size=100 / unit)
+    slope.rotation_euler = random.uniform(-0.5, 0.5, 3)
+    slope.scale.z = random.choice([-1, 1])
+    car = base_car(location=random.uniform(-15, 15, 3) / unit)
+    heading = car.rotation_euler.z = random.uniform(-3, 3)
+    start, scale = car.location.copy(), car.scale.copy()
+    api.place_on_ground(car.skidpad.chassis)
+    normal = slope.rotation_euler.to_matrix().col[2]
+    assert [foot.dot(normal) * unit for foot in feet(car)] == pytest.approx([0] * 4, abs=1e-4)
+    back = car.matrix_world.col[1]
+    assert np.arctan2(-back.x, back.y) == pytest.approx(heading, abs=1e-5)
+    assert car.location.xy[:] == pytest.approx(start.xy[:]) and car.scale[:] == pytest.approx(scale[:])
+
+
+@pytest.mark.parametrize(("start", "end"), [(0, 0), (-9, 0), (2, 0), (4, 6), (5.2, 6), (50, 6)])
+def test_the_nearest_level_wins_and_an_underside_is_none(start, end):
+    grid()
+    box("Bridge", (10, 10, 2), (0, 0, 5))
+    car = base_car(location=(0, 0, start))
+    api.place_on_ground(car)
+    assert car.location.z == pytest.approx(end, abs=1e-5)
+
+
+def test_a_car_inside_a_block_comes_out_on_top():
+    grid()
+    box("Block", (10, 10, 8), (0, 0, 4))
+    car = base_car()
+    api.place_on_ground(car)
+    assert car.location.z == pytest.approx(8)
+
+
+def test_no_tyre_ends_up_in_a_bump():
+    grid()
+    box("Kerb", (0.5, 0.5, 0.3), (0.8, -1.3, 0))
+    car = base_car(location=(0, 0, 3))
+    api.place_on_ground(car)
+    gaps = np.array([foot.z for foot in feet(car)]) - (0.15, 0, 0, 0)
+    assert gaps.min() == pytest.approx(0, abs=1e-5) and gaps.max() < 0.1
+
+
+def test_the_operator_places_the_selection_and_says_what_it_cannot():
+    grid().rotation_euler.x = 0.2
+    assert not bpy.ops.skidpad.place_on_ground.poll()
+    near, far = base_car("Near", (0, 0, 5)), base_car("Far", (500, 0, 5))
+    far.select_set(True)
+    with pytest.raises(RuntimeError, match="Far has no ground"):
+        bpy.ops.skidpad.place_on_ground()
+    near.select_set(True)
+    assert bpy.ops.skidpad.place_on_ground(align=False) == {"FINISHED"}
+    assert near.rotation_euler[:] == (0, 0, 0) and far.location.z == 5
+    assert near.location.z == pytest.approx(1.3 * np.tan(0.2), abs=1e-5)
+    with pytest.raises(api.SkidpadError, match="Road is not part of a vehicle"):
+        api.place_on_ground(bpy.data.objects["Road"])
