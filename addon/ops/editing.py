@@ -42,7 +42,7 @@ class RigEdit:
 
 
 class SKIDPAD_OT_add_wheel(RigEdit, bpy.types.Operator):
-    """Make a wheel of the selected objects, or in Edit Mode of the selected faces. Parts within a wheel join it"""
+    """Make a wheel of the selected objects or Edit Mode faces. Parts that lie within a wheel join it"""
 
     bl_idname = "skidpad.add_wheel"
     bl_label = "Add Wheel"

@@ -269,6 +269,7 @@ def test_a_linked_model_is_rigged_through_overrides(scene, tmp_path, build, way)
     else:
         for obj in car.objects:
             top.objects.link(obj)
+        bpy.data.collections.remove(car)
     state = {key: value for key, value in snapshot().items() if key != "collections"}
 
     api.rig(bpy.context.scene.objects)

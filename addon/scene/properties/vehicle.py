@@ -76,6 +76,16 @@ class VehicleMixin:
     wheels: listed(SkidpadWheel)
     hull: listed(SkidpadHullPoint)
     changes: listed(SkidpadChange, options={"HIDDEN"})
+    gizmos: bpy.props.EnumProperty(
+        name="Gizmos",
+        items=[
+            ("OFF", "Off", "Show no handles"),
+            ("WHEEL", "Wheel", "Drag the hub, radius and travel of the wheel chosen in the list"),
+            ("BODY", "Body", "Drag the centre of mass and the faces of the chassis box"),
+        ],
+        options=set(),
+        override={"LIBRARY_OVERRIDABLE"},
+    )
     active_wheel: bpy.props.IntProperty(name="Wheel", min=0, options=set(), override={"LIBRARY_OVERRIDABLE"})
 
 

@@ -81,8 +81,10 @@ def is_upright(frame: Frame, wheel: DetectedWheel, model: set[bpy.types.Object])
     tilt = up.angle(Vector((0, 0, 1)))
     if not LEVEL < tilt < STEEPEST_SLOPE:
         return tilt <= LEVEL
-    depsgraph, start = bpy.context.evaluated_depsgraph_get(), Vector(wheel.hub)
-    while (left := 2 * wheel.radius - (start - Vector(wheel.hub)).length) > 0:
+    # Just clear of the tread, which could hide the ground that it touches.
+    first = start = Vector(wheel.hub + frame.axes[1] * 1.1 * wheel.radius)
+    depsgraph = bpy.context.evaluated_depsgraph_get()
+    while (left := 2 * wheel.radius - (start - first).length) > 0:
         found, point, _, _, obj, _ = bpy.context.scene.ray_cast(depsgraph, start, -up, distance=left)
         if not found or obj.original not in model:
             return found

@@ -1,0 +1,179 @@
+"""Viewport handles for a wheel's hub, radius and travel, and for the centre of mass and the chassis box."""
+
+import itertools
+import math
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any, NamedTuple
+
+import bpy
+import gpu
+from gpu_extras.batch import batch_for_shader
+from mathutils import Matrix, Vector
+
+from ..scene.rig_scale import TOLERANCE
+from ..scene.vehicles import active_wheel, root_of, settings_of
+
+AXES = (Vector((1, 0, 0)), Vector((0, 1, 0)), Vector((0, 0, 1)))
+AXIS_COLOURS = ((1.0, 0.2, 0.32), (0.55, 0.86, 0.0), (0.16, 0.56, 1.0))
+SHAPE_COLOUR, TRAVEL_COLOUR = (1.0, 0.75, 0.1), (0.2, 0.9, 0.9)
+MOST_HANDLES = 9
+SMALLEST_BOX = 0.01  # m
+CIRCLE = [Vector((0, math.cos(step * math.pi / 24), math.sin(step * math.pi / 24))) for step in range(49)]
+
+
+class Handle(NamedTuple):
+    """Sits at `base + value * direction`, in the chassis' space, and slides along that line."""
+
+    base: Vector
+    direction: Vector
+    value: float
+    change: Callable[[float], None]
+    colour: tuple[float, float, float]
+    is_arrow: bool = False
+
+
+def _point_handles(point: Vector, move: Callable[[int, float], None]) -> Iterator[Handle]:
+    for index, axis in enumerate(AXES):
+        base = point - axis * point[index]
+        yield Handle(base, axis, point[index], partial(move, index), AXIS_COLOURS[index], is_arrow=True)
+
+
+def _move_hub(wheel: Any, axis: int, value: float) -> None:
+    """With Blender's Affect Only Parents option on, the wheel's meshes stay where they are."""
+    hub = wheel.hub
+    if bpy.context.tool_settings.use_transform_skip_children:
+        bpy.context.view_layer.update()
+        shift = hub.parent.matrix_world.to_3x3() @ AXES[axis] * (hub.location[axis] - value)
+        for child in {*hub.children, *wheel.spin.children} - {wheel.spin}:
+            local = child.parent.matrix_world.to_3x3().inverted_safe() @ shift
+            child.matrix_parent_inverse = Matrix.Translation(local) @ child.matrix_parent_inverse
+    hub.location[axis] = value
+
+
+def _move_face(body: Any, axis: int, side: int, reach: float) -> None:
+    opposite = side * body.box_centre[axis] - body.box_size[axis] / 2
+    size = body.box_size[axis] = max(reach - opposite, SMALLEST_BOX)
+    body.box_centre[axis] = side * (opposite + size / 2)
+
+
+def handles(root: bpy.types.Object) -> list[Handle]:
+    stored = settings_of(root)
+    if stored.gizmos == "BODY":
+        body = stored.body
+        found = list(_point_handles(body.centre_of_mass.copy(), body.centre_of_mass.__setitem__))
+        for (index, axis), side in itertools.product(enumerate(AXES), (1, -1)):
+            base = body.box_centre - axis * body.box_centre[index]
+            reach = side * body.box_centre[index] + body.box_size[index] / 2
+            found.append(
+                Handle(base, axis * side, reach, partial(_move_face, body, index, side), SHAPE_COLOUR)
+            )
+        return found
+    wheel = active_wheel(root)
+    if not (wheel and wheel.hub and wheel.spin):
+        return []
+    hub, face = wheel.hub.location.copy(), _outer_face(wheel)
+    found = list(_point_handles(hub, partial(_move_hub, wheel)))
+    found.append(Handle(face, -AXES[1], wheel.radius, partial(setattr, wheel, "radius"), SHAPE_COLOUR))
+    if wheel.axle < len(stored.axles):
+        axle = stored.axles[wheel.axle]
+        for name, side in (("travel_up", 1), ("travel_down", -1)):
+            base, change = face + AXES[2] * side * wheel.radius, partial(setattr, axle, name)
+            found.append(Handle(base, AXES[2] * side, getattr(axle, name), change, TRAVEL_COLOUR))
+    return found
+
+
+def _outer_face(wheel: Any) -> Vector:
+    return wheel.hub.location + AXES[0] * math.copysign(wheel.width / 2, wheel.hub.location.x)
+
+
+def _outline(stored: Any) -> list[Vector]:
+    """Pairs of points in the chassis' space: every tyre's edges, or the edges of the chassis box."""
+    if stored.gizmos == "BODY":
+        corners = itertools.product((-0.5, 0.5), repeat=3)
+        edges = [pair for pair in itertools.combinations(corners, 2) if math.dist(*pair) == 1]
+        return [stored.body.box_centre + Vector(end) * stored.body.box_size for edge in edges for end in edge]
+    return [
+        wheel.hub.location + AXES[0] * side * wheel.width / 2 + end * wheel.radius
+        for wheel in stored.wheels
+        if wheel.hub
+        for side in (-1, 1)
+        for edge in itertools.pairwise(CIRCLE)
+        for end in edge
+    ]
+
+
+class SKIDPAD_GT_outline(bpy.types.Gizmo):
+    bl_idname = "SKIDPAD_GT_outline"
+
+    def draw(self, context: Any) -> None:
+        stored = settings_of(root_of(context.object))  # type: ignore[arg-type]
+        shader = gpu.shader.from_builtin("POLYLINE_UNIFORM_COLOR")
+        shader.uniform_float("viewportSize", gpu.state.viewport_get()[2:])
+        shader.uniform_float("lineWidth", 1.5 * context.preferences.system.pixel_size)
+        shader.uniform_float("color", (*SHAPE_COLOUR, 0.7))
+        matrix = stored.chassis.matrix_world
+        gpu.state.blend_set("ALPHA")
+        batch_for_shader(shader, "LINES", {"pos": [matrix @ end for end in _outline(stored)]}).draw(shader)
+        gpu.state.blend_set("NONE")
+
+
+class SKIDPAD_GGT_rig(bpy.types.GizmoGroup):
+    bl_label = "Skidpad Rig"
+    bl_space_type = "VIEW_3D"
+    bl_region_type = "WINDOW"
+    bl_options = {"3D", "PERSISTENT", "SHOW_MODAL_ALL"}
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        root = root_of(context.object)
+        if root is None or root.library or context.mode != "OBJECT":
+            return False
+        chassis = settings_of(root).chassis
+        return (
+            settings_of(root).gizmos != "OFF"
+            and bool(chassis)
+            and chassis.matrix_world.median_scale > TOLERANCE
+        )
+
+    def setup(self, context: bpy.types.Context) -> None:
+        self.gizmos.new(SKIDPAD_GT_outline.bl_idname).hide_select = True
+        self.sliders = [self.gizmos.new("GIZMO_GT_arrow_3d") for _ in range(MOST_HANDLES)]
+        for index, slider in enumerate(self.sliders):
+            slider.target_set_handler("offset", get=partial(_offset, index), set=partial(_set_offset, index))
+            slider.color_highlight, slider.alpha, slider.alpha_highlight = (1, 1, 1), 0.9, 1
+            slider.use_undo = True
+
+    def draw_prepare(self, context: bpy.types.Context) -> None:
+        root: Any = root_of(context.object)
+        matrix = settings_of(root).chassis.matrix_world
+        for slider, handle in itertools.zip_longest(self.sliders, handles(root)):
+            slider.hide = handle is None
+            if handle is not None:
+                along = (matrix.to_3x3() @ handle.direction).to_track_quat("Z", "Y")
+                slider.matrix_basis = Matrix.LocRotScale(matrix @ handle.base, along, None)
+                slider.matrix_offset = Matrix.Translation((0, 0, handle.value * _scale(root, handle)))
+                slider.color = handle.colour
+                slider.draw_style, slider.length = ("NORMAL", 0.7) if handle.is_arrow else ("BOX", 0.0)
+                slider.scale_basis = 1.0 if handle.is_arrow else 1.4
+
+
+def _scale(root: bpy.types.Object, handle: Handle) -> float:
+    """Blender units along a handle for each metre of its value."""
+    return max((settings_of(root).chassis.matrix_world.to_3x3() @ handle.direction).length, TOLERANCE)
+
+
+# Handles are looked up at each call, because an undo frees the data that an earlier one pointed at.
+def _offset(index: int) -> float:
+    root = root_of(bpy.context.object)
+    found = handles(root)[index : index + 1] if root else []
+    return found[0].value * _scale(root, found[0]) if root and found else 0.0
+
+
+def _set_offset(index: int, offset: float) -> None:
+    root: Any = root_of(bpy.context.object)
+    handle = handles(root)[index]
+    handle.change(offset / _scale(root, handle))
+
+
+CLASSES = (SKIDPAD_GT_outline, SKIDPAD_GGT_rig)
