@@ -18,7 +18,11 @@ class SKIDPAD_OT_add_vehicle(bpy.types.Operator):
     preset: bpy.props.EnumProperty(name="Vehicle", items=enum_items(sim.Kind))
 
     def execute(self, context: bpy.types.Context) -> set[Any]:
-        api.add_vehicle(self.preset)
+        try:
+            api.add_vehicle(self.preset)
+        except api.SkidpadError as error:
+            self.report({"ERROR"}, str(error))
+            return {"CANCELLED"}
         return {"FINISHED"}
 
 

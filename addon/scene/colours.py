@@ -13,11 +13,14 @@ from mathutils import Matrix
 
 from ..geometry.models.mesh import Finish
 from . import finishes
+from .bake.parts import Hierarchy
 from .properties.styling import COLOUR_FIELDS
-from .vehicles import is_root, root_of, settings_of
+from .rigging import arrays
+from .vehicles import settings_of
 
 TREAD = 0.88  # of the wheel's radius: a material that reaches this far out is the tyre's
 RIM = 0.8  # where one material covers a whole wheel, the faces within this are the rim's
+HUB = 0.6  # no tyre has faces within this
 
 Slot = tuple[bpy.types.Object, int]
 
@@ -31,16 +34,12 @@ def matrix_in(obj: bpy.types.Object, ancestor: bpy.types.Object) -> Matrix:
     return matrix
 
 
-def body_parts(root: bpy.types.Object) -> list[bpy.types.Object]:
+def body_parts(root: bpy.types.Object, hierarchy: Hierarchy) -> set[bpy.types.Object]:
     """Everything that the chassis carries, other than the wheels and other vehicles."""
     stored = settings_of(root)
-    parts = stored.chassis.children_recursive if stored.chassis else []
-    hubs = {wheel.hub for wheel in stored.wheels}
-
-    def is_body(obj: Any) -> bool:
-        return obj == stored.chassis or (obj not in hubs and not is_root(obj) and is_body(obj.parent))
-
-    return [obj for obj in parts if is_body(obj)]
+    hubs = [wheel.hub for wheel in stored.wheels if wheel.hub]
+    parts = set(hierarchy.below(stored.chassis)) if stored.chassis else set()
+    return parts.difference(hubs, *map(hierarchy.below, hubs))
 
 
 def _record(obj: bpy.types.Object, index: int) -> Any:
@@ -89,16 +88,9 @@ def uncover(obj: Any, keep: Any = ()) -> None:
 def _face_reach(obj: Any, spin: bpy.types.Object) -> tuple[Any, Any]:
     """How far each face gets from the wheel's axis, and its slot."""
     mesh = obj.data
-    points = np.empty(3 * len(mesh.vertices), np.float32)
-    corners = np.empty(len(mesh.loops), np.int32)
-    starts, slots = np.empty((2, len(mesh.polygons)), np.int32)
-    mesh.vertices.foreach_get("co", points)
-    mesh.loops.foreach_get("vertex_index", corners)
-    mesh.polygons.foreach_get("loop_start", starts)
-    mesh.polygons.foreach_get("material_index", slots)
-    matrix = np.array(matrix_in(obj, spin))
-    reach = np.linalg.norm(points.reshape(-1, 3) @ matrix[1:3, :3].T + matrix[1:3, 3], axis=1)
-    return np.maximum.reduceat(reach[corners], starts), slots
+    reach = np.linalg.norm(arrays.transformed(arrays.positions(mesh), matrix_in(obj, spin))[:, 1:], axis=1)
+    slots = np.minimum(arrays.read(mesh.polygons, "material_index"), max(len(obj.material_slots) - 1, 0))
+    return np.maximum.reduceat(reach[arrays.corner_vertices(mesh)], arrays.face_starts(mesh)), slots
 
 
 def _split_off_rim(obj: Any, is_rim: Any, slots: Any) -> None:
@@ -106,7 +98,7 @@ def _split_off_rim(obj: Any, is_rim: Any, slots: Any) -> None:
     if not obj.material_slots:
         obj.data.materials.append(None)
     for index in np.unique(slots[is_rim]).tolist():
-        own = _own_material(obj, min(index, len(obj.material_slots) - 1))
+        own = _own_material(obj, index)
         slots[is_rim & (slots == index)] = len(obj.data.materials)
         obj.data.materials.append(own)
     obj.data.polygons.foreach_set("material_index", slots)
@@ -119,15 +111,14 @@ def _imported_wheel(spin: bpy.types.Object, meshes: list[Any]) -> dict[Slot, Fin
     radius = max(reach.max() for reach, _ in faces.values())
     found = {}
     for obj, (reach, slots) in faces.items():
-        outer = np.isin(slots, slots[reach > TREAD * radius])
+        on_tyre = np.isin(slots, slots[reach > TREAD * radius])
         # Faces near the axis in a slot of the tyre: one texture covers the tyre and the rim.
-        if (reach[outer] < 0.6 * radius).any() and not obj.data.library:
-            _split_off_rim(obj, outer & (reach < RIM * radius), slots)
-        for index in np.unique(slots).tolist():
-            is_tyre = reach[slots == index].max() > RIM * radius and outer[slots == index].any()
-            found[obj, min(index, max(len(obj.material_slots) - 1, 0))] = (
-                Finish.TYRE if is_tyre else Finish.RIM
-            )
+        if (reach[on_tyre] < HUB * radius).any() and not obj.data.library:
+            is_rim = on_tyre & (reach < RIM * radius)
+            _split_off_rim(obj, is_rim, slots)
+            on_tyre &= ~is_rim
+        found |= {(obj, index): Finish.RIM for index in np.unique(slots[~on_tyre]).tolist()}
+        found |= {(obj, index): Finish.TYRE for index in np.unique(slots[on_tyre]).tolist()}
     return found
 
 
@@ -148,19 +139,19 @@ def _coloured_material(root: bpy.types.Object, finish: Finish, slots: list[Slot]
 def apply_style(root: bpy.types.Object) -> None:
     stored = settings_of(root)
     style = stored.style
-    parts = root.children_recursive
-    roles = {slot: finish for obj in parts if root_of(obj) == root for slot, finish in _slots(obj)}
+    hierarchy = Hierarchy()
+    roles = {slot: finish for obj in hierarchy.below(root) for slot, finish in _slots(obj)}
     wanted: dict[Slot, bpy.types.Material] = {}
     if style.material:
         # On a built-in body it stands for the paint, and leaves the glass and the lamps.
-        body = set(body_parts(root)) - {obj for obj in parts if obj.parent == stored.steering_wheel}
+        body = body_parts(root, hierarchy)
         wanted = {
             s: style.material for s, role in roles.items() if s[0] in body and role in (None, Finish.PAINT)
         }
     if style.use_tyre_colour or style.use_rim_colour:
         imported = {obj for (obj, _), role in roles.items() if role is None and obj.data.polygons}
         for spin in (wheel.spin for wheel in stored.wheels if wheel.spin):
-            if meshes := [obj for obj in spin.children_recursive if obj in imported]:
+            if meshes := [obj for obj in hierarchy.below(spin) if obj in imported]:
                 roles |= _imported_wheel(spin, meshes)
     for finish, name in COLOUR_FIELDS.items():
         slots = [slot for slot, role in roles.items() if role is finish and slot not in wanted]

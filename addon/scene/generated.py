@@ -14,8 +14,10 @@ from ..geometry.models import fittings, wheels
 from ..geometry.models.mesh import Finish, Mesh, both_sides
 from ..geometry.models.model import Model, SteeringWheel, Suspension
 from . import skeleton
+from .bake import prepare_vehicle
+from .colours import apply_style
 from .finishes import shared_material
-from .vehicles import settings_of
+from .vehicles import root_of, settings_of
 
 SHARP_ANGLE = math.radians(48)
 
@@ -58,7 +60,10 @@ def _facing_out(part: bpy.types.Object, hub: bpy.types.Object | None, axis: int)
 def add_generated_wheel(spin: bpy.types.Object, radius: float, width: float) -> bpy.types.Object:
     """Puts a tyre and rim of this size, in metres, on a spin object. It faces out of its hub's side."""
     mesh = wheels.wheel(radius, width, wheels.WheelStyle())
-    return _facing_out(_part(spin, f"{spin.name} Wheel", mesh), spin.parent, 2)
+    wheel = _facing_out(_part(spin, f"{spin.name} Wheel", mesh), spin.parent, 2)
+    if root := root_of(spin):
+        apply_style(root)
+    return wheel
 
 
 def _add_wheels(root: bpy.types.Object, model: Model) -> None:
@@ -130,4 +135,5 @@ def build_vehicle(
     if model.suspension:
         _add_suspension(root, model.suspension)
     stored.style.paint_colour, stored.style.rim_colour = model.paint, model.rim_colour
+    prepare_vehicle(root)
     return root

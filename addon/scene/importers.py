@@ -1,6 +1,8 @@
 """Brings a model file into the scene through Blender's own importers."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -9,13 +11,36 @@ import bpy
 from ..sim import SkidpadError
 
 
-def _append(filepath: str) -> set[str]:
+def all_blocks() -> set[Any]:
+    """Every data-block of the file."""
+    lists = (entry.identifier for entry in bpy.data.bl_rna.properties if entry.type == "COLLECTION")
+    return {block for name in lists for block in getattr(bpy.data, name)}
+
+
+@contextmanager
+def undone_on_error() -> Iterator[None]:
+    """Removes the data-blocks that were made inside it, if it fails."""
+    before = all_blocks()
+    try:
+        yield
+    except Exception:
+        bpy.data.batch_remove(all_blocks() - before)
+        raise
+
+
+def open_collection() -> bpy.types.Collection:
+    """The active collection, or the scene's own if that one is linked and takes no new objects."""
+    active: Any = bpy.context.collection
+    return bpy.context.scene.collection if active.library or active.override_library else active
+
+
+def _append(filepath: str) -> None:
     """Appends the objects that the file's scenes show, or all of them if it holds no scene."""
     library: Any = bpy.data.libraries.load(filepath)
     with library as (source, target):
         target.scenes = source.scenes[:1]
         target.objects = [] if source.scenes else source.objects
-    collection: Any = bpy.context.collection
+    collection = open_collection()
     for scene in target.scenes:
         for child in scene.collection.children:
             collection.children.link(child)
@@ -24,7 +49,6 @@ def _append(filepath: str) -> set[str]:
         bpy.data.scenes.remove(scene)
     for obj in target.objects:
         collection.objects.link(obj)
-    return {"FINISHED"}
 
 
 IMPORTERS: dict[str, Any] = {
@@ -44,16 +68,15 @@ def import_model(filepath: str | os.PathLike[str]) -> list[bpy.types.Object]:
         raise SkidpadError(f"{path.name} is not a model file; use one of {', '.join(IMPORTERS)}")
     if not path.is_file():
         raise SkidpadError(f"{path} does not exist")
-    before = set(bpy.data.user_map())
-    try:
-        importer(str(path))
-        problem = "it holds no objects"
-    except (RuntimeError, OSError) as error:
-        problem = str(error).strip().splitlines()[-1].removeprefix("Error: ")
-    else:
-        scene: Any = bpy.context.scene
-        if added := [obj for obj in scene.objects if obj not in before]:
-            bpy.context.view_layer.update()
-            return added
-    bpy.data.batch_remove(set(bpy.data.user_map()) - before)
-    raise SkidpadError(f"{path.name} could not be imported: {problem}")
+    before = set(bpy.context.scene.objects)
+    with undone_on_error():
+        try:
+            importer(str(path))
+        except (RuntimeError, OSError) as error:
+            problem = str(error).strip().splitlines()[-1].removeprefix("Error: ")
+            raise SkidpadError(f"{path.name} could not be imported: {problem}") from error
+        added = [obj for obj in bpy.context.scene.objects if obj not in before]
+        if not added:
+            raise SkidpadError(f"{path.name} holds no objects")
+    bpy.context.view_layer.update()
+    return added

@@ -1,26 +1,30 @@
 """Finds a clear spot for a new vehicle near a point, on the ground where there is some.
 
-Lengths here are in metres. Objects too small to stand on are kept clear of by their bounds, and the
-rest are felt with rays.
+Lengths here are in metres. Other vehicles and things too small to drive on are avoided by their bounds,
+and the rest by their triangles. The simulator's own index is not used, because it has to be compiled.
 """
 
 import itertools
+from functools import cache
 from typing import Any
 
 import bpy
 import numpy as np
 from mathutils import Matrix, Vector
+from mathutils.bvhtree import BVHTree
 from numpy.typing import NDArray
 
-from .vehicles import root_of, settings_of
+from .ground.survey import survey
+from .rigging.arrays import transformed
+from .vehicles import roots_in, settings_of
 
 MARGIN = 0.4  # around the vehicle
-RUN_UP = 30.0  # ahead of it, kept free of small objects and other vehicles
+RUN_UP = 30.0  # ahead of it, kept free of small things and other vehicles
 STEP = 0.25  # a bump this high is still ground
-REACH = 1000.0  # how far below the point the ground may lie
 STEEPEST = 0.7  # upward part of the normal of the steepest ground
-TRIES = 40
-SOLID = {"MESH", "CURVE", "SURFACE", "FONT", "META"}
+TRIES = 40  # spots in each direction
+UP = Vector((0, 0, 1))
+BOX_FACES = ((0, 1, 3, 2), (4, 5, 7, 6), (0, 1, 5, 4), (2, 3, 7, 6), (0, 2, 6, 4), (1, 3, 7, 5))
 
 Array = NDArray[np.float64]
 
@@ -34,101 +38,118 @@ def extent(root: bpy.types.Object) -> Array:
     return np.array([corners.min(axis=0), corners.max(axis=0)])
 
 
-def _bounds(corners: Any, matrix: Matrix) -> Array:
-    transform = np.array(matrix, dtype=np.float64)
-    points = np.array(corners) @ transform[:3, :3].T + transform[:3, 3]
-    return np.array([points.min(axis=0), points.max(axis=0)])
+def _bounds(box: Array, matrices: Any) -> Array:
+    """(n, 2, 3): the lowest and highest corner of a box under each matrix."""
+    matrices = np.array(matrices, dtype=np.float64).reshape(-1, 4, 4)
+    centre = matrices[:, :3, :3] @ box.mean(axis=0) + matrices[:, :3, 3]
+    half = np.abs(matrices[:, :3, :3]) @ (box[1] - box[0]) / 2
+    return np.stack([centre - half, centre + half], axis=1)
+
+
+def _overlapping(boxes: Array, box: Array) -> NDArray[np.bool_]:
+    return ((boxes[:, 0] < box[1]) & (boxes[:, 1] > box[0])).all(axis=1)
 
 
 class _Surroundings:
-    def __init__(self, root: bpy.types.Object, scene: bpy.types.Scene, depsgraph: Any) -> None:
-        self.scene, self.depsgraph = scene, depsgraph
-        self.metres = scene.unit_settings.scale_length
+    """Everything is measured from `origin`, so that 32-bit rays stay exact far from the world's."""
+
+    def __init__(self, root: bpy.types.Object, context: Any, origin: Vector) -> None:
+        metres = context.scene.unit_settings.scale_length
+        shift = np.array(Matrix.Translation(-origin), dtype=np.float64)
         self.box = extent(root)
-        self.ground: set[bpy.types.Object] = set()
         width, length, _ = self.box[1] - self.box[0]
-        obstacles = []
-        for instance in depsgraph.object_instances:
-            obj = instance.object.original
-            owner = root_of(instance.parent.original if instance.is_instance else obj)
-            if owner == obj != root:
-                lane = extent(obj)
-                lane[0, 1] -= RUN_UP
-                obstacles.append(_bounds(list(itertools.product(*lane.T)), obj.matrix_world) * self.metres)
-            elif owner is None and obj.type in SOLID and not obj.hide_render:
-                bounds = _bounds(instance.object.bound_box, instance.matrix_world) * self.metres
-                size = bounds[1] - bounds[0]
-                if size[:2].min() >= width and size[:2].max() >= length:
-                    self.ground.add(obj)
-                elif size[2] > STEP / 2:
-                    obstacles.append(bounds)
-        self.obstacles = np.reshape(obstacles, (-1, 2, 3))
+        obstacles, grounds = [np.empty((0, 2, 3))], [np.empty((0, 2, 3))]
+        for other in set(roots_in(context.scene)) - {root}:
+            lane = extent(other) - [(0, RUN_UP, 0), (0, 0, 0)]
+            obstacles.append(_bounds(lane, other.matrix_world) * metres - origin)
+        self.pieces: list[tuple[Any, Array]] = []
+        for patch in survey(context).patches:
+            matrices = shift @ patch.matrices
+            bounds = _bounds(patch.shape.bounds, matrices)
+            size = bounds[:, 1] - bounds[:, 0]
+            roomy = (size[:, :2].min(axis=1) >= width) & (size[:, :2].max(axis=1) >= 2 * length)
+            is_ground = roomy | (size[:, 2] < STEP / 2)
+            obstacles.append(bounds[~is_ground])
+            grounds.append(bounds[is_ground])
+            self.pieces += [(patch.shape, matrix) for matrix in matrices[is_ground]]
+        self.obstacles, self.grounds = np.concatenate(obstacles), np.concatenate(grounds)
+        self.triangles = cache(self._triangles)
 
-    def hit(self, origin: Vector, direction: Vector, distance: float) -> Vector | None:
-        end = origin + direction * distance
-        while self.ground and (left := (end - origin).dot(direction)) > 0:
-            found, point, _, _, obj, _ = self.scene.ray_cast(
-                self.depsgraph, origin / self.metres, direction, distance=left / self.metres
-            )
-            if not found:
-                break
-            if obj.original in self.ground:
-                return point * self.metres
-            origin = point * self.metres + direction * 0.02
-        return None
+    def _triangles(self, piece: int) -> tuple[Array, Any, list[Any]]:
+        """A piece's vertices and triangles, and each triangle's least and greatest x and y."""
+        shape, matrix = self.pieces[piece]
+        points = transformed(shape.vertices, matrix)
+        corners = [points[:, axis].astype(np.float32)[shape.triangles.T] for axis in (0, 1)]
+        return (
+            points,
+            shape.triangles,
+            [(np.minimum(np.minimum(a, b), c), np.maximum(np.maximum(a, b), c)) for a, b, c in corners],
+        )
 
-    def pose(self, point: Vector) -> tuple[Matrix, int]:
-        """The pose at this point, and how many of the footprint's corners have ground beneath them."""
-        plan = [Vector((x, y, 0)) for x in self.box[:, 0] for y in self.box[:, 1]]
-        above, down = Vector((0, 0, max(self.box[1, 2], 2.0))), Vector((0, 0, -1))
-        hits = [self.hit(point + corner + above, down, REACH) for corner in plan]
-        found = np.array([hit - point for hit in hits if hit is not None]).reshape(-1, 3)
-        if len(found) < 4:
-            return Matrix.Translation(point + Vector((0, 0, max(found[:, 2], default=0)))), len(found)
-        slope = np.linalg.lstsq(np.c_[found[:, :2], np.ones(4)], found[:, 2], rcond=None)[0]
-        # The highest ground under the body and the wheels, so that none of them starts inside it.
-        grid = itertools.product(np.linspace(*self.box[:, 0], 3), np.linspace(*self.box[:, 1], 7))
-        felt = [self.hit(point + Vector((x, y, 0)) + above, down, REACH) for x, y in grid]
-        under = np.array([hit - point for hit in felt if hit is not None])
+    def ground_around(self, point: Vector) -> BVHTree:
+        length = self.box[1, 1] - self.box[0, 1]
+        area = self.box + np.array(point) + [(-1, -1 - length, -np.inf), (1, 1, np.inf)]
+        found = [np.empty((0, 3))]
+        for piece in np.flatnonzero(_overlapping(self.grounds, area)):
+            points, triangles, (x, y) = self.triangles(piece)
+            near = (x[0] < area[1, 0]) & (x[1] > area[0, 0]) & (y[0] < area[1, 1]) & (y[1] > area[0, 1])
+            found.append(points[triangles[near]].reshape(-1, 3))
+        corners = np.concatenate(found)
+        return BVHTree.FromPolygons(corners.tolist(), np.arange(len(corners)).reshape(-1, 3).tolist())
+
+    def stand(self, point: Vector, ground: BVHTree) -> tuple[Matrix, float]:
+        """The pose at this point, and the share of the footprint that has even ground beneath it."""
+        grid = list(itertools.product(np.linspace(*self.box[:, 0], 5), np.linspace(*self.box[:, 1], 11)))
+        starts = [point + Vector((x, y, max(self.box[1, 2], 2.0))) for x, y in grid]
+        # With nothing below, the point may lie under a hill.
+        hits = [ground.ray_cast(start, -UP)[0] or ground.ray_cast(start, UP)[0] for start in starts]
+        under = np.array([hit - point for hit in hits if hit is not None]).reshape(-1, 3)
+        if len(under) < len(grid):
+            return Matrix.Translation(point + UP * max(under[:, 2], default=0)), len(under) / len(grid)
+        slope = np.linalg.lstsq(np.c_[under[:, :2], np.ones(len(under))], under[:, 2], rcond=None)[0]
+        # On the highest ground under the body and the wheels, so that none of them starts inside it.
         height = (under[:, 2] - under[:, :2] @ slope[:2]).max()
         up = Vector((-slope[0], -slope[1], 1)).normalized()
         back = Vector((0, 1, slope[1])).normalized()
         pose = Matrix((back.cross(up), back, up)).transposed().to_4x4()
-        pose.translation = point + Vector((0, 0, height))
-        return pose, 4 if up.z > STEEPEST and height - slope[2] < STEP else 1
+        pose.translation = point + UP * height
+        return pose, 1.0 if up.z > STEEPEST and height - slope[2] < STEP else 0.5
 
-    def is_clear(self, pose: Matrix, run_up: float) -> bool:
-        low, high = self.box + np.array([(-MARGIN, -run_up, STEP / 2), (MARGIN, MARGIN, 0)])
-        lane = _bounds(list(itertools.product(*zip(low, high, strict=True))), pose)
-        if ((self.obstacles[:, 0] < lane[1]) & (self.obstacles[:, 1] > lane[0])).all(axis=1).any():
-            return False
-        # Walls are felt for one length ahead: farther off, rising ground would pass for one.
-        ahead = max(low[1], self.box[0, 1] - (self.box[1, 1] - self.box[0, 1]))
-        plan = itertools.product((low[0], high[0]), (ahead, high[1]))
-        corners = [pose @ Vector((x, y, max(0.6 * high[2], 2 * STEP))) for x, y in plan]
-        return not any(
-            self.hit(start, (end - start).normalized(), (end - start).length)
-            for start, end in itertools.combinations(corners, 2)
-        )
+    def room(self, pose: Matrix, ground: BVHTree) -> int:
+        """0 where the vehicle does not fit, 1 where it does, and 2 where it can also drive off."""
+        box = self.box + np.array([(-MARGIN, -MARGIN, STEP), (MARGIN, MARGIN, STEP)])
+        length = box[1, 1] - box[0, 1]
+
+        def is_free(run_up: float, felt: float) -> bool:
+            lane = box - [(0, run_up, STEP / 2), (0, 0, 0)]
+            corners = np.array(list(itertools.product(*box.T)))
+            # The ground ahead may rise by one in ten.
+            corners[corners[:, 1] == box[0, 1]] += (0, -felt, felt / 10)
+            solid = BVHTree.FromPolygons(transformed(corners, pose).tolist(), BOX_FACES)
+            return not (_overlapping(self.obstacles, _bounds(lane, pose)[0]).any() or ground.overlap(solid))
+
+        return 1 + is_free(RUN_UP, length) if is_free(0, 0) else 0
 
 
-def place(root: bpy.types.Object, point: Vector, scene: bpy.types.Scene, depsgraph: Any) -> None:
+def place(root: bpy.types.Object, point: Vector, context: Any) -> None:
     """Stands the vehicle at the nearest clear spot beside or behind `point`, which is in Blender units."""
-    around = _Surroundings(root, scene, depsgraph)
+    metres = context.scene.unit_settings.scale_length
+    root.location = point  # the survey tells a sky dome from ground by where vehicles are
+    around = _Surroundings(root, context, point * metres)
     width, length, _ = around.box[1] - around.box[0] + 2 * MARGIN
-    beside = [Vector((side * step * width / 2, 0, 0)) for step in range(TRIES) for side in (1, -1)][1:]
-    behind = [Vector((x, step * length, 0)) for step in range(1, TRIES) for x in (0, width / 2, -width / 2)]
-    start = point * around.metres
-    chosen, footing = around.pose(start)
-    best = (False, False)
-    for offset in beside + behind:
-        pose, corners = around.pose(start + offset)
-        if corners in (0, 4) and around.is_clear(pose, MARGIN):
+    beside = [(side * step * width / 2, 0) for step in range(TRIES) for side in (1, -1)][1:]
+    behind = [(x, step * length) for step in range(1, TRIES) for x in (0, width / 2, -width / 2)]
+    chosen, footing = around.stand(Vector(), around.ground_around(Vector()))
+    best = (False, 0)
+    for x, y in beside + behind:
+        ground = around.ground_around(Vector((x, y, 0)))
+        pose, support = around.stand(Vector((x, y, 0)), ground)
+        if support in (0, 1) and (room := around.room(pose, ground)):
             # Staying on the ground counts for more than a free run.
-            merit = (corners == 4 or footing == 0, around.is_clear(pose, RUN_UP))
+            merit = (support == 1 or footing == 0, room)
             if merit > best:
                 chosen, best = pose, merit
-            if all(merit):
+            if merit == (True, 2):
                 break
-    root.location = chosen.translation / around.metres
+    root.location = point + chosen.translation / metres
     root.rotation_euler = chosen.to_euler()

@@ -163,7 +163,8 @@ class Shell:
             sill, rings = self.at(arch.y)[1], []
             for grown, out in ((0, -0.01), (-0.003, proud), (0.35 * width, proud), (width, -0.002)):
                 y, z = arch.outline(sill, grown)
-                y, z = np.r_[y[0], y, y[-1]], np.r_[min(sill, z[0]) - 0.004, z, min(sill, z[-1]) - 0.004]
+                ends = np.minimum(self.at(y[[0, -1]])[1], z[[0, -1]]) - 0.004
+                y, z = np.r_[y[0], y, y[-1]], np.r_[ends[0], z, ends[1]]
                 rings.append(np.stack([self.side(y, z) + out, y, z], axis=-1))
             lips.append(skin(self.bent(np.array(rings)), finish, closed=False))
         return both_sides(*lips)

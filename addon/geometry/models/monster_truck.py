@@ -13,7 +13,7 @@ LIFT = 1.15  # m, of the body above the pickup's
 
 def build() -> Model:
     axles = (Axle(-1.6, 2.85, 0.84, 1.0), Axle(1.6, 2.85, 0.84, 1.0))
-    shell, top = pickup.coachwork([Arch(axle.y, 0.27, 0.72, 0.5, 1.04, 2.5) for axle in axles])
+    shell, top = pickup.coachwork([Arch(axle.y, 0.27, 0.75, 0.5, 1.06, 3.0) for axle in axles])
     side = Canvas(shell.mesh, "side")
     flames = [
         side.patch(

@@ -13,9 +13,9 @@ from .wheels import ALL_TERRAIN, WheelStyle
 STEERING = SteeringWheel((0.42, -0.5, 1.27), 0.19, 24)
 
 
-def coachwork(arches: Sequence[Arch], length: float = 1.0) -> tuple[Shell, Mesh]:
-    """The shell, and the whole body. The monster truck shares them. `length` stretches the overhangs."""
-    nose, tail = -2.45 * length, 2.65 * length
+def coachwork(arches: Sequence[Arch]) -> tuple[Shell, Mesh]:
+    """The shell, and the whole body. The monster truck shares them."""
+    nose, tail = -2.45, 2.65
     shell = Shell(
         stations=[
             (nose, 0.94, 0.48, 1.13, 1.17),

@@ -10,13 +10,13 @@ from .wheels import WheelStyle
 
 
 def build() -> Model:
-    axles = (Axle(-1.39, 1.58, 0.34, 0.235), Axle(1.39, 1.58, 0.34, 0.235))
+    axles = (Axle(-1.39, 1.56, 0.34, 0.235), Axle(1.39, 1.56, 0.34, 0.235))
     steering = SteeringWheel((0.37, -0.3, 0.9), 0.18, 20)
     shell = Shell(
         stations=[
             (-2.2, 0.86, 0.2, 0.7, 0.73),
-            (-1.8, 0.9, 0.19, 0.81, 0.85),
-            (-1.3, 0.91, 0.18, 0.89, 0.94),
+            (-1.8, 0.9, 0.19, 0.83, 0.86),
+            (-1.4, 0.91, 0.18, 0.89, 0.93),
             (-0.7, 0.9, 0.18, 0.93, 0.99),
             (0.4, 0.9, 0.18, 0.95, 1.0),
             (1.4, 0.91, 0.19, 1.0, 1.04),
@@ -25,7 +25,7 @@ def build() -> Model:
         ],
         nose=End(0.27, 0.06, 0.07),
         tail=End(0.18, 0.05, 0.05),
-        arches=[Arch(axle.y, 0.35, 0.405, 0.42, 0.81) for axle in axles],
+        arches=[Arch(axle.y, 0.35, 0.41, 0.42, 0.82) for axle in axles],
         tubs=[Tub(-0.7, 1.3, 0.35)],
     )
     glass, trim, paint = Finish.GLASS, Finish.TRIM, Finish.PAINT
@@ -45,10 +45,9 @@ def build() -> Model:
         front.panel((0.63, 0.71), (0.628, 0.66), Finish.HEADLAMP, 0.009),
         front.patch([(0.58, 0.27), (0.79, 0.28), (0.79, 0.46), (0.66, 0.42)], Finish.UNDERSIDE, border=trim),
         front.line([(0.66, 0.36), (0.78, 0.375)], 0.018, Finish.INDICATOR, 0.009),
-        back.patch(
-            [(0.3, 0.85), (0.42, 0.79), (0.8, 0.78), (0.82, 0.89), (0.3, 0.89)], Finish.TAIL_LAMP, border=trim
-        ),
-        back.panel((0.43, 0.6), (0.8, 0.828), Finish.REVERSING_LAMP, 0.009),
+        back.patch([(0.28, 0.85), (0.4, 0.77), (0.8, 0.76), (0.82, 0.9), (0.28, 0.9)], trim),
+        back.line([(0, 0.872), (0.78, 0.872), (0.77, 0.797), (0.63, 0.8)], 0.026, Finish.TAIL_LAMP, 0.009),
+        back.panel((0.43, 0.6), (0.795, 0.825), Finish.REVERSING_LAMP, 0.009),
         fittings.exhaust_tip(0.56, 2.27, 0.35, 0.045),
         side.line(
             [(-0.72, 0.9), (-0.82, 0.6), (-0.78, 0.29), (0.8, 0.29), (0.92, 0.66), (1.2, 0.84), (1.25, 0.96)]
@@ -79,7 +78,7 @@ def build() -> Model:
         front.patch([(-0.52, 0.25), (0.52, 0.25), (0.44, 0.4), (-0.44, 0.4)], Finish.UNDERSIDE, border=trim),
         front.line([(-0.82, 0.22), (0.82, 0.22)], 0.025, trim, 0.025),
         back.patch([(-0.76, 0.31), (0.76, 0.31), (0.68, 0.46), (-0.68, 0.46)], trim),
-        back.line([(-0.32, 0.872), (0.32, 0.872)], 0.018, Finish.TAIL_LAMP, 0.005),
+        back.line([(-0.32, 0.875), (0.32, 0.875)], 0.05, trim, 0.004),
         back.panel((-0.24, 0.24), (0.62, 0.74), Finish.STRIPE, 0.006, 0.01, trim),
         top.line([(-0.68, 2.15), (0, 2.25), (0.68, 2.15)], 0.05, trim, 0.02),
         fittings.cockpit(steering, 1.44),

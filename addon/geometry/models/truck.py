@@ -105,4 +105,4 @@ def build() -> Model:
         fittings.cockpit(steering, 1.7),
     )
     wheels = WheelStyle(ROAD, 0.58, 10, False, 0.3, 0.16)
-    return Model(body, axles, wheels, steering, (0.42, 0.012, 0.02), (0.8, 0.8, 0.82))
+    return Model(body, axles, wheels, steering, (0.005, 0.03, 0.17), (0.8, 0.8, 0.82))

@@ -81,8 +81,11 @@ class SkidpadStyle(bpy.types.PropertyGroup):
         description="The empty that holds and places the replacement body",
     )
 
+    body_is_replaced: bpy.props.BoolProperty(**_PLAIN)  # still set if the user deletes that empty
+
     # On its parts.
     covered: listed(SkidpadCoveredSlot)
+    copied: bpy.props.BoolProperty(**_PLAIN)  # made for a chassis mesh, and deleted with it
     # Set while a chassis mesh stands in for this object, with how it was hidden before.
     replaced: bpy.props.BoolProperty(**_PLAIN)
     was_hidden: bpy.props.BoolVectorProperty(size=2, **_PLAIN)  # in the viewport, in renders
