@@ -29,18 +29,18 @@ def _offer_starter_keys(menu: Any, _context: bpy.types.Context) -> None:
     menu.layout.operator("skidpad.add_starter_keys", icon="KEY_HLT")
 
 
-class NeedsVehicle:
-    bl_options = {"UNDO"}
+class NeedsVehicle(bpy.types.Operator):
+    bl_options = {"REGISTER", "UNDO"}
 
     @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
+    def poll(cls, context: Any) -> bool:
         if any(obj.type == "EMPTY" and is_root(obj) for obj in context.scene.objects):
             return True
         cls.poll_message_set(reading.why_nothing_to_bake(context.scene))
         return False
 
 
-class SKIDPAD_OT_bake(NeedsVehicle, bpy.types.Operator):
+class SKIDPAD_OT_bake(NeedsVehicle):
     """Simulate every vehicle up to the scene's last frame, and key the result"""
 
     bl_idname = "skidpad.bake"
@@ -48,6 +48,7 @@ class SKIDPAD_OT_bake(NeedsVehicle, bpy.types.Operator):
 
     _run: Run | None = None
     _timer: Any = None
+    _status: str | None = None
 
     def execute(self, context: bpy.types.Context) -> set[Any]:
         try:
@@ -58,6 +59,8 @@ class SKIDPAD_OT_bake(NeedsVehicle, bpy.types.Operator):
         return {"FINISHED"}
 
     def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[Any]:
+        if "SKIDPAD_OT_bake" in context.window.modal_operators:
+            return {"CANCELLED"}  # one is already waiting for the compiler
         sim.compiler.start()
         result = self._work(context)
         if result == {"RUNNING_MODAL"}:
@@ -72,13 +75,19 @@ class SKIDPAD_OT_bake(NeedsVehicle, bpy.types.Operator):
             return {"CANCELLED"}
         if event.type == "TIMER":
             return self._work(context)
-        return {"PASS_THROUGH"} if event.type in NAVIGATION else {"RUNNING_MODAL"}
+        # Nothing has been read while it waits for the compiler, so the user can work on.
+        return {"PASS_THROUGH"} if self._run is None or event.type in NAVIGATION else {"RUNNING_MODAL"}
 
     def cancel(self, context: bpy.types.Context) -> None:
         if self._timer:
             context.window_manager.event_timer_remove(self._timer)
         self._run = self._timer = None
-        context.workspace.status_text_set(None)
+        self._show(context, None)
+
+    def _show(self, context: bpy.types.Context, status: str | None) -> None:
+        if status != self._status:  # each call redraws the window
+            self._status = status
+            context.workspace.status_text_set(status and f"{status}    Esc to cancel")
 
     def _work(self, context: bpy.types.Context) -> set[Any]:
         result = {"CANCELLED"}
@@ -98,13 +107,13 @@ class SKIDPAD_OT_bake(NeedsVehicle, bpy.types.Operator):
             if sim.compiler.has_failed():
                 raise SkidpadError(sim.compiler.status())
             if not sim.compiler.is_ready():
-                context.workspace.status_text_set(f"{sim.compiler.status()}    Esc to cancel")
+                self._show(context, sim.compiler.status())
                 return {"RUNNING_MODAL"}
             self._run = Run(reading.read_shot(context), RESPONSIVE_SLICE)
         run, deadline = self._run, time.perf_counter() + BUSY_SECONDS
         while not run.finished:
             if time.perf_counter() > deadline:
-                context.workspace.status_text_set(f"Baking {run.progress:.0%}    Esc to cancel")
+                self._show(context, f"Baking {run.progress:.0%}")
                 return {"RUNNING_MODAL"}
             run.advance()
         baked = write_bake(run.shot, run.recording())
@@ -122,7 +131,7 @@ class SKIDPAD_OT_bake(NeedsVehicle, bpy.types.Operator):
         _report_backups(self, baked.backups)
 
 
-class SKIDPAD_OT_clear_bake(NeedsVehicle, bpy.types.Operator):
+class SKIDPAD_OT_clear_bake(NeedsVehicle):
     """Remove the baked keys of every vehicle. Your own keys stay"""
 
     bl_idname = "skidpad.clear_bake"
@@ -137,11 +146,21 @@ class SKIDPAD_OT_clear_bake(NeedsVehicle, bpy.types.Operator):
         return {"FINISHED"}
 
 
-class SKIDPAD_OT_add_starter_keys(NeedsVehicle, bpy.types.Operator):
-    """Key a short drive to bake and edit: pull away, weave and stop"""
+class SKIDPAD_OT_add_starter_keys(NeedsVehicle):
+    """Key and bake a short drive to edit: pull away, weave and stop"""
 
     bl_idname = "skidpad.add_starter_keys"
     bl_label = "Add Starter Keys"
+
+    def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[Any]:
+        result = self.execute(context)
+        if result == {"FINISHED"}:
+            # A called operator raises the errors that it reports.
+            try:
+                bpy.ops.skidpad.bake("INVOKE_DEFAULT", True)
+            except RuntimeError as error:
+                self.report({"ERROR"}, str(error).removeprefix("Error: ").strip())
+        return result
 
     def execute(self, context: bpy.types.Context) -> set[Any]:
         active = root_of(context.object)
@@ -177,7 +196,7 @@ class SKIDPAD_OT_add_offset(bpy.types.Operator):
         cls.poll_message_set("Select a part of a vehicle")
         return root_of(context.object) is not None
 
-    def execute(self, context: bpy.types.Context) -> set[Any]:
+    def execute(self, context: Any) -> set[Any]:
         try:
             api.add_offset(context.object, None if self.wheel < 0 else self.wheel)
         except SkidpadError as error:

@@ -8,11 +8,15 @@ import bpy
 from .. import sim
 from ..scene import keyframes
 from ..scene.bake import offsets, telemetry
-from ..scene.vehicles import root_of, settings_of
+from ..scene.vehicles import root_of
 from ..sim import fields
 from .sidebar import Sidebar, VehiclePanel, draw_fields
 
 PARENT = "SKIDPAD_PT_main"
+
+
+def _active_settings(context: bpy.types.Context) -> Any:
+    return root_of(context.object).skidpad
 
 
 def _shown(spec: fields.Spec, value: Any) -> str:
@@ -63,10 +67,10 @@ class SKIDPAD_PT_telemetry(VehiclePanel, bpy.types.Panel):
     bl_parent_id = PARENT
 
     def draw_header(self, context: bpy.types.Context) -> None:
-        self.layout.prop(settings_of(root_of(context.object)).bake, "key_telemetry", text="")
+        self.layout.prop(_active_settings(context).bake, "key_telemetry", text="")
 
     def draw(self, context: bpy.types.Context) -> None:
-        stored = settings_of(root_of(context.object))
+        stored = _active_settings(context)
         if not (stored.chassis and keyframes.is_baked(stored.chassis) and stored.bake.key_telemetry):
             self.layout.label(text="Bake with Telemetry on to see it")
             return
@@ -83,7 +87,7 @@ class SKIDPAD_PT_offsets(VehiclePanel, bpy.types.Panel):
     bl_parent_id = PARENT
 
     def draw(self, context: bpy.types.Context) -> None:
-        stored = settings_of(root_of(context.object))
+        stored = _active_settings(context)
         parts = [("Chassis", stored.chassis), *((wheel.name, wheel.hub) for wheel in stored.wheels)]
         for index, (name, part) in enumerate(parts, start=-1):
             offset = offsets.offset_of(part) if part else None

@@ -115,7 +115,7 @@ def _stepped(scene: bpy.types.Scene, roots: Sequence[bpy.types.Object], frames: 
         rows = []
         for frame in frames.tolist():
             evaluation.go_to_frame(scene, frame)
-            depsgraph = scene.view_layers[0].depsgraph
+            depsgraph: Any = scene.view_layers[0].depsgraph
             intents = [settings_of(root.evaluated_get(depsgraph)).intent for root in roots]
             rows.append([[getattr(intent, name) for name in names] for intent in intents])
     return np.array(rows, dtype=np.float64).reshape(len(frames), len(roots), len(names))

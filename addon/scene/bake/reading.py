@@ -39,7 +39,7 @@ class Shot:
     intent: KeyedIntent
 
 
-def roots_to_bake(context: bpy.types.Context) -> list[bpy.types.Object]:
+def roots_to_bake(context: Any) -> list[bpy.types.Object]:
     """The scene's vehicles in order of name, but for those in excluded collections and those only linked."""
     in_layer = set(context.view_layer.objects)
     roots = [root for root in roots_in(context.scene) if root in in_layer and not root.library]
