@@ -13,7 +13,7 @@ from ..geometry.detection import detect
 from ..sim import SkidpadError
 from . import colours
 from .bake.parts import Hierarchy
-from .ground.stage import staged
+from .ground.hidden import staged
 from .importers import all_blocks, import_model, undone_on_error
 from .rigging import arrays, modifiers, splitting
 from .rigging.parts import SURFACE_TYPES, instances_of, read_parts, shows_own_mesh
