@@ -33,7 +33,6 @@ def bake(scene: bpy.types.Scene | None = None) -> Baked:
     layer = context.view_layer if scene == context.scene else scene.view_layers[0]
     with context.temp_override(scene=scene, view_layer=layer):
         shot = reading.read_shot(context)
-        sim.compiler.wait()
         baked = write_bake(shot, Run(shot).recording())
         layer.update()
     return baked

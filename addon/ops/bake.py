@@ -12,7 +12,7 @@ from ..scene.bake.writing import Baked, write_bake
 from ..scene.vehicles import is_root, root_of
 from ..sim import SkidpadError
 
-BUSY_SECONDS = 0.1  # how long a bake works before the window gets a turn
+BUSY_SECONDS = 0.25  # how long a bake works before the window gets a turn
 # The view can move during a bake. Anything else could change the scene under it.
 NAVIGATION = {"MIDDLEMOUSE", "WHEELUPMOUSE", "WHEELDOWNMOUSE", "TRACKPADPAN", "TRACKPADZOOM", "NDOF_MOTION"}
 

@@ -6,7 +6,6 @@ from typing import Any
 import bpy
 
 from .. import sim
-from ..scene import keyframes
 from ..scene.bake import offsets, telemetry
 from ..scene.vehicles import root_of
 from ..sim import fields
@@ -71,7 +70,7 @@ class SKIDPAD_PT_telemetry(VehiclePanel, bpy.types.Panel):
 
     def draw(self, context: bpy.types.Context) -> None:
         stored = _active_settings(context)
-        if not (stored.chassis and keyframes.is_baked(stored.chassis) and stored.bake.key_telemetry):
+        if not (stored.chassis and telemetry.is_keyed(stored.chassis)):
             self.layout.label(text="Bake with Telemetry on to see it")
             return
         _draw_readings(self.layout, stored.chassis, sim.DriveState, None)

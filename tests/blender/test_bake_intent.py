@@ -102,6 +102,18 @@ def test_a_driver_drives_a_hidden_vehicle(scene):
     assert api.drive_state(root, 24).throttle == pytest.approx(0.5, abs=0.01)
 
 
+def test_a_driver_does_not_step_the_rest_of_the_scene(scene):
+    scene.frame_end = 5
+    base_car().driver_add("skidpad.intent.throttle").driver.expression = "frame / 48"
+    camera = bpy.data.objects.new("Camera", bpy.data.cameras.new("Camera"))
+    scene.collection.objects.link(camera)
+    camera.driver_add("location", 0).driver.expression = "[frame][0]"
+    stepped = set()
+    bpy.app.handlers.frame_change_post.append(lambda changed, _: stepped.add(changed.name))
+    api.bake()
+    assert stepped and scene.name not in stepped
+
+
 def test_a_broken_driver_is_named(scene):
     root = base_car()
     root.driver_add("skidpad.intent.brake").driver.expression = "1 / 0"

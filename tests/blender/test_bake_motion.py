@@ -1,9 +1,10 @@
 """The baked parts are where the simulator put them, whatever the scene's units, rate and hierarchy."""
 
+import bmesh
 import bpy
 import numpy as np
 import pytest
-from cars import RADIUS, base_car, key_intent, moving_parts, path_of, world_matrices
+from cars import RADIUS, base_car, key_intent, mesh_object, moving_parts, path_of, world_matrices
 from mathutils import Matrix, Quaternion
 
 from skidpad import api
@@ -37,6 +38,28 @@ def test_a_car_drives_nose_first_and_steers_right(scene):
     x, y, _ = path_of(root.skidpad.chassis, [72])[0]
     assert y < -3 and x < -0.3
     assert root.matrix_world == Matrix()
+
+
+def test_the_factory_scene(scene):
+    bpy.ops.wm.read_homefile(use_factory_startup=True)
+    bpy.ops.skidpad.add_vehicle()
+    chassis = bpy.context.object.skidpad.chassis
+    assert not api.bake().moved
+    assert path_of(chassis, [250])[0] == pytest.approx(chassis.parent.location[:], abs=0.005)
+    assert bpy.ops.skidpad.add_starter_keys() == {"FINISHED"}
+    assert api.bake().moved
+
+
+@pytest.mark.parametrize(("metres", "size"), [(1, 1), (0.01, 1), (1, 0.5)])
+def test_tyres_stay_on_a_sloping_road_as_the_springs_work(scene, metres, size):
+    scene.unit_settings.scale_length, scene.frame_end = metres, 100
+    road = mesh_object("Road", bmesh.ops.create_grid, x_segments=4, y_segments=4, size=200 / metres)
+    root = weaving_car()
+    root.scale *= size
+    road.rotation_euler = root.rotation_euler = (-0.1, 0.05, 0)
+    assert np.abs(api.bake().recording.travel).max() > 0.01 * size
+    hubs = world_matrices(moving_parts(root)[1:], range(1, 100, 3))[..., :3, 3] * metres
+    assert hubs @ np.array(road.matrix_world)[:3, 2] == pytest.approx(RADIUS * size, abs=0.008)
 
 
 def test_frame_rate_does_not_change_the_drive(scene):

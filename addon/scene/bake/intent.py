@@ -85,16 +85,25 @@ def is_animated(root: bpy.types.Object) -> bool:
     return any(_playing(compat.fcurves(root))) or needs_stepping(root)
 
 
-def _drivers_read_the_scene() -> bool:
-    """Whether any driver could tell a stand-in scene from the real one."""
-    for owner in (*bpy.data.objects, *bpy.data.scenes):
-        for curve in owner.animation_data.drivers if owner.animation_data else ():
+def _read_the_scene(roots: Sequence[bpy.types.Object]) -> bool:
+    """Whether a driver that the roots depend on could tell a stand-in scene from the real one."""
+    pending: list[Any] = list(roots)
+    seen = set()
+    while pending:
+        owner = pending.pop()
+        if owner is None or owner in seen:
+            continue
+        seen.add(owner)
+        if isinstance(owner, bpy.types.Scene):
+            return True
+        if isinstance(owner, bpy.types.Object):
+            pending += [owner.parent, owner.data, *(getattr(c, "target", None) for c in owner.constraints)]
+        for curve in getattr(getattr(owner, "animation_data", None), "drivers", ()):
             driver = curve.driver
-            if driver.type == "SCRIPTED" and not driver.is_simple_expression:
+            runs_python = driver.type == "SCRIPTED" and not driver.is_simple_expression
+            if runs_python or any(variable.type == "CONTEXT_PROP" for variable in driver.variables):
                 return True
-            for variable in driver.variables:
-                if variable.type == "CONTEXT_PROP" or variable.targets[0].id_type == "SCENE":
-                    return True
+            pending += [target.id for variable in driver.variables for target in variable.targets]
     return False
 
 
@@ -102,7 +111,7 @@ def _stepped(scene: bpy.types.Scene, roots: Sequence[bpy.types.Object], frames: 
     """The roots' intent as Blender evaluates it, as an array (frames, roots, fields)."""
     names = [spec.name for spec in fields.specs(sim.Intent)]
     with ExitStack() as stack:
-        if _drivers_read_the_scene():
+        if _read_the_scene(roots):
             stack.enter_context(evaluation.frame_restored(scene))
         else:
             # An empty scene evaluates only what the roots depend on, however heavy the real one is.

@@ -33,7 +33,7 @@ class Shot:
     scene: bpy.types.Scene
     timing: Timing
     rigs: list[Rig]
-    ground: "sim.Ground"
+    ground: sim.Ground
     solver: sim.SolverSettings
     gravity: fields.Vec3
     intent: KeyedIntent
@@ -76,14 +76,21 @@ def require_own_parts(root: bpy.types.Object) -> None:
         keyframes.require_writable(part)
 
 
-def read_shot(context: bpy.types.Context) -> Shot:
-    scene: Any = context.scene
+def _plan(context: Any) -> tuple[list[bpy.types.Object], Timing]:
+    """The vehicles and frames to bake."""
     context.view_layer.update()  # objects that a script has just moved or linked
     roots = roots_to_bake(context)
     if not roots:
-        raise SkidpadError(why_nothing_to_bake(scene))
-    timing = read_timing(scene)
+        raise SkidpadError(why_nothing_to_bake(context.scene))
+    timing = read_timing(context.scene)
     _require_room(roots, timing)
+    return roots, timing
+
+
+def read_shot(context: bpy.types.Context) -> Shot:
+    scene: Any = context.scene
+    roots, timing = _plan(context)
+    sim.compiler.wait()  # indexing the ground runs compiled code
     with ExitStack() as stack:
         depsgraph = context.evaluated_depsgraph_get()
         if skipped := [root for root in roots if not root.evaluated_get(depsgraph).is_evaluated]:

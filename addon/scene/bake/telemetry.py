@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ... import sim
 from ...sim import fields
-from .. import compat
+from .. import compat, keyframes
 from ..keyframes import Channel
 from ..vehicles import settings_of
 
@@ -53,6 +53,10 @@ def add_properties(root: bpy.types.Object) -> None:
             unit = f" ({spec.unit.symbol})" if spec.unit.symbol else ""
             chassis.id_properties_ui(name).update(description=spec.description + unit)
             chassis.property_overridable_library_set(f'["{name}"]', True)
+
+
+def is_keyed(chassis: bpy.types.Object) -> bool:
+    return any(path.startswith("[") for path, _ in keyframes.baked_channels(chassis))
 
 
 def reset_properties(root: bpy.types.Object) -> None:
