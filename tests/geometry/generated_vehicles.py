@@ -1,6 +1,7 @@
 """Seeded vehicles with varied proportions and decoys, and the truth about each. Z is up, -Y is forward."""
 
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 import numpy as np
 from solids import around, ball, band, box, cylinder, lathe, merged, placed, prism, torus, turn
@@ -140,7 +141,7 @@ def _road_vehicle(vehicle, rng, kind):
         else:
             half_track = width / 2 - tyre * (1.06 if dual else 0.5)
             vehicle.add_axle(meshes, half_track, y, size, camber * (not dual), steer * (index == 0))
-            vehicle.add(cylinder(0.1 * radius, 2 * half_track, 8), (0, y, size))
+            vehicle.add(cylinder(0.1 * radius, 2 * half_track - 0.6 * tyre, 8), (0, y, size))
 
     floor = radius * (1.9 if kind == "monster" else rng.uniform(0.45, 0.9))
     breadth = width * (0.6 if kind in ("monster", "kart") else rng.uniform(0.92, 1.02))
@@ -148,8 +149,7 @@ def _road_vehicle(vehicle, rng, kind):
     line = np.c_[
         (np.sort(line[:, 0]) / line[:, 0].max() - 0.5) * length, floor + line[:, 1] * (height - floor)
     ]
-    slices = zip(line, line[1:], strict=False)
-    vehicle.add(merged([prism([(a[0], floor), (b[0], floor), b, a], breadth) for a, b in slices]))
+    vehicle.add(merged([prism([(a[0], floor), (b[0], floor), b, a], breadth) for a, b in pairwise(line)]))
     screen = line[np.argmax(line[:, 1] > floor + 0.8 * (height - floor)) - 1]
     waist = floor + 0.6 * (height - floor)
     # A box on wheels has no front but for what the driver uses.

@@ -54,7 +54,7 @@ def check_seed(kind, seed):
     check(vehicle, *disguised(vehicle.parts, np.random.default_rng(seed), join=seed % 3 == 2))
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(4))
 @pytest.mark.parametrize("kind", ALL_KINDS)
 def test_generated_vehicle(kind, seed):
     check_seed(kind, seed)

@@ -10,7 +10,7 @@ STATIONS = 48
 
 
 def find_belts(stance: Stance, low: Floats, high: Floats) -> Mask:
-    """The pieces that run under the wheels on both sides, for most of the wheelbase; none if there is a gap."""
+    """The pieces that run under the wheels for most of the wheelbase, if both sides have such."""
     hubs = stance.local(np.array([wheel.centre for wheel in stance.wheels]))
     radius = float(np.median([wheel.radius for wheel in stance.wheels]))
     width = max(wheel.width for wheel in stance.wheels)

@@ -54,7 +54,8 @@ def find_scenery(stance: Stance, low: Floats, high: Floats, belts: Mask) -> Mask
     is_backdrop = (size[:, 0] > 3 * breadth) | (size[:, 1] > 4 * length) | (size[:, 2] > 4 * length)
     grounded = low[:, 2] < 0.08 * radius
     is_backdrop |= grounded & (size[:, 0] > 1.6 * breadth)
-    waiting = ~is_floor & ~is_backdrop
+    is_buried = low[:, 2] < bounds[0, 2] - 0.6 * radius
+    waiting = ~is_floor & ~is_backdrop & ~is_buried
     # What stands on the ground by itself must reach into the vehicle; the rest may float a little.
     gap = np.where(grounded[:, None], 0, np.array([0.08, 0.15, 0.6]) * breadth)
     near_low, near_high = np.ascontiguousarray((low - gap).T), np.ascontiguousarray((high + gap).T)
@@ -71,9 +72,7 @@ def find_scenery(stance: Stance, low: Floats, high: Floats, belts: Mask) -> Mask
 def describe(model: Model, stance: Stance, low: Floats, high: Floats, pieces: Ints) -> Body:
     bounds = wheel_bounds(stance) if stance.wheels else np.array([low[pieces[0]], high[pieces[0]]])
     bounds = _enclosing(bounds, low[pieces], high[pieces])
-    samples, triangles = np.empty((0, 3)), np.empty(0, dtype=np.int64)
-    if len(pieces):
-        samples, triangles = model.pieces.scatter(pieces, SAMPLES)
+    samples, triangles = model.pieces.scatter(pieces, SAMPLES) if len(pieces) else (low[:0], pieces)
     return Body(pieces, low[pieces], high[pieces], stance.local(samples), triangles, bounds)
 
 

@@ -36,8 +36,7 @@ def find_discs(pieces: Pieces, source: Ints | None = None) -> list[Disc]:
     frames = np.stack([*across(axes), axes], axis=1)
     offsets = (pieces.points.take(vertices, axis=0) - np.repeat(pieces.centre[chosen], counts, axis=0)).T
     x, y, z = (
-        sum(np.repeat(frames[:, row, column], counts) * offsets[column] for column in range(3))
-        for row in range(3)
+        np.einsum("in,in->n", np.repeat(frames[:, row].T, counts, axis=1), offsets) for row in range(3)
     )
     low, high = np.array([spans(cos * x + sin * y, begins) for cos, sin in DIRECTIONS]).transpose(1, 2, 0)
     # Spokes and a boss pull the centre of area aside, so the outline's own middle is taken.

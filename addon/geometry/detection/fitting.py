@@ -52,7 +52,12 @@ def measured(pieces: Pieces, disc: Disc, vertices: Ints) -> Disc:
     return replace(disc, centre=centre, radius=radius, width=float(np.ptp(tyre)), vertices=vertices)
 
 
+def reaches(offsets: Floats, axis: Floats) -> Floats:
+    """How far the points reach from the axis in each direction around it."""
+    return np.array([(offsets @ direction).max() for direction in OUTLINE @ np.array(across(axis))])
+
+
 def _rolling_radius(offsets: Floats, axis: Floats, farthest: float) -> float:
     """The circle through the corners; for a coarse polygon, the circle with the same way round."""
-    mean_reach = (OUTLINE @ np.array(across(axis)) @ offsets.T).max(axis=1).mean()
+    mean_reach = reaches(offsets, axis).mean()
     return float(farthest if mean_reach > 0.985 * farthest or mean_reach < 0.9 * farthest else mean_reach)

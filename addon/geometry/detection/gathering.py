@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .arrays import Floats, Ints, Mask, cylindrical, runs, spans, unit
+from .arrays import Floats, Ints, Mask, across, cylindrical, runs, spans, unit
 from .discs import Disc
-from .fitting import measured, trued
+from .fitting import measured, reaches, trued
 from .model import Model
 from .pieces import Pieces
 
@@ -45,8 +45,8 @@ class Nearby:
         places = np.array(cylindrical(pieces.points[vertices], disc.centre, disc.axis)) / disc.radius
         (inner, inboard), (outer, outboard) = spans(places, begins)
         centre = (pieces.centre[near] - disc.centre) / disc.radius
-        middles = (values[near] / disc.radius for values in (radial, along, size))
-        return cls(near, centre, *middles, inner, outer, inboard, outboard)
+        radial, along, size = (values[near] / disc.radius for values in (radial, along, size))
+        return cls(near, centre, radial, along, size, inner, outer, inboard, outboard)
 
 
 def assemble(model: Model, disc: Disc, free: Mask, two_sided: bool, belted: bool) -> Assembly:
@@ -58,12 +58,16 @@ def assemble(model: Model, disc: Disc, free: Mask, two_sided: bool, belted: bool
     own = np.isin(near.pieces, pieces.owning(disc.vertices))
     within = free[near.pieces] & (near.inboard > -half - 0.45) & (near.outboard < half + 0.7)
     repeats = _repeats(near, pieces.area[near.pieces], disc.axis)
-    tread = (
-        within & (repeats >= 8) & (near.inner < 1.05) & (near.outer < 1.7) & (np.abs(near.along) < half + 0.2)
-    )
+    hugging = within & (near.inner < 1.05) & (near.outer < 1.7) & (np.abs(near.along) < half + 0.2)
+    tread = hugging & (repeats >= 8)
+    casing = hugging & (near.inner > 0.75) & (near.outer > 1.04)
+    if casing.any() and _goes_round(pieces.points[pieces.vertices_of(near.pieces[casing])], disc):
+        tread |= casing  # blocks of uneven pitch, or a tyre in fragments
     reach = near.outer[tread].max(initial=1.0)
     inside = within & (near.outer < 1.04 * reach)
-    spinning = inside & ((near.radial < 0.04) | (repeats > 0) | own)
+    # A knuckle is on the axis too, but behind the wheel and longer one way than the other.
+    is_knuckle = (near.along < -0.3 * half) & _is_oblong(pieces.spread[near.pieces], disc.axis)
+    spinning = inside & (((near.radial < 0.04) & ~is_knuckle) | (repeats > 0) | own | tread)
     named = model.named(CALIPER, near.pieces) & (near.radial > 0.04) & (repeats == 0) & ~own
     loose = inside & ~spinning & (not belted)
     carried = loose & (named | _is_fixed(near, loose, half, reach, two_sided))
@@ -75,6 +79,17 @@ def assemble(model: Model, disc: Disc, free: Mask, two_sided: bool, belted: bool
     disc = measured(pieces, disc, np.r_[tyre, cut])
     disc.vertices = np.r_[pieces.vertices_of(near.pieces[spinning]), cut]
     return Assembly(disc, pieces.vertices_of(near.pieces[carried]))
+
+
+def _goes_round(points: Floats, disc: Disc) -> bool:
+    reach = reaches(points - disc.centre, disc.axis)
+    return bool(reach.min() > 0.93 * reach.max())
+
+
+def _is_oblong(spread: Floats, axis: Floats) -> Mask:
+    plane = np.array(across(axis))
+    least, most = np.linalg.eigvalsh(plane @ spread @ plane.T).T
+    return least < 0.7 * most
 
 
 def _repeats(near: Nearby, area: Floats, axis: Floats) -> Ints:
@@ -93,11 +108,13 @@ def _repeats(near: Nearby, area: Floats, axis: Floats) -> Ints:
 def _is_fixed(near: Nearby, loose: Mask, half: float, reach: float, two_sided: bool) -> Mask:
     """Of the pieces that are off the axis and have no like, those that cannot be part of the wheel.
 
-    Lettering is on the tyre, a valve is tiny and a badge is on the outer face. A caliper is none of these.
+    Lettering is on the tyre, a valve is tiny, a badge is on the outer face and a spoke runs from hub to rim.
+    A caliper is none of these.
     """
     on_tyre = (near.inner > 0.66 * reach) & (np.abs(near.along) < half + 0.06)
     on_face = (near.inboard > 0.6 * half) & (near.outboard - near.inboard < 0.12) & (not two_sided)
-    fixed = loose & ~on_tyre & ~on_face & (near.size > 0.07)
+    is_spoke = ((near.outer - near.inner > 0.42) | (near.size > 0.45)) & (near.along > -0.3 * half)
+    fixed = loose & ~on_tyre & ~on_face & ~is_spoke & (near.size > 0.07)
     for bulk in np.flatnonzero(fixed)[:20]:
         beside = np.linalg.norm(near.centre - near.centre[bulk], axis=1) < 1.5 * near.size[bulk]
         beside &= near.radial < near.outer[bulk]

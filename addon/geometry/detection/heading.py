@@ -29,7 +29,7 @@ def forward_cues(
 
 
 def usual_axes(frame: Floats) -> float:
-    """Models mostly face -Y when Z is up, and -Z when they came in on their nose. A turned one says nothing."""
+    """Models mostly face -Y when Z is up, and -Z when they came in on their nose."""
     _, along, up = frame
     if up[2] > 0.999 and abs(along[1]) > 0.999:
         return float(-0.6 * along[1])
@@ -40,7 +40,7 @@ def _steering_wheel(stance: Stance, body: Body, wheel: Disc) -> float:
     """The column rises towards the driver, who sits behind it."""
     _, along, rise = stance.frame @ wheel.axis
     place = body.lengthwise(stance.local(wheel.centre)[1])
-    return float(-4 * np.sign(along) * min(rise / 0.15, 1) + 1.5 * np.tanh(place / 0.2))
+    return float(-5 * np.sign(along) * min(rise / 0.15, 1) + 1.5 * np.tanh(place / 0.2))
 
 
 def _wheel_cues(stance: Stance, body: Body) -> dict[str, float]:
@@ -55,14 +55,14 @@ def _wheel_cues(stance: Stance, body: Body) -> dict[str, float]:
     # Loads and boots reach out behind. What reaches out low down is as likely a nose or a wing.
     upper = np.r_[body.samples[body.samples[:, 2] > 2 * radius.max(), 1], y]
     overhangs = (y[0] - upper.min()) - (upper.max() - y[-1])
+    # The driven, loaded end has duals, or wider or taller tyres. A motorcycle's taller wheel is its front.
+    larger = np.log((width[0] + 1e-3 * radius[0]) / (width[-1] + 1e-3 * radius[0])) / 0.4
+    larger += np.log(radius[0] / radius[-1]) * (4 if count.max() > 1 else -1)
     return {
         "steered wheels": 4
         * np.tanh(max(abs(steer[-1] - steer[0]) - 0.02, 0) / 0.08)
         * np.sign(steer[-1] - steer[0]),
-        # The driven, loaded end has duals, or wider or taller tyres, and more axles.
-        "wider tyres": 3
-        * np.tanh(np.log((width[0] + 1e-3 * radius[0]) / (width[-1] + 1e-3 * radius[0])) / 0.4),
-        "taller tyres": (2 if count.max() > 1 else -0.5) * np.tanh(np.log(radius[0] / radius[-1]) / 0.15),
+        "larger tyres": 3 * np.tanh(larger),
         "tandem axles": 2 * np.tanh(((y[0] + y[-1]) / 2 - y.mean()) / (y[-1] - y[0]) / 0.06),
         "single wheel": 0.7 * (count[0] - count[-1]),
         "overhangs": 0.8 * np.tanh(overhangs / body.size[1] / 0.1),

@@ -12,9 +12,12 @@ FRONT = re.compile(
     r"\b(front|f[lr]|[lr]f|head ?(light|lamp)s?|grille?|bonnet|hood|wind ?(screen|shield)|fork)\b"
 )
 REAR = re.compile(
-    r"\b(rear|back|[rb][lr]|l[rb]|rb|(tail|brake|stop|reverse|rear|back) ?(light|lamp|gate)s?|trunk|boot|spoiler)\b"
-    r"(?! ?view)"
+    r"\b(rear|back|[rb][lr]|l[rb]|rb|(tail|brake|stop|reverse|rear|back) ?(light|lamp|gate)s?"
+    r"|trunk|boot|spoiler)\b(?! ?view)"
 )
+
+
+MOST_TRIANGLES = 500  # read of one material in one part
 
 
 def label_cues(model: Model, stance: Stance, body: Body) -> dict[str, float]:
@@ -42,11 +45,10 @@ def _end(name: str) -> int:
 
 def _material_votes(model: Model, stance: Stance, body: Body) -> tuple[list[float], float]:
     """A vote from each material named for an end, and the end that has small red patches (-1 to 1)."""
-    pieces = model.pieces
     ends = {name: _end(name) for name in {name for part in model.parts for name in part.material_names}}
     sums: dict[str, list[float]] = {}  # area, and area times place
     red_names = set()
-    for index in np.unique(model.piece_part[body.pieces]).tolist():
+    for index in model.parts_with(body.pieces):
         part = model.parts[index]
         colours = dict(enumerate(part.material_colours))
         for slot, name in enumerate(part.material_names):
@@ -55,11 +57,12 @@ def _material_votes(model: Model, stance: Stance, body: Body) -> tuple[list[floa
                 red_names.add(name)
             elif not ends[name]:
                 continue
-            first, last = model.part_triangle_starts[index : index + 2]
-            slots = np.zeros(last - first) if part.material_index is None else part.material_index
-            triangles = first + np.flatnonzero(slots[model.triangle_source[first:last] - first] == slot)
-            area = pieces.triangle_area[triangles]
-            place = body.lengthwise(stance.local(pieces.points[pieces.triangles[triangles, 0]])[:, 1])
+            slots = np.zeros(len(part.triangles)) if part.material_index is None else part.material_index
+            triangles = part.triangles[slots == slot]
+            stride = len(triangles) // MOST_TRIANGLES + 1
+            first, second, third = part.vertices[triangles[::stride].T]
+            area = np.linalg.norm(np.cross(second - first, third - first), axis=1) * stride / 2
+            place = body.lengthwise(stance.local((first + second + third) / 3 - model.origin)[:, 1])
             total = sums.setdefault(name, [0.0, 0.0])
             total[0] += area.sum()
             total[1] += area @ place

@@ -21,10 +21,17 @@ class Model:
             raise SkidpadError("There are no faces to rig. Select the vehicle's meshes.")
         self.parts = parts
         self.origin = np.array(parts[solid[0]].vertices[0], dtype=np.float64)
-        welds = [_welded(parts[index]) for index in solid]
-        starts = np.cumsum([0] + [len(points) for points, _ in welds]).tolist()
-        numbers = {index: weld[1] + start for index, weld, start in zip(solid, welds, starts, strict=False)}
-        points = np.concatenate([points for points, _ in welds]) - self.origin
+        groups = _chunked(parts, solid)
+        self._groups = {group[0]: group for group in groups}
+        welded, starts = [], [0]
+        numbers: dict[int, Ints] = {}
+        for group in groups:
+            distinct, number = _welded([parts[index] for index in group])
+            ends = np.cumsum([len(parts[index].vertices) for index in group])
+            numbers.update(zip(group, np.split(number + starts[-1], ends[:-1]), strict=True))
+            welded.append(distinct)
+            starts.append(starts[-1] + len(distinct))
+        points = np.concatenate(welded) - self.origin
         triangles = np.concatenate([numbers[index].take(parts[index].triangles) for index in solid])
 
         root = components(len(points), np.tile(triangles[:, 0], 2), triangles[:, 1:].T.ravel())
@@ -34,14 +41,14 @@ class Model:
         order = np.argsort(piece, kind="stable")[np.count_nonzero(piece < 0) :]
         place = np.full(len(points), -1, dtype=np.int32)
         place[order] = np.arange(len(order))
-        self.triangle_source = np.argsort(piece.take(triangles[:, 0]), kind="stable")
+        source = np.argsort(piece.take(triangles[:, 0]), kind="stable")
         self.pieces = Pieces.measure(
-            points.take(order, axis=0), place.take(triangles.take(self.triangle_source, axis=0)), piece[order]
+            points.take(order, axis=0), place.take(triangles.take(source, axis=0)), piece[order]
         )
         if not self.pieces.area.any():
             raise SkidpadError(f"The faces of '{parts[solid[0]].name}' have no size. Check its scale.")
-        self.piece_part = np.take(solid, np.searchsorted(starts, np.flatnonzero(has_faces), side="right") - 1)
-        self.part_triangle_starts = np.cumsum([0] + [len(part.triangles) for part in parts])
+        piece_group = np.searchsorted(starts, np.flatnonzero(has_faces), side="right") - 1
+        self.piece_part = np.take(list(self._groups), piece_group)  # the first, if it runs through several
         self._places = {index: place.take(number) for index, number in numbers.items()}  # -1: on no face
 
     def selection(self, vertices: Ints) -> Selection:
@@ -49,12 +56,16 @@ class Model:
         chosen = np.zeros(len(self.pieces.points) + 1, dtype=bool)
         chosen[vertices] = True
         selection: Selection = {}
-        for index in np.unique(self.piece_part[self.pieces.owning(vertices)]).tolist():
+        for index in self.parts_with(self.pieces.owning(vertices)):
             places = self._places[index]
             inside = chosen.take(places)
             whole = (inside | (places < 0)).all()
-            selection[index] = None if whole else np.flatnonzero(inside).astype(np.int32)
+            if inside.any():
+                selection[index] = None if whole else np.flatnonzero(inside).astype(np.int32)
         return selection
+
+    def parts_with(self, chosen: Ints) -> list[int]:
+        return [index for first in np.unique(self.piece_part[chosen]) for index in self._groups[first]]
 
     def named(self, pattern: str, chosen: Ints) -> Mask:
         """Which of the chosen pieces are in a part whose name, as lower-case words, matches."""
@@ -68,13 +79,32 @@ def words(name: str) -> str:
     return " ".join(re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", name)).lower()
 
 
-def _welded(part: Part) -> tuple[Floats, Ints]:
-    """A part's distinct positions, and which of them each vertex has. Exporters split vertices at seams."""
-    columns = np.array(part.vertices.T, dtype=np.float64, order="C")
+def _chunked(parts: list[Part], solid: list[int]) -> list[list[int]]:
+    """Parts in groups that were one mesh until an exporter cut it up to fit 16-bit indices."""
+    groups: list[list[int]] = []
+    cut = {parts[k].material_names[0] for k in solid if _is_full_chunk(parts[k])}
+    by_material: dict[str, list[int]] = {name: [] for name in cut}
+    for index in solid:
+        names = parts[index].material_names
+        group = by_material.get(names[0], []) if len(names) == 1 else []
+        if not group:
+            groups.append(group)
+        group.append(index)
+    return groups
+
+
+def _is_full_chunk(part: Part) -> bool:
+    return len(part.material_names) == 1 and 65_000 <= len(part.vertices) <= 2**16
+
+
+def _welded(group: list[Part]) -> tuple[Floats, Ints]:
+    """The distinct positions, and which of them each vertex has. Exporters split vertices at seams."""
+    vertices = np.concatenate([part.vertices for part in group])
+    columns = np.array(vertices.T, dtype=np.float64, order="C")
     low = columns.min(axis=1, keepdims=True)
     extent = float((columns.max(axis=1, keepdims=True) - low).max())
     if not np.isfinite(extent):
-        raise SkidpadError(f"'{part.name}' has a vertex whose position is not a number.")
+        raise SkidpadError(f"'{group[0].name}' has a vertex whose position is not a number.")
     x, y, z = ((columns - low) * (WELD_STEPS / (extent or 1)) + 0.37).astype(np.int64)  # off any round grid
     keys = x << 42 | y << 21 | z
     order = np.argsort(keys, kind="stable")
@@ -86,4 +116,4 @@ def _welded(part: Part) -> tuple[Floats, Ints]:
     kept[firsts] = True
     number = np.empty(len(keys), dtype=np.int32)
     number[order] = renumbered(kept).take(firsts).take(np.cumsum(is_new) - 1)
-    return part.vertices.compress(kept, axis=0), number
+    return vertices.compress(kept, axis=0), number

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..detected import Layout
-from .arrays import Floats, unit
+from .arrays import Floats, Ints, unit
 from .body import Body
 from .model import Model
 
@@ -39,7 +39,7 @@ def outline_cues(model: Model, frame: Floats, body: Body, layout: Layout) -> dic
     }
 
 
-def _greatest(station: Floats, values: Floats) -> Floats:
+def _greatest(station: Ints, values: Floats) -> Floats:
     greatest = np.zeros(STATIONS)
     np.maximum.at(greatest, station, values)
     filled = np.flatnonzero(np.bincount(station))
@@ -47,13 +47,16 @@ def _greatest(station: Floats, values: Floats) -> Floats:
 
 
 def _low_nose(roof: Floats) -> float:
-    """The driver must see over the nose, so it is the lower end. A cab at the very end has no nose."""
+    """The driver must see over the nose, so it is the lower end, with the cabin set back from it.
+
+    A cab at the very end of a low bed has no nose.
+    """
     end = STATIONS // 5
     odds = 1.2 * np.tanh((roof[:end].mean() - roof[-end:].mean()) / 0.12)
     tall = np.flatnonzero(roof > 0.85)
     middle = (tall.mean() + 0.5) / STATIONS * 2 - 1
     is_cab_over = abs(middle) > 0.55 and len(tall) > 0.12 * STATIONS and np.median(roof) < 0.65
-    return float(np.sign(middle) if is_cab_over else odds)
+    return float(np.sign(middle) if is_cab_over else odds - 0.4 * np.tanh(middle / 0.2))
 
 
 def _windscreen(normals: Floats, level: Floats, roof: Floats, length: float) -> float:
@@ -68,7 +71,7 @@ def _windscreen(normals: Floats, level: Floats, roof: Floats, length: float) -> 
     return float(1.5 * seen.sum() / (np.abs(seen).sum() + 0.01 * len(seen) / length))
 
 
-def _mirrors(side: Floats, level: Floats, station: Floats) -> float:
+def _mirrors(side: Floats, level: Floats, station: Ints) -> float:
     """Mirrors stick out above the waist over a short length, ahead of the driver."""
     upper = (level > 0.45) & (level < 0.92)
     if not upper.any():

@@ -19,7 +19,7 @@ MOST_SINGLES = 16
 MOST_TRIED = 120
 FULL_LOCK = np.cos(np.radians(50))
 LIFT = 0.3  # radii by which a road wheel may miss the ground
-CREDIBLE = 0.12  # the least plausibility of a real stance
+CREDIBLE = 0.12  # the least plausibility of a real stance; thrice this on fewer than four wheels
 
 
 @dataclass
@@ -75,7 +75,7 @@ def levelled(stance: Stance, wheels: list[Disc]) -> Stance:
     sideways, along, up = stance.frame
     tracks = [hubs[axle[0]] - hubs[axle[1]] for axle in stance.axles if len(axle) == 2]
     if tracks:
-        sideways = unit(sum(track * np.sign(track @ sideways) for track in tracks))
+        sideways = unit(np.sign(np.array(tracks) @ sideways) @ np.array(tracks))
     along = unit(along - sideways * (along @ sideways))
     up = np.cross(sideways, along)
     up = unit(up - along * np.polyfit(hubs @ along, hubs @ up - radii, 1)[0])
@@ -113,7 +113,8 @@ def _axles(model: Model, discs: list[Disc]) -> Axles:
         & (half_track < 14 * radius)
     )
     pairs = pairs[np.argsort(-(radius * quality**3)[pairs], kind="stable")[:MOST_PAIRS]]
-    singles = np.argsort(-radii * shape, kind="stable")[:MOST_SINGLES]
+    singles = np.argsort(-radii * shape, kind="stable")
+    singles = singles[(widths < 2.2 * radii)[singles]][:MOST_SINGLES]  # two barrels make no motorcycle
     return Axles(
         np.r_[np.c_[i, j][pairs], np.c_[singles, singles]],
         np.r_[(centres[i] + centres[j])[pairs] / 2, centres[singles]],
@@ -136,7 +137,7 @@ def _seeds(axles: Axles) -> list[tuple[int, int, Floats]]:
     aside = np.abs(dots(offset, sideways))
     slack = 0.05 * distance + 0.1 * axles.half_track[i]
     lacks_twin = paired_i & ~paired_j & (np.abs(aside - axles.half_track[i]) < slack)
-    lacks_twin &= np.abs(np.log(axles.radius[i] / axles.radius[j])) < 0.2
+    lacks_twin &= np.abs(np.log(axles.radius[i] / axles.radius[j])) < 0.08
     smaller, larger = np.sort([axles.radius[i], axles.radius[j]], axis=0)
     wheelbase = np.sqrt(np.maximum(distance**2 - aside**2, 0))
     fits = np.flatnonzero(
@@ -202,7 +203,7 @@ def _judged(
     if weight * (1 + UPRIGHT) < to_beat:
         return None
     plausibility = support.plausibility(np.array(used), frame, origin, half, radii.mean())
-    if plausibility < CREDIBLE or weight * plausibility <= to_beat:
+    if plausibility < CREDIBLE * (1 if len(used) > 3 else 3) or weight * plausibility <= to_beat:
         return None
     numbers = [[used.index(index) for index in group] for group in groups]
     return Stance(wheels, numbers, frame, origin, float(weight * plausibility))

@@ -70,7 +70,7 @@ def _covered(model: Model, disc: Disc) -> float:
     """How much of the disc's middle its own faces hide, seen along the axis."""
     points, _ = model.pieces.scatter(model.pieces.owning(disc.vertices), 4000)
     flat = (points - disc.centre) @ np.array(across(disc.axis)).T / (0.8 * disc.radius)
-    counts, edges, _ = np.histogram2d(*flat.T, bins=GRID, range=[(-1, 1), (-1, 1)])
+    counts, edges, _ = np.histogram2d(flat[:, 0], flat[:, 1], bins=GRID, range=[(-1, 1), (-1, 1)])
     middles = (edges[1:] + edges[:-1]) / 2
     return float((counts > 0)[np.hypot(middles, middles[:, None]) < 0.9].mean())
 

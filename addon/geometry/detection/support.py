@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .arrays import Floats, Ints
+from .arrays import Floats, Ints, spans
 from .discs import Disc
 from .pieces import Pieces
 
@@ -26,6 +26,9 @@ class Support:
         self.points = pieces.scatter_each(largest, self.counts).T
         self.weight = area / self.counts
         size = pieces.size()[largest]
+        # A plain cube says nothing of which way is up, and Blender's own is often left through the floor.
+        least = np.linalg.eigvalsh(pieces.spread[largest])[:, 0]
+        self.weight[(np.diff(pieces.triangle_starts)[largest] <= 24) & (3.003 * least > size**2)] = 0
         self.in_disc = np.array(
             [
                 (np.linalg.norm(self.centre - disc.centre, axis=1) < 0.5 * disc.radius + disc.width / 2)
@@ -39,10 +42,11 @@ class Support:
         x, y, z = frame @ (self.centre - origin).T
         outer = (frame[:, :, None] * frame[:, None]).reshape(3, 9)
         dx, dy, dz = np.sqrt(3 * np.maximum(outer @ self.spread.T, 0))  # as if each were a box
-        heights = frame[2] @ self.points - frame[2] @ origin
-        top = np.maximum.reduceat(heights, self.begins)
+        sides, _, heights = frame @ self.points - (frame @ origin)[:, None]
+        top, (left, right) = np.maximum.reduceat(heights, self.begins), spans(sides, self.begins)
         reach = max(half[0], 0.4 * half[1])
-        is_floor = (np.abs(top) < 0.5 * radius) & (z < 0.2 * radius) & (dx > 1.15 * half[0])
+        is_floor = (top > -1.2 * radius) & (top < 0.5 * radius) & (z < 0.2 * radius)
+        is_floor &= right - left > 2.3 * half[0]
         near = (np.abs(x) < 1.3 * reach) & (np.abs(y) < 2 * half[1] + dy) & (np.abs(z) < 4 * half.max() + dz)
         near &= ~is_floor & (dx < 3 * reach)
         weight = self.weight * (near & ~self.in_disc[used].any(axis=0))
@@ -57,7 +61,8 @@ class Support:
         beneath = np.repeat(weight, self.counts) @ (heights < -np.repeat(allowed, self.counts)) / total
         aside, ahead, height = np.array([x, y, z]) @ area / total
         half_width, half_length = np.sqrt(np.array([3 * x**2 + dx**2, 3 * y**2 + dy**2]) @ area / total)
-        spanning = area @ (np.abs(x) < dx + 0.3 * half[0]) / (4 * half[0] * half[1])
+        spanning = area * (np.abs(x) < dx + 0.3 * half[0])
+        off_centre = abs(spanning @ x) / max(spanning.sum(), 1e-9 * total) / max(half[0], 0.3 * half[1])
         factors = (
             np.exp(-14 * beneath),
             np.interp(height / radius, (0, 1, 2), (0.4, 0.75, 1)),  # bodies ride above their hubs
@@ -68,7 +73,8 @@ class Support:
             np.interp(reach / max(half_width, 1e-9 * radius), (0.3, 0.75), (0.1, 1)),
             np.interp(radius / max(half_width, half[0]), (0.05, 0.14), (0.05, 1)),  # and no mere knobs
             np.interp(half[0] / half[1], (1.1, 2), (1, 0.1)),
-            np.interp(spanning, (0, 0.3), (0.3, 1)),  # something joins left to right
+            np.interp(spanning.sum() / np.prod(2 * half), (0, 0.3), (0.3, 1)),  # a body joins left to right
+            np.interp(off_centre, (0.12, 0.4), (1, 0.4)),
             1 + UPRIGHT * frame[2, 2],
         )
         return float(share * np.prod(factors))

@@ -65,7 +65,7 @@ def detect(parts: list[Part], metres_per_unit: float = 1.0) -> Detection:
 
 
 def _search(model: Model) -> tuple[list[Disc], Stance | None]:
-    """Loose pieces usually give the answer. The slower ways are for when they give less than two full axles."""
+    """Loose pieces usually give the answer. The slower ways are for when they give under two full axles."""
     found = find_discs(model.pieces) + welded.axle_ends(model.pieces)
     discs = stacked(found)
     stance = find_stance(model, discs)

@@ -1,4 +1,4 @@
-"""Models that stand on no wheels: a bare body, whose axes are guessed, or a kit of parts, which is refused."""
+"""Models on no wheels: a bare body, whose axes are guessed, or a kit of parts, which is refused."""
 
 import numpy as np
 
