@@ -12,8 +12,11 @@ from .jit import cache_folder, cache_root
 from .jit import use_cache as use_cache
 
 _STALE_AFTER = 30 * 24 * 3600  # s; caches of other versions older than this are removed
-_child: subprocess.Popen[bytes] | None = None
-_started = 0.0
+
+
+class _Child:
+    process: subprocess.Popen[bytes] | None = None
+    started = 0.0
 
 
 def is_ready() -> bool:
@@ -22,14 +25,13 @@ def is_ready() -> bool:
 
 def start() -> None:
     """Starts compiling unless that is done or under way. Returns at once."""
-    global _child, _started
     if is_ready() or _is_running():
         return
     cache_folder().mkdir(parents=True, exist_ok=True)
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "SKIDPAD_CACHE": str(cache_root())}
     script = Path(__file__).with_name("compile_child.py")
     with _log().open("wb") as log:
-        _child = subprocess.Popen(
+        _Child.process = subprocess.Popen(
             [sys.executable, "-P", str(script), __package__.removesuffix(".sim")],
             env=environment,
             stdin=subprocess.DEVNULL,
@@ -37,11 +39,11 @@ def start() -> None:
             stderr=log,
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
-    _started = time.monotonic()
+    _Child.started = time.monotonic()
 
 
 def has_failed() -> bool:
-    return _child is not None and not _is_running() and not is_ready()
+    return _Child.process is not None and not _is_running() and not is_ready()
 
 
 def status() -> str:
@@ -49,7 +51,7 @@ def status() -> str:
     if is_ready():
         return ""
     if _is_running():
-        return f"Compiling the simulator, once only ({time.monotonic() - _started:.0f} s)"
+        return f"Compiling the simulator, once only ({time.monotonic() - _Child.started:.0f} s)"
     return (
         f"Compiling the simulator failed; see {_log()}"
         if has_failed()
@@ -60,8 +62,8 @@ def status() -> str:
 def wait() -> None:
     """Blocks until the simulator is compiled."""
     start()
-    if _child is not None:
-        _child.wait()
+    if _Child.process is not None:
+        _Child.process.wait()
     if not is_ready():
         raise SkidpadError(status())
 
@@ -80,7 +82,7 @@ def compile_here() -> None:
 
 
 def _is_running() -> bool:
-    return _child is not None and _child.poll() is None
+    return _Child.process is not None and _Child.process.poll() is None
 
 
 def _log() -> Path:

@@ -126,16 +126,21 @@ def checked_value(spec: Spec, value: Any, owner: str) -> Any:
     return _checked_number(spec, value, where)
 
 
+def specs_of(settings: object) -> tuple[Spec, ...]:
+    declaration: type = type(settings)
+    return specs(declaration)
+
+
 def checked(settings: T, owner: str) -> T:
     """A copy with every field checked and of its declared type."""
-    values = {s.name: checked_value(s, getattr(settings, s.name), owner) for s in specs(type(settings))}
+    values = {s.name: checked_value(s, getattr(settings, s.name), owner) for s in specs_of(settings)}
     return _replaced(settings, values)
 
 
 def resized(settings: T, factor: float) -> T:
     """A copy for the same vehicle made `factor` times larger: lengths, masses and forces follow."""
     values = {}
-    for spec in specs(type(settings)):
+    for spec in specs_of(settings):
         if spec.unit.size_exponent:
             value, gain = getattr(settings, spec.name), factor**spec.unit.size_exponent
             values[spec.name] = tuple(v * gain for v in value) if isinstance(value, tuple) else value * gain

@@ -9,7 +9,10 @@ import os
 import sys
 from collections.abc import Callable
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any, ParamSpec, TypeVar
+
+import numpy as np
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -17,7 +20,12 @@ R = TypeVar("R")
 # Kernels allocate nothing, so reference counting is off. No fastmath: bakes must repeat.
 _FLAGS = {"error_model": "numpy", "_nrt": False}
 _unregistered: list[tuple[Callable[..., Any], bool]] = []
-_cache_root = Path(os.environ.get("SKIDPAD_CACHE") or Path.home() / ".cache" / "skidpad" / "compiled")
+_cache = SimpleNamespace(root=os.environ.get("SKIDPAD_CACHE") or Path.home() / ".cache/skidpad/compiled")
+
+# Numba compiles a callee again for each width of number and for each constant. These give it one type.
+as_float: Any = np.float64
+as_int: Any = np.int64
+as_bool: Any = np.bool_
 
 
 def kernel(function: Callable[P, R]) -> Callable[P, R]:
@@ -45,16 +53,15 @@ def entry(function: Callable[P, R]) -> Callable[P, R]:
 
 def use_cache(folder: str | Path) -> None:
     """Keeps compiled code under this folder."""
-    global _cache_root
-    _cache_root = Path(folder)
+    _cache.root = folder
 
 
 def cache_root() -> Path:
-    return _cache_root
+    return Path(_cache.root)
 
 
 def cache_folder() -> Path:
-    return _cache_root / _fingerprint()
+    return cache_root() / _fingerprint()
 
 
 @functools.cache

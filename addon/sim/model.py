@@ -1,4 +1,4 @@
-"""The arrays of a simulation: the constant model, the state that changes, and caches that follow from both."""
+"""A simulation's arrays: the constant model, the state that changes, and caches that follow from both."""
 
 from collections.abc import Sequence
 from typing import NamedTuple

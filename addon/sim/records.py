@@ -1,4 +1,4 @@
-"""NumPy record types derived from annotated classes, so that kernels read `wheel.spin` and are type-checked."""
+"""NumPy record types from annotated classes, so that kernels read `wheel.spin` and are type-checked."""
 
 import dataclasses
 from collections.abc import Sequence
@@ -10,6 +10,7 @@ from typing import (
     Any,
     Generic,
     TypeVar,
+    cast,
     get_args,
     get_origin,
     get_type_hints,
@@ -61,8 +62,8 @@ def dtype_of(declaration: type) -> np.dtype[Any]:
 
 
 def table(declaration: type[T], shape: int | tuple[int, ...]) -> Table[T]:
-    zeros: Any = np.zeros(shape, dtype_of(declaration))
-    return zeros  # type: ignore[no-any-return]
+    zeros: Any = np.zeros(shape, dtype_of(cast(type, declaration)))
+    return cast(Table[T], zeros)
 
 
 def row(declaration: type, settings: object) -> tuple[Any, ...]:

@@ -1,6 +1,6 @@
 """The one step function behind every bake, preview and API call."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from .bodies.collision import Bodies, collide_bodies, collide_with_ground, keep_contacts, turning_margin
 from .bodies.contacts import prepare_contacts, solve_contacts, warm_start_contacts
@@ -176,7 +176,7 @@ def advance(model: Model, state: State, cache: Cache, intents: Table[Intent], sa
                 return sample
             _find_contacts(model, state, cache, step)
             clock.sensed = True
-        now = intents[clock.steps - start]
+        now: Any = intents[clock.steps - start]
         while samples.steps[sample] <= clock.steps:
             _record(model, state, now, samples, sample)
             sample += 1

@@ -3,10 +3,8 @@
 import math
 from typing import Any
 
-import numpy as np
-
 from .fields import Vec3
-from .jit import kernel
+from .jit import as_float, kernel
 from .records import Floats
 
 Mat3 = tuple[Vec3, Vec3, Vec3]
@@ -26,7 +24,7 @@ def store(slot: Any, value: Vec3) -> None:
 
 @kernel
 def load_row(rows: Any, index: int) -> Vec3:
-    return np.float64(rows[index, 0]), np.float64(rows[index, 1]), np.float64(rows[index, 2])
+    return as_float(rows[index, 0]), as_float(rows[index, 1]), as_float(rows[index, 2])
 
 
 @kernel

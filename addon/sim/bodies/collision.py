@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from ..fields import Vec3
 from ..ground.query import GroundArrays, Triangle, barycentric, surface_at
-from ..jit import kernel
+from ..jit import as_int, kernel
 from ..records import Floats, Table
 from ..vectors import (
     ZERO,
@@ -182,7 +182,7 @@ def collide_with_ground(
         MERGE * model.slop,
         scale(load(body.velocity), step),
     )
-    shape = Cloud(np.int64(0), np.int64(0), ZERO, 1.0)
+    shape = Cloud(as_int(0), as_int(0), ZERO, 1.0)
     for turn in range(2 * len(triangles)):
         triangle = triangles[turn % len(triangles)]
         corner, normal = load(triangle.a), _facing(triangle, middle)
@@ -193,7 +193,7 @@ def collide_with_ground(
         ):
             continue
         if shape.end == 0:
-            shape = _place_shape(model, body, bodies.hull_points, points, np.int64(0))
+            shape = _place_shape(model, body, bodies.hull_points, points, as_int(0))
         normal = _facing(triangle, shape.centre)
         for candidate in range(shape.end if turn < len(triangles) else 1):
             if turn < len(triangles):
@@ -205,7 +205,7 @@ def collide_with_ground(
                     add_scaled(point, sweep, separation / closing) if 0.0 < separation < closing else point
                 )
                 weights = barycentric(triangle, arrival)
-                if not min(weights[0], min(weights[1], weights[2])) > -1e-9:
+                if not min(weights[0], weights[1], weights[2]) > -1e-9:
                     continue
                 point = add_scaled(point, normal, -separation)
             else:
@@ -222,7 +222,7 @@ def collide_with_ground(
                 if separation == np.inf:
                     continue
             friction = model.friction * surface_at(ground, triangle, point)[0]
-            touch = Touch(np.int64(GROUND), triangle.piece, point, normal, separation, friction, model.bounce)
+            touch = Touch(as_int(GROUND), triangle.piece, point, normal, separation, friction, model.bounce)
             _add_contact(bodies.states, bodies.contacts, index, near, touch)
 
 
@@ -239,7 +239,7 @@ def _collide_pair(bodies: Bodies, index: int, other_index: int, step: float) -> 
         reach += box_reach(other_axes, load(other_model.half_size), direction)
         if abs(dot(apart, direction)) > reach + margin + abs(dot(sweep, direction)):
             return
-    shape = _place_shape(model, body, bodies.hull_points, bodies.points, np.int64(0))
+    shape = _place_shape(model, body, bodies.hull_points, bodies.points, as_int(0))
     other_shape = _place_shape(other_model, other, bodies.hull_points, bodies.points, shape.end)
     point, normal, separation = _nearest(bodies.points, shape, other_shape, sweep, margin)
     near = MERGE * min(model.slop, other_model.slop)
@@ -250,7 +250,7 @@ def _collide_pair(bodies: Bodies, index: int, other_index: int, step: float) -> 
             (model.friction * other_model.friction) ** 0.5,
             max(model.bounce, other_model.bounce),
         )
-        touch = Touch(other_index, np.int64(0), point, normal, separation, friction, bounce)
+        touch = Touch(other_index, as_int(0), point, normal, separation, friction, bounce)
         _add_contact(bodies.states, bodies.contacts, index, near, touch)
 
 

@@ -35,12 +35,12 @@ def farthest(points: Floats, cloud: Cloud, direction: Vec3) -> Vec3:
 
 @kernel
 def _nearest_weights(new: Vec3, p: Vec3, q: Vec3) -> Vec3:
-    """Weights of the point nearest the origin inside this triangle, or else on its edge from `new` to `p`."""
+    """Weights of the point nearest the origin: inside this triangle, or else on its edge `new` to `p`."""
     edge = sub(p, new)
     normal = cross(edge, sub(q, new))
     areas = times((cross(p, q), cross(q, new), cross(new, p)), normal)
     total = areas[0] + areas[1] + areas[2]
-    if min(areas[0], min(areas[1], areas[2])) > 0.0 and total > 1e-18 * dot(edge, edge) ** 2:
+    if min(areas[0], areas[1], areas[2]) > 0.0 and total > 1e-18 * dot(edge, edge) ** 2:
         return scale(areas, 1.0 / total)
     along = clamp(-dot(new, edge) / (dot(edge, edge) + 1e-300), 0.0, 1.0)
     return 1.0 - along, along, 0.0
@@ -48,7 +48,7 @@ def _nearest_weights(new: Vec3, p: Vec3, q: Vec3) -> Vec3:
 
 @kernel
 def closest(points: Floats, a: Cloud, b: Cloud, sweep: Vec3) -> tuple[Vec3, Vec3]:
-    """The shortest vector from B to A, zero when they overlap, and its start on B. A is swept along `sweep`."""
+    """The shortest vector from B to A (swept along `sweep`), zero on overlap, and its start on B."""
     gap, on_b = sub(a.centre, b.centre), b.centre
     corners, corners_on_b = (gap, gap, gap), (on_b, on_b, on_b)
     for _ in range(MAX_PASSES):
@@ -63,7 +63,7 @@ def closest(points: Floats, a: Cloud, b: Cloud, sweep: Vec3) -> tuple[Vec3, Vec3
         sides = times((cross(p, q), cross(q, r), cross(r, p)), new)
         base = -dot(cross(p, q), r)
         if (
-            min(sides[0] * base, min(sides[1] * base, sides[2] * base)) > 0.0
+            min(sides[0] * base, sides[1] * base, sides[2] * base) > 0.0
             and abs(base) > 1e-12 * dot(p, p) ** 1.5
         ):
             return ZERO, on_b

@@ -3,12 +3,12 @@
 Nodes are stored depth first, and each knows the node after its subtree, so a query needs no stack.
 """
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..jit import entry, kernel
+from ..jit import as_float, entry, kernel
 from ..records import Table, dtype_of, table
 from ..vectors import load_row
 
@@ -37,7 +37,7 @@ def build(vertices: Vertices, triangles: Indices) -> tuple[Table[Node], Indices,
     ordered = triangles.take(order, axis=0)
     capacity, count = len(triangles) // 2 + 64, -1
     while count < 0:
-        nodes = np.empty(capacity, dtype_of(Node))
+        nodes: Any = np.empty(capacity, dtype_of(Node))
         count = _grow_tree(vertices, ordered, keys, nodes, np.empty(128, np.int64))
         capacity *= 2
     return nodes[:count], ordered, order
@@ -60,13 +60,13 @@ def _morton_keys(vertices: Vertices, triangles: Indices, index_bits: int, keys: 
         x, y, z = load_row(vertices, index)
         low = min(low[0], x), min(low[1], y), min(low[2], z)
         high = max(high[0], x), max(high[1], y), max(high[2], z)
-    extent = max(max(high[0] - low[0], high[1] - low[1]), max(high[2] - low[2], 1e-30))
+    extent = max(high[0] - low[0], high[1] - low[1], high[2] - low[2], 1e-30)
     gain = ((1 << (63 - index_bits) // 3) - 1) / extent
     for index in range(len(triangles)):
         a, b, c = triangles[index, 0], triangles[index, 1], triangles[index, 2]
         code = 0
         for axis in range(3):
-            middle = (np.float64(vertices[a, axis]) + vertices[b, axis] + vertices[c, axis]) * (1 / 3)
+            middle = (as_float(vertices[a, axis]) + vertices[b, axis] + vertices[c, axis]) * (1 / 3)
             code = code << 1 | _spread(int((middle - low[axis]) * gain))
         keys[index] = code << index_bits | index
 

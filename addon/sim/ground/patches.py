@@ -4,10 +4,8 @@ A patch is a box a little larger than what a step needs, stretched along the mot
 the state. The triangles inside them are only a cache, and can be gathered again from the boxes.
 """
 
-import numpy as np
-
 from ..fields import Vec3
-from ..jit import kernel
+from ..jit import as_bool, kernel
 from ..records import Table
 from ..vectors import (
     Mat3,
@@ -72,6 +70,6 @@ def fill(ground: GroundArrays, floor: float, box: Box, span: Span, pool: Table[T
             add(middle, (size, -size, 0.0)),
             add(middle, (0.0, size, 0.0)),
         )
-        set_corners(triangle, a, b, c, np.bool_(False))
+        set_corners(triangle, a, b, c, as_bool(False))
         triangle.piece = FLOOR
     span.count += 1

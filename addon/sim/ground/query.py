@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..fields import Vec3
-from ..jit import entry, inlined, kernel
+from ..jit import as_float, as_int, entry, inlined, kernel
 from ..records import Slot3, Slot33, Table
 from ..vectors import (
     Mat3,
@@ -75,8 +75,8 @@ class Triangle:
 @kernel
 def _node_misses(node: Node, axes: Mat3, origin: Vec3, half_size: Vec3) -> bool:
     """`axes` and `origin` take the node's space into the box's."""
-    low = np.float64(node.low[0]), np.float64(node.low[1]), np.float64(node.low[2])
-    high = np.float64(node.high[0]), np.float64(node.high[1]), np.float64(node.high[2])
+    low = as_float(node.low[0]), as_float(node.low[1]), as_float(node.low[2])
+    high = as_float(node.high[0]), as_float(node.high[1]), as_float(node.high[2])
     offset = absolute(add_scaled(origin, combine(axes, add(low, high)), 0.5))
     spans = absolute(axes[0]), absolute(axes[1]), absolute(axes[2])
     reach = add_scaled(half_size, combine(spans, sub(high, low)), 0.5)
@@ -167,13 +167,13 @@ def gather(ground: GroundArrays, box: Box, found: Table[Triangle], first: int, e
         index += 1
         if node.count <= LEAF_SIZE:
             for piece in range(node.first, node.first + node.count):
-                cursor = _gather_piece(ground, np.int64(piece), box, found, cursor, end)
+                cursor = _gather_piece(ground, as_int(piece), box, found, cursor, end)
     return cursor - first
 
 
 @entry
 def gather_box(ground: GroundArrays, boxes: Table[Box], found: Table[Triangle]) -> int:
-    return gather(ground, boxes[0], found, np.int64(0), len(found))
+    return gather(ground, boxes[0], found, as_int(0), len(found))
 
 
 @kernel
@@ -191,7 +191,7 @@ def surface_at(ground: GroundArrays, triangle: Triangle, point: Vec3) -> tuple[f
         return 1.0, 0.0
     piece = ground.pieces[triangle.piece]
     surface = ground.surfaces[
-        piece.first_surface + min(np.int64(ground.slots[triangle.index]), piece.last_slot)
+        piece.first_surface + min(as_int(ground.slots[triangle.index]), piece.last_slot)
     ]
     if piece.first_paint < 0:
         return surface.grip, surface.rolling_resistance

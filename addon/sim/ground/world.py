@@ -21,7 +21,7 @@ class TriangleMesh:
 
     def __init__(self, vertices: ArrayLike, triangles: ArrayLike, slots: ArrayLike | None = None) -> None:
         self.vertices = np.array(vertices, np.float32, order="C").reshape(-1, 3)
-        corners = np.require(triangles, np.int32, "CW").reshape(-1, 3)
+        corners = np.require(triangles, np.int32, ["C", "W"]).reshape(-1, 3)
         if not np.isfinite(self.vertices).all():
             raise SkidpadError("a ground vertex is not at a finite position")
         if len(corners) and not 0 <= corners.min() <= corners.max() < len(self.vertices):

@@ -118,7 +118,7 @@ def lower_wheel(
             corners = times(axes, a), times(axes, b), times(axes, c)
             if all_beyond(corners[0][0], corners[1][0], corners[2][0], tread.half_width):
                 continue
-            top = max(corners[0][2], max(corners[1][2], corners[2][2]))
+            top = max(corners[0][2], corners[1][2], corners[2][2])
             if top + tread.radius <= best.height:
                 continue
             normal = times(axes, load(triangle.normal))

@@ -57,7 +57,7 @@ def guess_kind(wheels: Sequence[Wheel], body_points: ArrayLike) -> Kind:
 
 
 def axle_numbers(wheels: Sequence[Wheel]) -> list[int]:
-    """Each wheel's axle, counted from the front. Wheels within a radius of each other lengthwise share one."""
+    """Each wheel's axle, from the front. Wheels within a radius of each other lengthwise share one."""
     numbers = [0] * len(wheels)
     order = sorted(range(len(wheels)), key=lambda index: wheels[index].hub[1])
     for ahead, behind in itertools.pairwise(order):

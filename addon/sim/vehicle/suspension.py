@@ -50,6 +50,6 @@ def solve_suspension(
     impulse = leverage * min(sprung, axle.max_suspension_force)
     at_droop = (free + axle.travel_down) / give
     at_stop = (free - max(model.hard_stop, wheel.ground_compression)) / give
-    impulse = max(max(min(impulse, at_droop), at_stop), 0.0)
+    impulse = max(min(impulse, at_droop), at_stop, 0.0)
     wheel.next_compression = clamp(free - give * impulse, hanging(model, wheel, partner), model.hard_stop)
     return impulse

@@ -27,7 +27,7 @@ def side_share(forward_share: float, saturation: float) -> float:
 
 @kernel
 def secants(model: WheelModel, slip_ratio: float, side_slip: float) -> tuple[float, float, float]:
-    """Force over slip, forward and sideways, in grips per peak slip; and the share of the way into a slide."""
+    """Force over slip, forward and sideways, in grips per peak slip; and how far it is into a slide."""
     axle = model.axle
     forward, side = abs(slip_ratio) / axle.peak_slip, abs(side_slip) / model.peak_side_slip
     forward_gain = 2.0 - forward if forward < 1.0 else 1.0 / forward
