@@ -42,7 +42,7 @@ def prepare(simulation: "Simulation") -> None:
     state = simulation.state
     speeds = np.array([vehicle.start.start_speed for vehicle in simulation.vehicles])
     state.bodies["velocity"] = -speeds[:, None] * state.bodies["axes"][:, 1]
-    state.wheels["spin"] = speeds[model.wheels["body"]] / model.wheels["size"]["radius"]
+    state.wheels["spin"] = speeds[model.wheels["body"]] / model.wheels["tyre"]["radius"]
     assign(state.wheels, angle=0, last_compression=state.wheels["compression"])
     assign(state.clock, steps=0, sensed=False)
 

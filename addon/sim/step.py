@@ -13,6 +13,7 @@ from .vectors import ZERO, absolute, add, add_scaled, load, load_matrix, scale, 
 from .vehicle.controller import apply_air, control
 from .vehicle.report import VehicleSample, WheelSample, report_drive, report_pose, report_wheel
 from .vehicle.settings import Intent
+from .vehicle.sidewall import touch_sidewall
 from .vehicle.wheels import (
     find_ground,
     finish_wheel,
@@ -47,12 +48,12 @@ def _gather_patches(model: Model, state: State, cache: Cache, step: float) -> bo
             spare = scale((0.06, 0.04, 0.015), shape.radius)
         else:
             wheel = model.wheels[wheel_index]
-            arm, axes, lowest = wheel_frame(wheel, state.wheels[wheel_index], body, step)
-            radius, velocity = wheel.size.radius, velocity_at(body, arm)
+            arm, axes, lowest, reach = wheel_frame(wheel, state.wheels[wheel_index], body, step)
+            radius, velocity = wheel.tyre.radius, velocity_at(body, arm)
             bottom = lowest - radius
             centre = add_scaled(add(load(body.position), arm), axes[2], (wheel.hard_stop + bottom) / 2)
-            half_size = wheel.size.width / 2, radius, (wheel.hard_stop - bottom) / 2
-            spare = scale((0.25, 0.1, 0.25), radius)
+            half_size = reach, radius, (wheel.hard_stop - bottom) / 2
+            spare = scale((0.2, 0.1, 0.25), radius)
         box, span = state.patches[patch], cache.spans[patch]
         if not covers(box, centre, axes, half_size):
             place(box, centre, axes, add(half_size, spare), velocity)
@@ -79,7 +80,11 @@ def _find_contacts(model: Model, state: State, cache: Cache, step: float) -> Non
     for index in range(len(state.wheels)):
         wheel, span = model.wheels[index], cache.spans[len(state.bodies) + index]
         body, end = state.bodies[wheel.body], span.first + span.count
-        find_ground(wheel, state.wheels[index], body, model.ground, cache.triangles, span.first, end, step)
+        if find_ground(
+            wheel, state.wheels[index], body, model.ground, cache.triangles, span.first, end, step
+        ):
+            near, friction = cache.triangles[span.first : end], model.bodies[wheel.body].friction
+            touch_sidewall(wheel, state.wheels[index], state.bodies, state.contacts, near, friction, step)
 
 
 @inlined

@@ -30,8 +30,8 @@ def tuned(car, **values):
     """Sets each value on whichever of the car's settings has such a field."""
     groups = [car.body, car.controller, car.start, *car.axles, *car.wheels]
     for name, value in values.items():
-        owners = [group for group in groups if hasattr(group, name)] or [car]
-        assert hasattr(owners[0], name), name
+        owners = [car] if hasattr(car, name) else [group for group in groups if hasattr(group, name)]
+        assert owners, name
         for owner in owners:
             setattr(owner, name, value)
     return car

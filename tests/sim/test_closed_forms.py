@@ -122,7 +122,8 @@ def test_the_inner_wheels_lift_at_the_tipping_threshold():
     car = bare_car(centre_of_mass=(0, 0, 1.2), start_speed=20, side_friction=2, top_speed=60, **RIGID)
     result = drive(car, 20, plane(), steer=lambda t: t / 80, throttle=0.05)
     lifted = np.argmax((result.wheels["load"][:, 1::2].sum(axis=1) == 0) & (result.times > 1))
-    assert speed(result)[lifted] * rate_of(result, heading(result))[lifted] == near(G * TRACK / 2 / 1.2)
+    acceleration = rate_of(result, rate_of(result, point(result, (0, 0, 1.2))))
+    assert -(acceleration * axis(result, (1, 0, 0))).sum(axis=1)[lifted] == near(G * TRACK / 2 / 1.2)
 
 
 def test_drag_and_rolling_resistance():

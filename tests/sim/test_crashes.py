@@ -31,12 +31,13 @@ def is_at_rest(result, seconds=1):
 
 
 @pytest.mark.parametrize("cells", [1, 400])
-@pytest.mark.parametrize("turn", [100, 170, 180])
+@pytest.mark.parametrize("turn", [90, 170, 180])
 @pytest.mark.parametrize("pace", [0, 20])
 def test_on_its_side_or_roof_it_comes_to_rest_and_stays(cells, turn, pace):
     floor = sim.Placement(grid(lambda x, y: 0, 160, cells))
-    car = sized_car(
-        position=(0, 30, 1.6), orientation=quaternion((0, 1, 0), turn), start_speed=pace, drag_area=0
+    place = (0, 30, 1.6 if turn > 90 else 1)
+    car = bare_car(
+        position=place, orientation=quaternion((0, 1, 0), turn), start_speed=pace, box_size=(1.8, 4.2, 1.1)
     )
     result = drive(car, 10, floor, throttle=0.3)
     assert result.drive["overturned"][-1, 0]

@@ -85,9 +85,7 @@ def keep_contacts(
 
 
 @kernel
-def _add_contact(
-    states: Table[Body], contacts: Table[Contact], index: int, near: float, touch: Touch
-) -> None:
+def add_contact(states: Table[Body], contacts: Table[Contact], index: int, near: float, touch: Touch) -> None:
     body = states[index]
     anchor = times(
         load_matrix(body.axes),
@@ -151,7 +149,7 @@ def _nearest(points: Floats, a: Cloud, b: Cloud, sweep: Vec3, margin: float) -> 
 
 
 @kernel
-def _facing(triangle: Triangle, point: Vec3) -> Vec3:
+def facing(triangle: Triangle, point: Vec3) -> Vec3:
     normal = load(triangle.normal)
     return normal if dot(sub(point, load(triangle.a)), normal) >= 0.0 else scale(normal, -1.0)
 
@@ -185,7 +183,7 @@ def collide_with_ground(
     shape = Cloud(as_int(0), as_int(0), ZERO, 1.0)
     for turn in range(2 * len(triangles)):
         triangle = triangles[turn % len(triangles)]
-        corner, normal = load(triangle.a), _facing(triangle, middle)
+        corner, normal = load(triangle.a), facing(triangle, middle)
         closing = max(-dot(sweep, normal), 0.0)
         if (
             dot(sub(middle, corner), normal) - box_reach(axes, load(model.half_size), normal)
@@ -194,7 +192,7 @@ def collide_with_ground(
             continue
         if shape.end == 0:
             shape = _place_shape(model, body, bodies.hull_points, points, as_int(0))
-        normal = _facing(triangle, shape.centre)
+        normal = facing(triangle, shape.centre)
         for candidate in range(shape.end if turn < len(triangles) else 1):
             if turn < len(triangles):
                 point = load_row(points, candidate)
@@ -223,7 +221,7 @@ def collide_with_ground(
                     continue
             friction = model.friction * surface_at(ground, triangle, point)[0]
             touch = Touch(as_int(GROUND), triangle.piece, point, normal, separation, friction, model.bounce)
-            _add_contact(bodies.states, bodies.contacts, index, near, touch)
+            add_contact(bodies.states, bodies.contacts, index, near, touch)
 
 
 @kernel
@@ -251,7 +249,7 @@ def _collide_pair(bodies: Bodies, index: int, other_index: int, step: float) -> 
             max(model.bounce, other_model.bounce),
         )
         touch = Touch(other_index, as_int(0), point, normal, separation, friction, bounce)
-        _add_contact(bodies.states, bodies.contacts, index, near, touch)
+        add_contact(bodies.states, bodies.contacts, index, near, touch)
 
 
 @kernel

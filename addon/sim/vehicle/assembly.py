@@ -70,11 +70,11 @@ def fill_vehicle(vehicle: Vehicle, record: Any) -> None:
 def fill_wheels(vehicle: Vehicle, gravity: float, first: int, records: Any) -> None:
     order = wheel_order(vehicle)
     wheels = [vehicle.wheels[index] for index in order]
-    records["size"] = [row(WheelSettings, wheel) for wheel in wheels]
+    records["tyre"] = [row(WheelSettings, wheel) for wheel in wheels]
     records["axle"] = [row(AxleSettings, vehicle.axles[wheel.axle]) for wheel in wheels]
-    size, axle = records["size"], records["axle"]
+    tyre, axle = records["tyre"], records["axle"]
     hubs = np.array([wheel.hub for wheel in wheels]) - vehicle.body.centre_of_mass
-    front = hubs[:, 1] < (hubs[:, 1].min() + hubs[:, 1].max()) / 2 - 0.25 * size["radius"]
+    front = hubs[:, 1] < (hubs[:, 1].min() + hubs[:, 1].max()) / 2 - 0.25 * tyre["radius"]
     groups = {WheelGroup.ALL: True, WheelGroup.FRONT: front, WheelGroup.REAR: ~front}
 
     own = np.arange(len(wheels))
@@ -95,8 +95,8 @@ def fill_wheels(vehicle: Vehicle, gravity: float, first: int, records: Any) -> N
         driven=groups[vehicle.controller.drive],
         handbraked=groups[vehicle.controller.handbrake_wheels],
         preload=_preloads(hubs, axle["spring_rate"], vehicle.body.mass * gravity),
-        hard_stop=axle["travel_up"] + np.minimum(0.15 * size["radius"], 0.5 * axle["travel_up"]),
-        shoulder_radius=size["radius"] - np.minimum(0.05 * size["width"], 0.04 * size["radius"]),
+        hard_stop=axle["travel_up"] + np.minimum(0.15 * tyre["radius"], 0.5 * axle["travel_up"]),
+        shoulder_radius=tyre["radius"] - np.minimum(0.05 * tyre["width"], 0.04 * tyre["radius"]),
         steer_gain=steer_gain,
         ackermann_gain=vehicle.controller.ackermann * ackermann_gain,
         peak_side_slip=peak_side_slip,

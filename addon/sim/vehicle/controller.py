@@ -77,11 +77,11 @@ def control(
             along, across = 1.0 + model.ackermann_gain * tangent, model.steer_gain * tangent
             wheel.steer_cos, wheel.steer_sin, _ = unit((along, across, 0.0))
         wheel.drive_torque = torque if model.driven else 0.0
-        wheel.spin_limit = top / model.size.radius
+        wheel.spin_limit = top / model.tyre.radius
         share = controller.brake_bias if model.front else 1.0 - controller.brake_bias
         wheel.brake_torque = 2.0 * share * controller.brake_torque * brake
         if intent.handbrake and model.handbraked:
             wheel.brake_torque = max(wheel.brake_torque, controller.handbrake_torque)
         if parked:
-            hold = controller.parking_force * model.size.radius / vehicle.wheel_count
+            hold = controller.parking_force * model.tyre.radius / vehicle.wheel_count
             wheel.brake_torque = max(wheel.brake_torque, hold)

@@ -32,7 +32,14 @@ class Tread(NamedTuple):
     radius: float
     shoulder_radius: float
     half_width: float
+    side_reach: float  # from the mid-plane, within which the sidewall could touch this step
     ceiling: float  # ground above this height is a wall or a roof, and not for the wheel
+
+
+@kernel
+def is_sideways(normal: Vec3) -> bool:
+    """Whether a face with this normal meets the tyre's side and not its tread."""
+    return abs(normal[0]) > 0.9 and normal[2] <= MIN_LEAN
 
 
 @kernel
@@ -102,9 +109,12 @@ def _on_shoulders(corners: Mat3, normal: Vec3, tread: Tread, best: Rest) -> Rest
 @inlined
 def lower_wheel(
     pool: Table[Triangle], first: int, end: int, hub: Vec3, axes: Mat3, tread: Tread, lowest: float
-) -> tuple[Rest, int]:
-    """Where the wheel comes to rest on pool[first:end], and on which; -1 if it falls to `lowest` freely."""
-    best, found = Rest(lowest, ZERO, ZERO), -1
+) -> tuple[Rest, int, bool]:
+    """Where the wheel comes to rest on pool[first:end], and on which; -1 if it falls to `lowest` freely.
+
+    The flag says that some triangle is near its sidewall.
+    """
+    best, found, beside = Rest(lowest, ZERO, ZERO), -1, False
     # The shoulders are tried in a second round, and only if one of them could be higher than the disc.
     shoulder_bound = MISS
     for shoulders in (False, True):
@@ -116,13 +126,17 @@ def lower_wheel(
             if all_beyond(dot(a, axes[1]), dot(b, axes[1]), dot(c, axes[1]), tread.radius):
                 continue
             corners = times(axes, a), times(axes, b), times(axes, c)
-            if all_beyond(corners[0][0], corners[1][0], corners[2][0], tread.half_width):
+            if all_beyond(corners[0][0], corners[1][0], corners[2][0], tread.side_reach):
                 continue
             top = max(corners[0][2], corners[1][2], corners[2][2])
             if top + tread.radius <= best.height:
                 continue
             normal = times(axes, load(triangle.normal))
             normal = scale(normal, math.copysign(1.0, normal[2]))
+            if normal[2] <= MIN_LEAN:
+                beside = True
+                if is_sideways(normal):
+                    continue
             # No part of a triangle can hold the cylinder higher than its top, or than its whole plane does.
             bound = top + tread.shoulder_radius
             if normal[2] > MIN_LEAN:
@@ -135,4 +149,4 @@ def lower_wheel(
                 rest = _on_slice(corners, normal, 0.0, tread.radius, tread.ceiling)
             if rest.height > best.height:
                 best, found = rest, index
-    return Rest(best.height, best.point, unit(best.normal)), found
+    return Rest(best.height, best.point, unit(best.normal)), found, beside

@@ -18,7 +18,7 @@ class VehicleState:
 
 
 class WheelModel:
-    size: WheelSettings
+    tyre: WheelSettings
     axle: AxleSettings
     body: int
     number: int  # its place in a recording

@@ -31,25 +31,28 @@ def prepare_suspension(model: WheelModel, wheel: WheelState, expected: float, st
 
 
 @kernel
-def hanging(model: WheelModel, wheel: WheelState, partner: WheelState) -> float:
-    """The compression at which the wheel, left alone for a step, pushes on nothing."""
-    offset = wheel.spring_offset - model.axle.anti_roll * partner.next_compression
+def hanging(model: WheelModel, wheel: WheelState, other: float) -> float:
+    """The compression at which the wheel, left alone for a step, pushes on nothing.
+
+    `other` is the compression at the far end of its anti-roll bar.
+    """
+    offset = wheel.spring_offset - model.axle.anti_roll * other
     return clamp(-offset / wheel.spring_slope, -model.axle.travel_down, model.hard_stop)
 
 
 @kernel
 def solve_suspension(
-    model: WheelModel, wheel: WheelState, partner: WheelState, free_speed: float, step: float
+    model: WheelModel, wheel: WheelState, other: float, free_speed: float, step: float
 ) -> float:
     """The impulse along the normal. `free_speed` is how fast the contact would part without it."""
     axle = model.axle
     leverage = step / wheel.lean  # compression for a unit speed, and impulse for a unit force
     free, give = wheel.ground_compression - free_speed * leverage, wheel.normal_response * leverage
-    offset = wheel.spring_offset - axle.anti_roll * partner.next_compression
+    offset = wheel.spring_offset - axle.anti_roll * other
     sprung = (offset + wheel.spring_slope * free) / (1.0 + leverage * wheel.spring_slope * give)
     impulse = leverage * min(sprung, axle.max_suspension_force)
     at_droop = (free + axle.travel_down) / give
     at_stop = (free - max(model.hard_stop, wheel.ground_compression)) / give
     impulse = max(min(impulse, at_droop), at_stop, 0.0)
-    wheel.next_compression = clamp(free - give * impulse, hanging(model, wheel, partner), model.hard_stop)
+    wheel.next_compression = clamp(free - give * impulse, hanging(model, wheel, other), model.hard_stop)
     return impulse

@@ -57,7 +57,7 @@ def prepare_tyre(
 ) -> None:
     axle, road_speed = model.axle, abs(forward_speed)
     reference = max(road_speed, CREEP_SPEED)
-    slip_speed = wheel.spin * model.size.radius - forward_speed if model.size.inertia > 0.0 else 0.0
+    slip_speed = wheel.spin * model.tyre.radius - forward_speed if model.tyre.inertia > 0.0 else 0.0
     wheel.slip_ratio, wheel.side_slip = slip_speed / reference, -left_speed / reference
     forward_gain, side_gain, sliding = secants(model, wheel.slip_ratio, wheel.side_slip)
     forward_grip, side_grip = axle.forward_friction * wheel.grip, axle.side_friction * wheel.grip
@@ -81,7 +81,7 @@ def solve_spin(model: WheelModel, wheel: WheelState, free_speed: float, step: fl
     The brake gives whatever J stops the wheel, and the drive whatever J reaches its limit, within bounds.
     Sets the spin and returns F.
     """
-    radius, inertia = model.size.radius, model.size.inertia
+    radius, inertia = model.tyre.radius, model.tyre.inertia
     limit = wheel.forward_limit * wheel.load
     stiffness = wheel.load / (wheel.forward_response * wheel.load + wheel.forward_compliance + 1e-300)
     brake = wheel.brake_torque * step + wheel.rolling_resistance * wheel.load * radius

@@ -1,7 +1,5 @@
 """A wheel's part in each phase of the step: find the ground, prepare, solve, finish."""
 
-import math
-
 from ..bodies.contacts import overlap_share
 from ..bodies.motion import nudge, push, response, shift_at, velocity_at
 from ..bodies.records import Body
@@ -17,7 +15,6 @@ from ..vectors import (
     combine,
     cross,
     dot,
-    length,
     load,
     load_matrix,
     scale,
@@ -33,8 +30,10 @@ from .tyre import prepare_tyre, solve_side, solve_spin
 
 
 @kernel
-def wheel_frame(model: WheelModel, wheel: WheelState, body: Body, step: float) -> tuple[Vec3, Mat3, float]:
-    """The arm to its hub at rest, its steered axes, and the lowest hub height that can matter this step."""
+def wheel_frame(
+    model: WheelModel, wheel: WheelState, body: Body, step: float
+) -> tuple[Vec3, Mat3, float, float]:
+    """The arm to its hub at rest, its steered axes, and how low its hub and how wide its side can reach."""
     x, y, up = load_matrix(body.axes)
     arm = combine((x, y, up), load(model.hub))
     axes = (
@@ -42,8 +41,9 @@ def wheel_frame(model: WheelModel, wheel: WheelState, body: Body, step: float) -
         add_scaled(scale(y, wheel.steer_cos), x, wheel.steer_sin),
         up,
     )
-    falling = max(-dot(velocity_at(body, arm), up), 0.0)
-    return arm, axes, -model.axle.travel_down - falling * step - 0.02 * model.size.radius
+    velocity, radius = velocity_at(body, arm), model.tyre.radius
+    lowest = -model.axle.travel_down + min(dot(velocity, up), 0.0) * step - 0.02 * radius
+    return arm, axes, lowest, model.tyre.width / 2 + abs(dot(velocity, axes[0])) * step + 0.06 * radius
 
 
 @inlined
@@ -56,21 +56,18 @@ def find_ground(
     first: int,
     end: int,
     step: float,
-) -> None:
-    arm, axes, lowest = wheel_frame(model, wheel, body, step)
+) -> bool:
+    """Rests the tread on pool[first:end]. Returns whether the sidewall is near something too."""
+    arm, axes, lowest, reach = wheel_frame(model, wheel, body, step)
     hub = add(load(body.position), arm)
-    tread = Tread(model.size.radius, model.shoulder_radius, model.size.width / 2, max(wheel.compression, 0.0))
-    (height, point, normal), found = lower_wheel(pool, first, end, hub, axes, tread, lowest)
+    tread = Tread(
+        model.tyre.radius, model.shoulder_radius, model.tyre.width / 2, reach, max(wheel.compression, 0.0)
+    )
+    (height, point, normal), found, beside = lower_wheel(pool, first, end, hub, axes, tread, lowest)
     wheel.near_ground = found >= 0
     wheel.ground_compression = height
     if found < 0:
-        return
-    if point[0] != 0.0 and height > wheel.compression + model.size.radius - model.shoulder_radius:
-        # Rolling raises a wheel gradually. A leap means that it slid sideways into something, which stops it.
-        climb = length(velocity_at(body, arm)) * step / MIN_LEAN + model.size.radius - model.shoulder_radius
-        if height > wheel.compression + climb and wheel.load > 0.0:
-            wheel.ground_compression = wheel.compression
-            normal = -math.copysign(math.sqrt(1.0 - MIN_LEAN**2), point[0]), 0.0, MIN_LEAN
+        return beside
     wheel.lean = max(normal[2], MIN_LEAN)
     point, normal = combine(axes, point), combine(axes, normal)
     forward = unit(cross(axes[0], normal))
@@ -80,6 +77,7 @@ def find_ground(
     store(wheel.left, cross(normal, forward))
     wheel.grip, rolling_resistance = surface_at(ground, pool[found], add(hub, point))
     wheel.rolling_resistance = model.axle.rolling_resistance + rolling_resistance
+    return beside
 
 
 @kernel
@@ -89,7 +87,7 @@ def _contact_axes(wheel: WheelState) -> Mat3:
 
 @kernel
 def prepare_wheel(model: WheelModel, wheel: WheelState, body: Body, step: float) -> None:
-    wheel.momentum = model.size.inertia * wheel.spin
+    wheel.momentum = model.tyre.inertia * wheel.spin
     if not wheel.near_ground:
         wheel.load = wheel.forward_impulse = wheel.side_impulse = wheel.slip_ratio = wheel.side_slip = 0.0
         prepare_suspension(model, wheel, wheel.compression, step)
@@ -103,7 +101,7 @@ def prepare_wheel(model: WheelModel, wheel: WheelState, body: Body, step: float)
     expected = wheel.ground_compression - rising * step / wheel.lean
     prepare_suspension(model, wheel, expected if wheel.load > 0.0 else max(expected, wheel.compression), step)
 
-    overlap = (wheel.ground_compression - model.hard_stop) * wheel.lean - 0.002 * model.size.radius
+    overlap = (wheel.ground_compression - model.hard_stop) * wheel.lean - 0.002 * model.tyre.radius
     if overlap > 0.0:
         overlap = max(overlap * overlap_share(step) - dot(shift_at(body, arm), axes[2]), 0.0)
         nudge(body, arm, scale(axes[2], overlap / wheel.normal_response))
@@ -126,16 +124,16 @@ def warm_start_wheels(vehicle: VehicleModel, wheels: Table[WheelState], body: Bo
 
 
 @kernel
-def _solve_wheel(model: WheelModel, wheel: WheelState, partner: WheelState, body: Body, step: float) -> Vec3:
+def _solve_wheel(model: WheelModel, wheel: WheelState, other: float, body: Body, step: float) -> Vec3:
     """Returns the impulse that the wheel adds to the body in this pass."""
     if not wheel.near_ground:
-        wheel.next_compression = hanging(model, wheel, partner)
+        wheel.next_compression = hanging(model, wheel, other)
         solve_spin(model, wheel, 0.0, step)
         return ZERO
     axes = _contact_axes(wheel)
     forward_speed, left_speed, rising = times(axes, velocity_at(body, load(wheel.arm)))
     before = wheel.forward_impulse, wheel.side_impulse, wheel.load
-    wheel.load = solve_suspension(model, wheel, partner, rising - wheel.normal_response * before[2], step)
+    wheel.load = solve_suspension(model, wheel, other, rising - wheel.normal_response * before[2], step)
     wheel.forward_impulse = solve_spin(model, wheel, forward_speed - wheel.forward_response * before[0], step)
     wheel.side_impulse = solve_side(wheel, left_speed - wheel.side_response * before[1])
     added = sub((wheel.forward_impulse, wheel.side_impulse, wheel.load), before)
@@ -149,9 +147,12 @@ def solve_wheels(
     vehicle: VehicleModel, models: Table[WheelModel], wheels: Table[WheelState], body: Body, step: float
 ) -> None:
     total = moment = ZERO
+    earlier = 0.0  # the compression that the last wheel had before this pass
     for index in range(vehicle.first_wheel, vehicle.first_wheel + vehicle.wheel_count):
         model, wheel = models[index], wheels[index]
-        impulse = _solve_wheel(model, wheel, wheels[model.partner], body, step)
+        other = wheels[model.partner].next_compression if model.partner >= index else earlier
+        earlier = wheel.next_compression
+        impulse = _solve_wheel(model, wheel, other, body, step)
         total, moment = add(total, impulse), add(moment, cross(load(wheel.arm), impulse))
         if model.ends_group:
             push(body, total, moment)
@@ -162,8 +163,8 @@ def solve_wheels(
 def finish_wheel(model: WheelModel, wheel: WheelState, body: Body, step: float) -> None:
     wheel.last_compression, wheel.compression = wheel.compression, wheel.next_compression
     wheel.side_force_ratio = wheel.side_impulse / wheel.load if wheel.load > 0.0 else 0.0
-    if model.size.inertia == 0.0:
+    if model.tyre.inertia == 0.0:
         # It rolls at road speed, and in the air at the speed that it would on a road.
         heading = load(wheel.forward) if wheel.near_ground else scale(load_matrix(body.axes)[1], -1.0)
-        wheel.spin = dot(velocity_at(body, load(wheel.arm)), heading) / model.size.radius
+        wheel.spin = dot(velocity_at(body, load(wheel.arm)), heading) / model.tyre.radius
     wheel.angle += wheel.spin * step
