@@ -46,7 +46,7 @@ class SKIDPAD_OT_place_on_ground(bpy.types.Operator):
 
 
 class _PaintOperator:
-    bl_options = {"UNDO", "INTERNAL"}
+    bl_options: Any = {"UNDO", "INTERNAL"}
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:

@@ -114,10 +114,10 @@ class SKIDPAD_PT_ground_left_out(Sidebar, bpy.types.Panel):
 
 
 class _PropertiesPanel:
-    bl_space_type = "PROPERTIES"
-    bl_region_type = "WINDOW"
+    bl_space_type: Any = "PROPERTIES"
+    bl_region_type: Any = "WINDOW"
     bl_label = "Skidpad Ground"
-    bl_options = {"DEFAULT_CLOSED"}
+    bl_options: Any = {"DEFAULT_CLOSED"}
 
 
 class SKIDPAD_PT_ground_object(_PropertiesPanel, bpy.types.Panel):

@@ -63,9 +63,10 @@ def _batch(vertices: np.ndarray, colours: np.ndarray, triangles: np.ndarray) -> 
     import gpu
     from gpu_extras.batch import batch_for_shader
 
-    content = {"pos": np.ascontiguousarray(vertices, np.float32), "color": colours}
+    indices: Any = np.ascontiguousarray(triangles, np.int32)
+    content: Any = {"pos": np.ascontiguousarray(vertices, np.float32), "color": colours}
     shader = gpu.shader.from_builtin("SMOOTH_COLOR")
-    return batch_for_shader(shader, "TRIS", content, indices=np.ascontiguousarray(triangles, np.int32))
+    return batch_for_shader(shader, "TRIS", content, indices=indices)
 
 
 def _joined(groups: list[tuple[Patch, np.ndarray]]) -> Any:

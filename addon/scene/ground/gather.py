@@ -75,10 +75,11 @@ class Gatherer:
 
         matrices = np.empty((row + 1, 4, 4), np.float32)
         depsgraph.object_instances.foreach_get("matrix_world", matrices.ravel())
+        placed = matrices.transpose(0, 2, 1).astype(np.float64)
         batches = []
         for batch, rows in groups.values():
             if batch is not None:
-                batch.matrices = matrices[rows].transpose(0, 2, 1).astype(np.float64)
+                batch.matrices = placed.take(rows, axis=0)
                 # The faces of a curve or a text arrive as one instance of the object itself.
                 batch.instanced = len(rows) > 1 or (batch.instanced and batch.owner != batch.source)
                 batches.append(batch)

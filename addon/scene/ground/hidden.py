@@ -124,12 +124,15 @@ def _follows(obj: Any, entry: _Entry, changed: changes.Changes, enabled: set[Any
     """Whether the entry is still true, after moving it to where its object now is."""
     if obj.session_uid in changed.reshaped:
         return False
-    if obj.instance_type != "NONE" or any(batch.instanced for batch in entry.batches):
+    # Only geometry nodes report a change to what they instance as a change of their own.
+    if obj.instance_type != "NONE" or obj.particle_systems:
         if changed.layout:
             return False
     elif obj.session_uid in changed.moved:
         # Blender leaves `matrix_world` as it was on an object that it does not evaluate.
-        if obj not in enabled or not all(np.array_equal(b.matrices[0], entry.matrix) for b in entry.batches):
+        if obj not in enabled or any(
+            b.instanced or (b.matrices[0] != entry.matrix).any() for b in entry.batches
+        ):
             return False
         entry.matrix = np.array(obj.matrix_world)
         for batch in entry.batches:

@@ -83,7 +83,7 @@ def place(root: Any, scene: Any, survey: Survey, align: bool) -> None:
             position[2] += heights.mean() - (position + feet @ rotation.T)[:, 2].mean()
         else:
             position[2] += (heights - spots[:, 2]).max()  # no tyre starts in the ground
-    root.matrix_world = Matrix.LocRotScale(Vector(position / metres), Matrix(rotation), scale)
+    root.matrix_world = Matrix.LocRotScale((position / metres).tolist(), Matrix(rotation.tolist()), scale)
 
 
 def _upright(back: Vector, slope: np.ndarray) -> np.ndarray:

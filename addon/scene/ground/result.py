@@ -1,6 +1,7 @@
 """The last step of a read: leaves out scenery by its form and look, and gives the rest its surfaces."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from typing import Any
@@ -92,26 +93,22 @@ class _Judge:
         for batch in batches:
             self.copies[batch.source] += len(batch.matrices)
         reasons: dict[Any, Reason] = {}
-        for batch in batches:
-            name, matrices = batch.source.name_full, batch.matrices * self.to_metres
-            if not np.isfinite(matrices).all():
-                raise sim.SkidpadError(f"{name} has a transform that is not a finite number")
-            if reason := self._reason(batch, matrices, batch.source in with_faces):
+        for batch, matrices, scales in self._in_metres(batches):
+            name = batch.source.name_full
+            if reason := self._reason(batch, matrices, scales, batch.source in with_faces):
                 reasons.setdefault(batch.source, reason)
                 continue
-            matrices = matrices[matrices[:, :3, :3].any(axis=(1, 2))]  # scaling to nothing is a way to hide
             pieces += len(matrices)
             if pieces > MAX_PIECES:
                 raise sim.SkidpadError(
                     f"{name} takes the ground past its limit of {MAX_PIECES:,} objects and instances; "
                     "set its Instances to None"
                 )
-            if len(matrices):
-                survey.patches.append(
-                    Patch(name, batch.shape, matrices, self._surfaces(batch), _paint(batch, painted))
-                )
-                triangles = len(matrices) * len(batch.shape.triangles)
-                survey.colliding[name] = survey.colliding.get(name, 0) + triangles
+            survey.patches.append(
+                Patch(name, batch.shape, matrices, self._surfaces(batch), _paint(batch, painted))
+            )
+            triangles = len(matrices) * len(batch.shape.triangles)
+            survey.colliding[name] = survey.colliding.get(name, 0) + triangles
         for obj in self.selection.sources:
             name = obj.name_full
             if name not in survey.colliding:
@@ -121,7 +118,24 @@ class _Judge:
                 survey.partly_left_out[name] = reasons[obj].value
         return survey
 
-    def _reason(self, batch: Batch, matrices: np.ndarray, has_own_faces: bool) -> Reason | None:
+    def _in_metres(self, batches: list[Batch]) -> Iterator[tuple[Batch, np.ndarray, list[float]]]:
+        """Each batch with its matrices and the scales of the first. One pass serves thousands of batches."""
+        matrices = np.concatenate([np.empty((0, 4, 4)), *(b.matrices for b in batches)]) * self.to_metres
+        ends = np.cumsum([len(batch.matrices) for batch in batches], dtype=int)
+        for row in np.flatnonzero(~np.isfinite(matrices).all(axis=(1, 2))):
+            name = batches[np.searchsorted(ends, row, side="right")].source.name
+            raise sim.SkidpadError(f"{name} has a transform that is not a finite number")
+        scales = np.linalg.norm(matrices[:, :3, :3], axis=1)
+        sized = np.count_nonzero(scales, axis=1) >= 2  # scaling to nothing is a way to hide
+        matrices, scales, start = matrices[sized], scales[sized], 0
+        for batch, end in zip(batches, np.cumsum(sized)[ends - 1].tolist(), strict=True):
+            if end > start:
+                yield batch, matrices[start:end], scales[start].tolist()
+            start = end
+
+    def _reason(
+        self, batch: Batch, matrices: np.ndarray, scales: list[float], has_own_faces: bool
+    ) -> Reason | None:
         source, owner = batch.source, batch.owner
         chosen = self.selection.sources[source]
         if batch.instanced:
@@ -141,14 +155,14 @@ class _Judge:
             many = self.copies[source] >= scenery.SCATTER_COUNT
             if many and not wanted and scenery.is_scatter(batch.shape, matrices):
                 return Reason.SCATTER
-        return None if chosen or owner.is_shadow_catcher else self._scenery_reason(batch, matrices)
+        return None if chosen or owner.is_shadow_catcher else self._scenery_reason(batch, matrices, scales)
 
-    def _scenery_reason(self, batch: Batch, matrices: np.ndarray) -> Reason | None:
+    def _scenery_reason(self, batch: Batch, matrices: np.ndarray, scales: list[float]) -> Reason | None:
         looks = {self.look(_material(batch, slot)) for slot in batch.shape.used_slots}
         if looks <= {Look.VOLUME, Look.CLEAR}:
             return Reason.VOLUME if Look.VOLUME in looks else Reason.TRANSPARENT
         glowing = Look.GLOWING in looks and Look.SOLID not in looks
-        if scenery.may_be_dome(batch.shape, matrices):
+        if len(matrices) == 1 and scenery.may_be_dome(batch.shape, scales):
             self.survey.viewpoints = self.viewpoints
             if scenery.is_dome(batch.shape, matrices[0], glowing, self.viewpoints):
                 return Reason.DOME

@@ -58,20 +58,17 @@ def _spread(spots: np.ndarray, probes: np.ndarray) -> tuple[float, float]:
     return float(np.median(roundness)), float(np.median(areas))
 
 
-def may_be_dome(shape: Shape, matrices: np.ndarray) -> bool:
-    """A quick first test: one thing that is large in every direction."""
-    low, high = shape.bounds
-    if len(matrices) > 1:
-        return False
-    sides = np.sqrt((matrices[0, :3, :3] ** 2).sum(axis=0)) * (high - low)
-    return bool(sides.max() >= _DOME_WIDTH and sides.min() > 0.15 * sides.max())
+def may_be_dome(shape: Shape, scales: list[float]) -> bool:
+    """A quick first test: it is large in every direction."""
+    sides = [scale * (high - low) for scale, low, high in zip(scales, *shape.bounds.tolist(), strict=True)]
+    return max(sides) >= _DOME_WIDTH and min(sides) > 0.15 * max(sides)
 
 
 def is_dome(shape: Shape, matrix: np.ndarray, glowing: bool, viewpoints: np.ndarray) -> bool:
     """A ball or a cap of one, or a glowing box, with a viewpoint inside it."""
     points = shape.vertices[:: 1 + len(shape.vertices) // 4000] @ matrix[:3, :3].T + matrix[:3, 3]
     low, high = points.min(axis=0), points.max(axis=0)
-    middle, half = (low + high) / 2, (high - low) / 2
+    middle, half = (low + high) / 2, np.maximum(high - low, 1e-6) / 2
     points, eyes = (points - middle) / half, (viewpoints - middle) / half
     eyes = eyes[(np.abs(eyes) < 1 + np.array([0, 0, 0.2]) * (eyes < 0)).all(axis=1)]
     if not len(eyes):
@@ -80,6 +77,8 @@ def is_dome(shape: Shape, matrix: np.ndarray, glowing: bool, viewpoints: np.ndar
         return glowing
     # The vertices above any floor must lie on an ellipsoid, a·p² + b·p = 1, and close it overhead.
     shell = points[points[:, 2] > -0.8]
+    if len(shell) < 6:
+        return False
     terms = np.hstack([shell**2, shell])
     fit, _, rank, _ = np.linalg.lstsq(terms, np.ones(len(shell)), rcond=1e-3)
     roofed = (np.hypot(*shell[shell[:, 2] > 0.8, :2].T) < 0.6).any()

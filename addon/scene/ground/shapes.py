@@ -43,7 +43,7 @@ _by_content: "weakref.WeakValueDictionary[tuple[int, ...], Shape]" = weakref.Wea
 
 
 def array_of(items: Any, name: str, dtype: type, width: int = 1) -> np.ndarray:
-    values = np.empty(len(items) * width, dtype)
+    values: np.ndarray = np.empty(len(items) * width, dtype)
     items.foreach_get(name, values)
     return values.reshape(-1, width) if width > 1 else values
 
