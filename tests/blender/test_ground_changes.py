@@ -251,6 +251,9 @@ def test_editing_or_deleting_a_prototype_is_seen(road, as_instance):
     assert top_of("Road") == 1
     set_vertex(block, 4)
     assert top_of("Road") == 4
+    road.location.z = 1
+    assert top_of("Road") == 5
+    road.location.z = 0
     bpy.data.objects.remove(block)
     assert top_of("Road") == 0
 

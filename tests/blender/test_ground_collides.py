@@ -191,6 +191,13 @@ def cone(width, height):
     return mesh_object("Thing", bmesh.ops.create_cone, segments=6, radius1=width / 2, radius2=0, depth=height)
 
 
+def bumpy_tile():
+    tile = grid("Thing", 10, 8)
+    for vertex in tile.data.vertices:
+        vertex.co.z = np.sin(vertex.co.x / 2)
+    return tile
+
+
 LAYOUTS = {
     "grass": (lambda: cone(0.05, 0.4), strewn(3000, 20), False),
     "thin grass": (lambda: box("Thing", (0.03, 0.03, 0.3)), strewn(1000, 200), False),
@@ -202,6 +209,8 @@ LAYOUTS = {
     "tyre wall": (lambda: cone(0.6, 0.2), rings(300, [30, 30.6], [0, 0.2, 0.4]), True),
     "paving": (lambda: box("Thing", (0.5, 0.5, 0.1)), np.array(list(np.ndindex(20, 20, 1))) / 2, True),
     "boulders": (lambda: ball("Thing", 1), strewn(500, 300), True),
+    "rock garden": (lambda: ball("Thing", 1), strewn(500, 30), True),
+    "terrain tiles": (bumpy_tile, np.array(list(np.ndindex(15, 15, 1))) * 9.5, True),
     "a few stones": (lambda: ball("Thing", 0.2), strewn(60, 10), True),
 }
 

@@ -16,8 +16,8 @@ _CARD_TRIANGLES = 2048
 def is_scatter(shape: Shape, matrices: np.ndarray) -> bool:
     """Grass, gravel and thickets: small or overlapping things strewn over an area.
 
-    Barriers, cones and tyre walls stand in lines, boulders and houses are large and apart, and paving
-    has a flat top.
+    Barriers, cones and tyre walls stand in lines, boulders and houses are large and massive, and paving
+    or terrain tiles have a top to drive on.
     """
     if len(matrices) < _SCATTER_KIND_COUNT:
         return False
@@ -27,20 +27,22 @@ def is_scatter(shape: Shape, matrices: np.ndarray) -> bool:
     if size < _TINY:
         return True
     width = np.median((np.abs(probes[:, :2, :3]) @ extent).min(axis=1))
-    if width >= _TILE_WIDTH and _flat_topped(shape, probes[0, :, :3]):
+    corners = (shape.vertices[shape.triangles] - shape.bounds.mean(axis=0)).transpose(1, 0, 2)
+    areas = np.cross(corners[1] - corners[0], corners[2] - corners[0]) / 2
+    if width >= _TILE_WIDTH and _has_top(areas, extent, probes[0, :, :3]):
+        return False
+    if size >= _SMALL and abs((areas * corners[0]).sum() / 3) > 0.3 * extent.prod():  # its volume
         return False
     roundness, area_each = _spread(matrices[:, :2, 3], probes[:, :2, 3])
     return bool(roundness > 0.55 and (size < _SMALL or width**2 > area_each))
 
 
-def _flat_topped(shape: Shape, linear: np.ndarray) -> bool:
-    """Whether level faces cover most of the shape's own bounding box, seen from above."""
+def _has_top(areas: np.ndarray, extent: np.ndarray, linear: np.ndarray) -> bool:
+    """Whether gentle slopes cover most of the shape's own bounding box, seen from above."""
     up = int(np.abs(linear[2] / np.linalg.norm(linear, axis=0).clip(1e-12)).argmax())
-    first, second, third = shape.vertices[shape.triangles].transpose(1, 0, 2)
-    normals = np.cross(second - first, third - first) / 2
-    level = normals[np.abs(normals[:, up]) > 0.95 * np.linalg.norm(normals, axis=1), up]
-    footprint = np.delete(shape.bounds[1] - shape.bounds[0], up).prod()
-    return bool(max(level[level > 0].sum(), -level[level < 0].sum()) > 0.7 * footprint > 0)
+    gentle = areas[np.abs(areas[:, up]) > 0.8 * np.linalg.norm(areas, axis=1), up]
+    footprint = np.delete(extent, up).prod()
+    return bool(max(gentle[gentle > 0].sum(), -gentle[gentle < 0].sum()) > 0.7 * footprint > 0)
 
 
 def _spread(spots: np.ndarray, probes: np.ndarray) -> tuple[float, float]:
