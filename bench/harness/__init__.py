@@ -1,5 +1,7 @@
 """What the benchmarks share. Each `bench/*.py` is a script that runs in a Blender of its own."""
 
+import contextlib
+import io
 import time
 from collections.abc import Callable
 
@@ -8,9 +10,10 @@ def seconds(work: Callable[[], object], repeats: int = 1) -> float:
     """The least wall-clock time of `repeats` calls, which is the one that other processes disturbed least."""
     durations = []
     for _ in range(repeats):
-        started = time.perf_counter()
-        work()
-        durations.append(time.perf_counter() - started)
+        with contextlib.redirect_stdout(io.StringIO()):  # operators print their reports
+            started = time.perf_counter()
+            work()
+            durations.append(time.perf_counter() - started)
     return min(durations)
 
 
