@@ -13,14 +13,14 @@ from pathlib import Path
 from addon.launcher import downloads
 
 from . import dependencies
+from .project import ROOT
 
 DEBIAN_SUITES = {"4.3": "trixie", "5.2": "sid"}
 _DEBIAN_PACKAGES = (
     "blender,python3-numpy,python3-cattr,python3-requests,"
     "libgl1,libegl1,libgl1-mesa-dri,libglx-mesa0,libegl-mesa0"
 )
-# A Debian root keeps its own copy of these. Every other top-level folder is the host's.
-_SYSTEM_FOLDERS = {"boot", "dev", "etc", "lost+found", "proc", "run", "sys", "usr", "var"}
+_OWN_FOLDERS = ("etc", "usr", "var")  # those that a Debian root does not take from the host
 _BPY_PLATFORMS = {("Linux", "x86_64"), ("Windows", "AMD64"), ("Darwin", "arm64")}
 _BPY_PYTHONS = {"3.11", "3.13"}
 _HOST_PYTHON = f"{sys.version_info.major}.{sys.version_info.minor}"
@@ -84,6 +84,7 @@ def _debian(version: str) -> Blender:
         dependencies.require_programs(mmdebstrap="mmdebstrap")
         options = ["--quiet", "--variant=apt", '--aptopt=Acquire::Check-Valid-Until "false"']
         subprocess.run(["mmdebstrap", *options, f"--include={_DEBIAN_PACKAGES}", suite, folder], check=True)
+        (folder / "etc/mtab").symlink_to("../proc/self/mounts")  # or Blender warns at every start
 
     dependencies.require_programs(bwrap="bubblewrap")
     root = downloads.cached(f"debian-{suite}", fill)
@@ -91,11 +92,17 @@ def _debian(version: str) -> Blender:
     for entry in sorted(root.iterdir()):
         if entry.is_symlink():
             command += ["--symlink", str(entry.readlink()), f"/{entry.name}"]
-        elif entry.name in ("etc", "usr", "var"):
+        elif entry.name in _OWN_FOLDERS:
             command += ["--ro-bind", str(entry), f"/{entry.name}"]
-    for entry in sorted(Path("/").iterdir()):
-        if entry.is_dir() and entry.name not in _SYSTEM_FOLDERS and not (root / entry.name).is_symlink():
-            command += ["--bind", str(entry), str(entry)]
+    for folder in _host_folders():
+        command += ["--bind-try", folder, folder]
     command += ["--setenv", "PATH", "/usr/bin:/bin", "blender"]
     python = (root / "usr/bin/python3").readlink().name.removeprefix("python")
     return Blender(version, tuple(command), tuple(map(int, version.split("."))), python)
+
+
+def _host_folders() -> list[str]:
+    """Where the user's files are: whole top-level folders, except within the root's own."""
+    named = (ROOT, Path.cwd(), Path.home(), downloads.CACHE, tempfile.gettempdir(), "/tmp", "/mnt", "/media")
+    paths = [Path(name).resolve() for name in (*named, os.environ.get("SKIDPAD_SAMPLES") or ROOT)]
+    return sorted({str(p if p.parts[1] in _OWN_FOLDERS else Path(*p.parts[:2])) for p in paths if p.name})

@@ -4,11 +4,14 @@ import os
 import shutil
 import subprocess
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 from addon.launcher.downloads import cached, fingerprint, pip
 
 from .project import requirements
+
+_PYTHON = "Scripts/python.exe" if os.name == "nt" else "bin/python"
 
 
 def packages(group: str, python: str) -> Path:
@@ -22,15 +25,22 @@ def packages(group: str, python: str) -> Path:
     )
 
 
+def create_environment(folder: Path, wanted: Sequence[str | Path]) -> Path:
+    """Makes a virtual environment, and returns its Python."""
+    subprocess.run([sys.executable, "-m", "venv", folder], check=True)
+    pip("install", *wanted, python=folder / _PYTHON)
+    return folder / _PYTHON
+
+
 def environment(name: str, wanted: list[str]) -> Path:
-    """The Python of a virtual environment. It has been moved, so run its tools with `-m`."""
-    python = "Scripts/python.exe" if os.name == "nt" else "bin/python"
+    """The Python of a cached virtual environment. It has been moved, so run its tools with `-m`."""
+    key = fingerprint(wanted, sys.version, sys.base_prefix)
+    return cached(f"{name}-{key}", lambda folder: create_environment(folder, wanted)) / _PYTHON
 
-    def fill(folder: Path) -> None:
-        subprocess.run([sys.executable, "-m", "venv", folder], check=True)
-        pip("install", *wanted, python=folder / python)
 
-    return cached(f"{name}-{fingerprint(wanted, sys.version, sys.base_prefix)}", fill) / python
+def plain_python() -> Path:
+    """A Python with no Blender, that runs the simulator and the tests."""
+    return environment("python", requirements("bundled", "test", "oldest"))
 
 
 def require_programs(**debian_packages: str) -> None:

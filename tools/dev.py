@@ -10,7 +10,7 @@ from pathlib import Path
 sys.path[0] = str(Path(__file__).resolve().parent.parent)
 
 from tools import blenders, dependencies, profiles, testing, zips
-from tools.project import ROOT
+from tools.project import INSIDE, ROOT
 
 TEST_EXAMPLES = """Other arguments go to pytest, with paths taken from the top of the checkout. Examples:
   python tools/dev.py test
@@ -35,6 +35,15 @@ def run(options: argparse.Namespace) -> None:
     sys.exit(subprocess.run(command, env=profile.environment(), check=False).returncode)
 
 
+def demo(options: argparse.Namespace) -> None:
+    profile = profiles.prepare(blenders.choose(options.on), options.source)
+    profile.run(INSIDE / "demo.py", options.name, str(ROOT / "out"))
+
+
+def docs(options: argparse.Namespace) -> None:
+    subprocess.run([dependencies.plain_python(), "-m", "tools.field_docs"], cwd=ROOT, check=True)
+
+
 def build(options: argparse.Namespace) -> None:
     blender = blenders.choose(options.on)
     for platform in options.platform or dict.fromkeys((*zips.RELEASED_PLATFORMS, zips.host_platform())):
@@ -45,7 +54,7 @@ def build(options: argparse.Namespace) -> None:
 
 def bench(options: argparse.Namespace) -> None:
     blender = blenders.choose(options.on)
-    profile = profiles.from_source(blender) if options.source else profiles.from_zip(blender)
+    profile = profiles.prepare(blender, options.source)
     print(f"Blender {blender.name} on {zips.host_platform()}, {os.cpu_count()} cores")
     for name in options.subjects or scripts_in(ROOT / "bench"):
         print(f"\n== {name}", flush=True)
@@ -82,8 +91,9 @@ def parser() -> argparse.ArgumentParser:
     command.add_argument(
         "--on",
         default=testing.DEFAULT_TARGETS,
-        help="a comma-separated choice of lint, python (the tests that need no Blender), blender (BLENDER, "
-        "else the PATH, else one is fetched), 4.3, 5.2, bpy or a program (default: %(default)s)",
+        help="a comma-separated choice of lint, python (the tests that need no Blender), pip (the installed "
+        "command), blender (BLENDER, else the PATH, else one is fetched), "
+        "4.3, 5.2, bpy or a program (default: %(default)s)",
     )
     command.add_argument("--source", action="store_true", help=SOURCE_HELP)
     command.add_argument("--jobs", type=int, help="targets to run at once (default: one a core)")
@@ -93,6 +103,12 @@ def parser() -> argparse.ArgumentParser:
         command.set_defaults(action=action)
         command.add_argument("--on", help=BLENDER_HELP)
         return command
+
+    command = in_blender(demo, "bake a scene, and write its .blend and a contact sheet into out/")
+    command.add_argument("name", nargs="?", default="hills", type=script_in(ROOT / "tools" / "demos"))
+    command.add_argument("--source", action="store_true", help=SOURCE_HELP)
+
+    commands.add_parser("docs", help="write docs/fields.md from the declarations").set_defaults(action=docs)
 
     command = in_blender(build, "write validated extension zips into dist/")
     command.add_argument("--platform", action="append", choices=zips.WHEEL_PLATFORMS, help="only this one")
@@ -120,7 +136,7 @@ def main() -> None:
         else:
             options.action(parser().parse_args())
     except subprocess.CalledProcessError as error:
-        sys.exit(f"{error.stdout or ''}{error}")
+        sys.exit(f"{error.stdout or ''}{error.cmd[0]} failed with exit status {error.returncode}")
 
 
 if __name__ == "__main__":

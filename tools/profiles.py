@@ -65,10 +65,8 @@ def validated_zip(edition: zips.Edition, folder: Path, blender: Blender) -> Path
 
 def from_zip(blender: Blender) -> Profile:
     """The add-on as users get it: built, validated, installed and enabled."""
+    shutil.rmtree(_folder(blender, "installed"))
     profile = Profile(blender, _folder(blender, "installed"))
-    # The add-on's own cache, in `.user`, stays.
-    for stale in ("config", "extensions/.cache", "extensions/.local", "extensions/user_default"):
-        shutil.rmtree(profile.folder / stale, ignore_errors=True)
     path = validated_zip(zips.edition_for(blender), profile.folder, blender)
     profile.manage_extensions("install-file", "--repo", "user_default", "--enable", str(path))
     path.unlink()
@@ -88,3 +86,7 @@ def from_source(blender: Blender) -> Profile:
         for name, target in wanted.items():
             (extension / name).symlink_to(target, target.is_dir())
     return Profile(blender, folder, (dependencies.packages("bundled", blender.python),))
+
+
+def prepare(blender: Blender, source: bool) -> Profile:
+    return from_source(blender) if source else from_zip(blender)

@@ -12,7 +12,7 @@ from pathlib import Path
 from . import blenders, dependencies, profiles
 from .project import BUILD, INSIDE, ROOT, requirements
 
-DEFAULT_TARGETS = "blender,python,lint"
+DEFAULT_TARGETS = "blender,python,pip,lint"
 
 
 @dataclass
@@ -53,7 +53,8 @@ def _lint() -> Job:
         ["-m", "mypy"],
         ["-c", import_linter, "--no-logo"],
     ]
-    return Job("lint", [[python, *command] for command in commands])
+    docs_check = [str(dependencies.plain_python()), "-m", "tools.field_docs", "--check"]
+    return Job("lint", [*([str(python), *command] for command in commands), docs_check])
 
 
 def _pytest_options(name: str) -> list[str]:
@@ -61,12 +62,12 @@ def _pytest_options(name: str) -> list[str]:
 
 
 def _plain_python(arguments: list[str]) -> Job:
-    python = dependencies.environment("python", requirements("bundled", "test", "oldest"))
+    python = dependencies.plain_python()
     return Job("python", [[python, "-m", "pytest", *_pytest_options("python"), *arguments]])
 
 
 def _in_blender(blender: blenders.Blender, arguments: list[str], source: bool) -> Job:
-    profile = profiles.from_source(blender) if source else profiles.from_zip(blender)
+    profile = profiles.prepare(blender, source)
     options = [*_pytest_options(blender.name), "-o", "testpaths=tests/blender"]
     command = profile.command(INSIDE / "run_pytest.py", *options, *arguments)
     return Job(f"Blender {blender.name}", [command], profile.environment("test"))
@@ -75,6 +76,8 @@ def _in_blender(blender: blenders.Blender, arguments: list[str], source: bool) -
 def _job(target: str, arguments: list[str], source: bool) -> Job:
     if target == "lint":
         return _lint()
+    if target == "pip":
+        return Job("pip", [[sys.executable, "-m", "tools.pip_install", *_pytest_options("pip"), *arguments]])
     if target == "python":
         return _plain_python(arguments)
     return _in_blender(blenders.choose(None if target == "blender" else target), arguments, source)
