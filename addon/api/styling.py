@@ -48,7 +48,7 @@ def add_vehicle(
     kind = checked_kind(preset)
     context: Any = bpy.context
     point = Vector(context.scene.cursor.location if location is None else location)
-    if len(point) != 3 or not all(map(math.isfinite, point)):
+    if len(point) != 3 or not all(map(math.isfinite, point[:])):
         raise SkidpadError(f"location must be three finite numbers, not {location!r}")
     _leave_edit_mode()
     with importers.undone_on_error():

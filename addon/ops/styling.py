@@ -119,7 +119,10 @@ class SKIDPAD_OT_apply_preset(AsksForFile, bpy.types.Operator):
     filepath: _filepath()
     filter_glob: _filter(files.SUFFIX)
     preset: bpy.props.EnumProperty(
-        name="Preset", description="Used if no file is given", items=enum_items(sim.Kind), options={"HIDDEN"}
+        name="Preset",
+        description="Used if no file is given",
+        items=enum_items(sim.Kind),
+        options={"HIDDEN", "SKIP_SAVE"},
     )
 
     @classmethod
@@ -127,7 +130,7 @@ class SKIDPAD_OT_apply_preset(AsksForFile, bpy.types.Operator):
         return sim.Kind[properties.preset].description if properties.is_property_set("preset") else ""
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[Any]:
-        chosen = self.filepath or self.properties.is_property_set("preset", ghost=False)
+        chosen = self.filepath or self.properties.is_property_set("preset")
         return self.execute(context) if chosen else super().invoke(context, event)
 
     def edit(self, root: bpy.types.Object) -> None:
@@ -139,7 +142,7 @@ class SKIDPAD_OT_add_preset(RigEdit, bpy.types.Operator):
 
     bl_idname = "skidpad.add_preset"
     bl_label = "Add Preset"
-    bl_options = {"INTERNAL"}
+    bl_options: set[Any] = {"INTERNAL"}
 
     # Blender's preset menu sets these two.
     name: bpy.props.StringProperty(name="Name", options={"SKIP_SAVE"})
@@ -157,7 +160,7 @@ class SKIDPAD_OT_export_preset(AsksForFile, bpy.types.Operator):
 
     bl_idname = "skidpad.export_preset"
     bl_label = "Export Preset"
-    bl_options = set()
+    bl_options: set[Any] = set()
 
     filepath: _filepath()
     filter_glob: _filter(files.SUFFIX)

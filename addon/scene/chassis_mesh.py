@@ -46,14 +46,14 @@ def _stands_alone(obj: bpy.types.Object) -> bool:
     return not (modifiers.helpers_of(obj) or modifiers.may_instance(obj))
 
 
-def _copy(evaluated: Any, matrix: Matrix, depsgraph: Any, live: bool) -> bpy.types.Object:
+def _copy(evaluated: Any, matrix: Any, depsgraph: Any, live: bool) -> bpy.types.Object:
     source = evaluated.original
     mesh = (
         source.data.copy()
         if live
         else bpy.data.meshes.new_from_object(evaluated, preserve_all_data_layers=True, depsgraph=depsgraph)
     )
-    copy = splitting.local_copy(source) if live else bpy.data.objects.new(source.name, mesh)
+    copy: Any = splitting.local_copy(source) if live else bpy.data.objects.new(source.name, mesh)
     copy.data, copy.parent = mesh, None
     copy.animation_data_clear()
     copy.constraints.clear()
@@ -65,7 +65,7 @@ def _copy(evaluated: Any, matrix: Matrix, depsgraph: Any, live: bool) -> bpy.typ
         mesh.transform(copy.matrix_basis.inverted_safe() @ matrix, shape_keys=True)
     style = settings_of(copy).style
     style.copied, style.replaced = True, False
-    colours.uncover(copy)
+    style.covered.clear()  # what it shows is now its own
     return copy
 
 
@@ -98,7 +98,9 @@ def _without_wheels(copies: list[Any], metres: float) -> tuple[list[Any], Detect
     for selection in (found.scenery, *(s for wheel in found.wheels for s in (wheel.spinning, wheel.carried))):
         for part, vertices in selection.items():
             labels[part][slice(None) if vertices is None else vertices] = TAKEN_OUT
-    kept, wheels, whole_meshes = [], [], []
+    kept: list[Any] = []
+    wheels: list[Any] = []
+    whole_meshes = []
     for source, label in zip(sources, labels, strict=True):
         pieces = {int(label[0]): source.obj}
         if label.min() != label.max():
@@ -128,7 +130,8 @@ def _match_wheels(root: bpy.types.Object, holder: Any, found: Detection, to_hold
     if min(len(found.wheels), len(wheels)) < 3:
         return False
     their_middle, their_size = _wheel_box(
-        [to_holder @ Vector(wheel.hub) for wheel in found.wheels], [w.width * metres for w in found.wheels]
+        [to_holder @ Vector(wheel.hub.tolist()) for wheel in found.wheels],
+        [w.width * metres for w in found.wheels],
     )
     middle, size = _wheel_box([wheel.hub.location for wheel in wheels], [wheel.width for wheel in wheels])
     if min(*size, *their_size) < 1e-3:
@@ -220,7 +223,7 @@ def replace_body(root: bpy.types.Object, source: Any, remove_wheels: bool, scene
         copies = _copies_of(source, scene)
         if copies and remove_wheels:
             copies, found = _without_wheels(copies, scene.unit_settings.scale_length)
-            axes = Matrix([np.cross(found.up, found.forward), -found.forward, found.up])
+            axes = Matrix(np.array([np.cross(found.up, found.forward), -found.forward, found.up]).tolist())
             to_holder = (axes * found.metres_per_unit).to_4x4()
         points = _points(copies, to_holder)
         if not len(points) or not np.ptp(points, axis=0).any():

@@ -25,12 +25,12 @@ HUB = 0.6  # no tyre has faces within this
 Slot = tuple[bpy.types.Object, int]
 
 
-def matrix_in(obj: bpy.types.Object, ancestor: bpy.types.Object) -> Matrix:
+def matrix_in(obj: Any, ancestor: bpy.types.Object) -> Matrix:
     """The object's transform in an ancestor's space. Unlike `matrix_world`, it is never out of date."""
     matrix = Matrix()
     while obj != ancestor:
         matrix = obj.matrix_parent_inverse @ obj.matrix_basis @ matrix
-        obj = obj.parent  # type: ignore[assignment]
+        obj = obj.parent
     return matrix
 
 
@@ -109,7 +109,7 @@ def _imported_wheel(spin: bpy.types.Object, meshes: list[Any]) -> dict[Slot, Fin
     """Tells the tyre's slots from the rim's by how far out their faces lie."""
     faces = {obj: _face_reach(obj, spin) for obj in meshes}
     radius = max(reach.max() for reach, _ in faces.values())
-    found = {}
+    found: dict[Slot, Finish] = {}
     for obj, (reach, slots) in faces.items():
         on_tyre = np.isin(slots, slots[reach > TREAD * radius])
         # Faces near the axis in a slot of the tyre: one texture covers the tyre and the rim.
@@ -128,7 +128,7 @@ def _coloured_material(root: bpy.types.Object, finish: Finish, slots: list[Slot]
     ours = [material for material in shown if finishes.finish_of(material) is finish]
     if not ours:
         return finishes.new_material(finish, root.name)
-    material = ours[0]
+    material: Any = ours[0]
     if material.library or material.users > ours.count(material) or material.get(finishes.SHARED_KEY):
         material = material.copy()
         material.pop(finishes.SHARED_KEY, None)
@@ -153,8 +153,9 @@ def apply_style(root: bpy.types.Object) -> None:
         for spin in (wheel.spin for wheel in stored.wheels if wheel.spin):
             if meshes := [obj for obj in hierarchy.below(spin) if obj in imported]:
                 roles |= _imported_wheel(spin, meshes)
+    free = [slot for slot in roles if slot not in wanted and not settings_of(slot[0]).style.copied]
     for finish, name in COLOUR_FIELDS.items():
-        slots = [slot for slot, role in roles.items() if role is finish and slot not in wanted]
+        slots = [slot for slot in free if roles[slot] is finish]
         if slots and getattr(style, f"use_{name}"):
             material = _coloured_material(root, finish, slots)
             finishes.set_colour(material, getattr(style, name))

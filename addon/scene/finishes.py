@@ -25,7 +25,7 @@ LOOKS = {
     Finish.STRIPE: Look((0.8, 0.8, 0.78), 0.4, coat=1),
     Finish.TRIM: Look((0.014, 0.014, 0.016), 0.42),
     Finish.UNDERSIDE: Look((0.006, 0.006, 0.007), 0.95),
-    Finish.GLASS: Look((0.006, 0.011, 0.015), 0.03, coat=1, alpha=0.72),
+    Finish.GLASS: Look((0.006, 0.011, 0.015), 0.03, coat=1, alpha=0.62),
     Finish.CHROME: Look((0.85, 0.85, 0.87), 0.14, 1),
     Finish.STEEL: Look((0.3, 0.3, 0.32), 0.4, 1),
     Finish.SEAT: Look((0.05, 0.045, 0.042), 0.7),
@@ -34,7 +34,7 @@ LOOKS = {
     Finish.TAIL_LAMP: Look((0.55, 0.004, 0.004), 0.2, coat=1, glow=0.3),
     Finish.REVERSING_LAMP: Look((0.75, 0.75, 0.75), 0.2, coat=1),
     Finish.INDICATOR: Look((0.9, 0.28, 0.01), 0.2, coat=1, glow=0.2),
-    Finish.TYRE: Look((0.016, 0.016, 0.017), 0.75),
+    Finish.TYRE: Look((0.024, 0.024, 0.025), 0.75),
     Finish.RIM: Look((0.7, 0.71, 0.73), 0.3, 0.8),
     Finish.TRACK: Look((0.07, 0.07, 0.075), 0.55, 0.8),
 }
@@ -49,7 +49,7 @@ def _shaders(material: Any) -> list[Any]:
     return [node for node in material.node_tree.nodes if node.type == "BSDF_PRINCIPLED"]
 
 
-def set_colour(material: bpy.types.Material, colour: Sequence[float]) -> None:
+def set_colour(material: Any, colour: Sequence[float]) -> None:
     material.diffuse_color = (*colour, 1)  # Solid view reads this, and not the nodes
     for shader in _shaders(material):
         shader.inputs["Base Color"].default_value = (*colour, 1)
@@ -65,7 +65,8 @@ def new_material(finish: Finish, owner: str) -> bpy.types.Material:
     material[FINISH_KEY] = finish.name
     if material.node_tree is None:  # before Blender 5, a new material has no nodes
         material.use_nodes = True
-    material.roughness, material.metallic = look.roughness, min(look.metallic, 0.5)
+    # Solid view has little to reflect, so metal goes dark there.
+    material.roughness, material.metallic = look.roughness, 0.4 * (look.metallic > 0.5)
     set_colour(material, look.colour)
     inputs = _shaders(material)[0].inputs
     inputs["Roughness"].default_value = look.roughness

@@ -36,8 +36,8 @@ def open_collection() -> bpy.types.Collection:
 
 def _append(filepath: str) -> None:
     """Appends the objects that the file's scenes show, or all of them if it holds no scene."""
-    library: Any = bpy.data.libraries.load(filepath)
-    with library as (source, target):
+    libraries: Any = bpy.data.libraries
+    with libraries.load(filepath) as (source, target):
         target.scenes = source.scenes[:1]
         target.objects = [] if source.scenes else source.objects
     collection = open_collection()

@@ -55,7 +55,7 @@ class _Surroundings:
 
     def __init__(self, root: bpy.types.Object, context: Any, origin: Vector) -> None:
         metres = context.scene.unit_settings.scale_length
-        shift = np.array(Matrix.Translation(-origin), dtype=np.float64)
+        shift = np.array(Matrix.Translation((-origin)[:]), dtype=np.float64)
         self.box = extent(root)
         width, length, _ = self.box[1] - self.box[0]
         obstacles, grounds = [np.empty((0, 2, 3))], [np.empty((0, 2, 3))]
@@ -99,18 +99,19 @@ class _Surroundings:
 
     def stand(self, point: Vector, ground: BVHTree) -> tuple[Matrix, float]:
         """The pose at this point, and the share of the footprint that has even ground beneath it."""
-        grid = list(itertools.product(np.linspace(*self.box[:, 0], 5), np.linspace(*self.box[:, 1], 11)))
+        low, high = self.box
+        grid = list(itertools.product(np.linspace(low[0], high[0], 5), np.linspace(low[1], high[1], 11)))
         starts = [point + Vector((x, y, max(self.box[1, 2], 2.0))) for x, y in grid]
         # With nothing below, the point may lie under a hill.
         hits = [ground.ray_cast(start, -UP)[0] or ground.ray_cast(start, UP)[0] for start in starts]
         under = np.array([hit - point for hit in hits if hit is not None]).reshape(-1, 3)
         if len(under) < len(grid):
-            return Matrix.Translation(point + UP * max(under[:, 2], default=0)), len(under) / len(grid)
+            return Matrix.Translation((point.x, point.y, max(under[:, 2], default=0))), len(under) / len(grid)
         slope = np.linalg.lstsq(np.c_[under[:, :2], np.ones(len(under))], under[:, 2], rcond=None)[0]
         # On the highest ground under the body and the wheels, so that none of them starts inside it.
         height = (under[:, 2] - under[:, :2] @ slope[:2]).max()
-        up = Vector((-slope[0], -slope[1], 1)).normalized()
-        back = Vector((0, 1, slope[1])).normalized()
+        up: Any = Vector((-slope[0], -slope[1], 1)).normalized()
+        back: Any = Vector((0, 1, slope[1])).normalized()
         pose = Matrix((back.cross(up), back, up)).transposed().to_4x4()
         pose.translation = point + UP * height
         return pose, 1.0 if up.z > STEEPEST and height - slope[2] < STEP else 0.5

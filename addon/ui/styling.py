@@ -75,7 +75,7 @@ class SKIDPAD_PT_look(VehiclePanel, bpy.types.Panel):
 class SKIDPAD_PT_chassis_mesh(VehiclePanel, bpy.types.Panel):
     bl_label = "Chassis Mesh"
     bl_parent_id = "SKIDPAD_PT_look"
-    bl_options = set()
+    bl_options: set[Any] = set()
 
     def draw(self, context: bpy.types.Context) -> None:
         root: Any = root_of(context.object)

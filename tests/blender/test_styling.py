@@ -188,3 +188,33 @@ def test_a_bad_file_is_named_and_changes_nothing(tmp_path, name):
     with pytest.raises(api.SkidpadError, match=name):
         api.set_chassis_mesh(root, tmp_path / name)
     assert all_blocks() == before and not bpy.data.objects["Car Body"].hide_render
+
+
+def test_a_body_copied_from_another_vehicle_keeps_its_paint():
+    root, donor = api.add_vehicle("KART"), api.add_vehicle("KART")
+    donor.skidpad.style.paint_colour = GREEN
+    holder = api.set_chassis_mesh(root, donor)
+    donor.skidpad.style.paint_colour = RED
+    shown = set().union(*map(colours, holder.children))
+    assert GREEN in shown and RED not in shown
+
+
+def test_colours_and_presets_work_on_a_library_override_and_are_saved(tmp_path):
+    api.add_vehicle("KART")
+    kit = bpy.data.collections.new("Kit")
+    for obj in bpy.data.objects:
+        kit.objects.link(obj)
+    bpy.data.libraries.write(str(tmp_path / "kart.blend"), {kit})
+    bpy.ops.wm.read_homefile(use_empty=True)
+    with bpy.data.libraries.load(str(tmp_path / "kart.blend"), link=True) as (_, linked):
+        linked.collections = ["Kit"]
+    linked.collections[0].override_hierarchy_create(
+        bpy.context.scene, bpy.context.view_layer, do_fully_editable=True
+    )
+    root = bpy.context.scene.objects["Kart"]
+    root.skidpad.style.tyre_colour, root.skidpad.style.rim_colour = RED, GREEN
+    api.apply_preset(root, "BUGGY")
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "shot.blend"))
+    bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "shot.blend"))
+    root = bpy.context.scene.objects["Kart"]
+    assert {RED, GREEN} <= colours(tyre(root)) and root.skidpad.controller.drive == "ALL"

@@ -8,7 +8,7 @@ from .model import Axle, Model, Suspension
 from .shapes import block, tube
 from .wheels import CHEVRON, WheelStyle
 
-LIFT = 1.15  # m, of the body above the pickup's
+LIFT = 1.22  # m, of the body above the pickup's
 
 
 def build() -> Model:
@@ -34,9 +34,9 @@ def build() -> Model:
         fittings.engine(0, -1.65, 1.1, 1.1),
         fittings.lamp_row(1.06, 2.0, 1.1, 5, 0.1),
     )
-    bars = [[(0.36, -2.3, 1.62), (0.36, 2.4, 1.62)]]
-    bars += [[(0.36, -2.3, 1.62), (0.22, -1.95, 0.88), (0.22, 1.95, 0.88), (0.36, 2.4, 1.62)]]
-    bars += [[(0.36, y, 1.62), (0.22, y + lean, 0.88)] for y in (-0.65, 0.65) for lean in (-0.6, 0.6)]
+    bars = [[(0.36, -2.3, 1.69), (0.36, 2.4, 1.69)]]
+    bars += [[(0.36, -2.3, 1.69), (0.22, -1.95, 0.88), (0.22, 1.95, 0.88), (0.36, 2.4, 1.69)]]
+    bars += [[(0.36, y, 1.69), (0.22, y + lean, 0.88)] for y in (-0.65, 0.65) for lean in (-0.6, 0.6)]
     frame = joined(
         both_sides(
             *(tube(bar, 0.045, Finish.STRIPE, 0.12) for bar in bars),
@@ -57,5 +57,5 @@ def build() -> Model:
         pickup.STEERING._replace(centre=(x, y, z + LIFT)),
         (0.16, 0.015, 0.45),
         (0.35, 0.8, 0.02),
-        Suspension((0.2, 0.88), (0.42, 1.85), 0.33, 0.05),
+        Suspension((0.2, 0.88), (0.42, 1.9), 0.33, 0.05),
     )

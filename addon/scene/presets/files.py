@@ -44,7 +44,7 @@ def installed() -> dict[str, Path]:
 
 
 def _values(settings: Any) -> dict[str, Any]:
-    values = {spec.name: getattr(settings, spec.name) for spec in fields.specs(type(settings))}
+    values = {spec.name: getattr(settings, spec.name) for spec in fields.specs(settings.__class__)}
     return {name: value.name if isinstance(value, fields.Choice) else value for name, value in values.items()}
 
 
@@ -67,7 +67,7 @@ def write(path: Path, vehicle: sim.Vehicle, kind: sim.Kind, overwrite: bool) -> 
 
 def _settings(blank: Any, values: Any, owner: str, *more: fields.Spec) -> Any:
     """`blank` with these values, checked. A field that is left out keeps its default."""
-    specs = {spec.name: spec for spec in (*fields.specs(type(blank)), *more)}
+    specs = {spec.name: spec for spec in (*fields.specs(blank.__class__), *more)}
     if not isinstance(values, dict):
         raise SkidpadError(f"{owner} must be a table of fields")
     if unknown := sorted(values.keys() - specs.keys()):

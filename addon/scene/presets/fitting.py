@@ -29,13 +29,13 @@ def sized_as(vehicle: sim.Vehicle, kind: sim.Kind) -> sim.Vehicle:
     return sim.sized_vehicle(vehicle.wheels, corners, kind)
 
 
-def _carried(own: Any, value: Any, standard: Any, own_standard: Any, growth: float) -> Any:
-    """`own` with the fields of `value`. The standards are what sizing gives the preset's vehicle and ours."""
+def _carried(own: Any, growth: float, others: list[Any]) -> Any:
+    """`own` with the preset's fields. `others` are the preset's group, its standard, and our standard."""
     values = {}
-    for spec in fields.specs(type(own)):
+    for spec in fields.specs(own.__class__):
         if spec.name in KEPT:
             continue
-        new, before, after = (getattr(group, spec.name) for group in (value, standard, own_standard))
+        new, before, after = (getattr(group, spec.name) for group in others)
         if spec.unit.size_exponent:
             gain = growth**spec.unit.size_exponent
             if before == after == spec.default:  # sizing does not set it
@@ -60,7 +60,7 @@ def fitted(preset: sim.Vehicle, kind: sim.Kind, target: sim.Vehicle) -> sim.Vehi
     standard, own_standard = sized_as(preset, kind), sized_as(target, kind)
     growth = (own_standard.body.mass / standard.body.mass) ** (1 / 3)
     groups = {
-        name: _carried(own, *(getattr(other, name) for other in (preset, standard, own_standard)), growth)
+        name: _carried(own, growth, [getattr(other, name) for other in (preset, standard, own_standard)])
         for name, own in groups_of(target).items()
     }
     wheels, axles = [], list(target.axles)
@@ -69,8 +69,8 @@ def fitted(preset: sim.Vehicle, kind: sim.Kind, target: sim.Vehicle) -> sim.Vehi
     for index, nearest in enumerate(apart.argmin(axis=1)):
         own = target.wheels[index]
         others = ((preset, nearest), (standard, nearest), (own_standard, index))
-        wheels.append(_carried(own, *(other.wheels[at] for other, at in others), growth))
+        wheels.append(_carried(own, growth, [other.wheels[at] for other, at in others]))
         axles[own.axle] = _carried(
-            axles[own.axle], *(other.axles[other.wheels[at].axle] for other, at in others), growth
+            axles[own.axle], growth, [other.axles[other.wheels[at].axle] for other, at in others]
         )
     return dataclasses.replace(target, wheels=wheels, axles=axles, **groups)
