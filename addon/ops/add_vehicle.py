@@ -26,7 +26,7 @@ class SKIDPAD_OT_add_vehicle(bpy.types.Operator):
         return {"FINISHED"}
 
 
-def _draw_in_add_menu(menu: Any, context: bpy.types.Context) -> None:
+def _draw_in_add_menu(menu: Any, context: Any = None) -> None:
     menu.layout.operator_menu_enum(SKIDPAD_OT_add_vehicle.bl_idname, "preset", text="Vehicle", icon="AUTO")
 
 

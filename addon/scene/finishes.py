@@ -31,7 +31,7 @@ LOOKS = {
     Finish.SEAT: Look((0.05, 0.045, 0.042), 0.7),
     Finish.ACCENT: Look((0.65, 0.03, 0.015), 0.35),
     Finish.HEADLAMP: Look((0.85, 0.92, 1.0), 0.15, 0.3, coat=1, glow=0.5),
-    Finish.TAIL_LAMP: Look((0.55, 0.004, 0.004), 0.2, coat=1, glow=0.3),
+    Finish.TAIL_LAMP: Look((0.8, 0.008, 0.006), 0.2, coat=1, glow=0.25),
     Finish.REVERSING_LAMP: Look((0.75, 0.75, 0.75), 0.2, coat=1),
     Finish.INDICATOR: Look((0.9, 0.28, 0.01), 0.2, coat=1, glow=0.2),
     Finish.TYRE: Look((0.024, 0.024, 0.025), 0.75),
@@ -75,6 +75,8 @@ def new_material(finish: Finish, owner: str) -> bpy.types.Material:
     inputs["Alpha"].default_value = look.alpha
     inputs["Emission Color"].default_value = (*look.colour, 1)
     inputs["Emission Strength"].default_value = look.glow
+    if look.alpha < 1:
+        material.surface_render_method = "BLENDED"  # dithered glass is grainy in EEVEE
     if look.roughness > 0.6:  # rubber and cloth go grey under a bright sky otherwise
         inputs["Specular IOR Level"].default_value = 0.2
     return material

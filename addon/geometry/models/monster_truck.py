@@ -12,7 +12,7 @@ LIFT = 1.22  # m, of the body above the pickup's
 
 
 def build() -> Model:
-    axles = (Axle(-1.6, 2.85, 0.84, 1.0), Axle(1.6, 2.85, 0.84, 1.0))
+    axles = (Axle(-1.55, 2.85, 0.84, 1.0), Axle(1.55, 2.85, 0.84, 1.0))
     shell, top = pickup.coachwork([Arch(axle.y, 0.27, 0.75, 0.5, 1.06, 3.0) for axle in axles])
     side = Canvas(shell.mesh, "side")
     flames = [
@@ -46,7 +46,7 @@ def build() -> Model:
             ),
         ),
         *(block((0, axle.y, 0.88), (0.46, 0.46, 0.4), Finish.TRIM, 0.17) for axle in axles),
-        tube([(0, -1.6, 0.88), (0, 0, 1.15), (0, 1.6, 0.88)], 0.055, Finish.STEEL),
+        tube([(0, -1.55, 0.88), (0, 0, 1.15), (0, 1.55, 0.88)], 0.055, Finish.STEEL),
         block((0, 0, 1.28), (0.55, 0.9, 0.55), Finish.TRIM, 0.08),
     )
     x, y, z = pickup.STEERING.centre
