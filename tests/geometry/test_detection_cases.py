@@ -67,6 +67,17 @@ def test_a_flat_spot_does_not_tilt_a_cambered_and_steered_wheel():
         assert np.linalg.norm(np.cross(wheel.hub - hub, axis)) < 1e-4
 
 
+def test_a_tyre_without_edge_loops_runs_true():
+    steps = np.mgrid[:24, :96].reshape(2, -1) + np.random.default_rng(0).uniform(-0.4, 0.4, (2, 24 * 96))
+    section, angle = 2 * np.pi * steps / [[24], [96]]
+    radial = 0.25 + 0.1 * np.cos(section)
+    vertices = np.c_[0.1 * np.sin(section), radial * np.sin(angle), radial * np.cos(angle)]
+    vehicle = car([(vertices, torus(0.25, 0.1, 96, 24)[1])], camber=0.13, steer=0.35)
+    for wheel, (hub, axis, _) in zip(detect(vehicle.parts).wheels, vehicle.wheels, strict=True):
+        assert 2 * RADIUS * np.linalg.norm(wheel.axis - axis) < 1e-3
+        assert 2 * np.linalg.norm(np.cross(wheel.hub - hub, axis)) < 1e-3
+
+
 @pytest.mark.parametrize("has_loose_tyres", [False, True])
 def test_wheels_welded_to_their_axle(has_loose_tyres):
     vehicle = car([torus(0.29, 0.06, 32, 8)]) if has_loose_tyres else car()

@@ -24,12 +24,14 @@ def find_belts(stance: Stance, low: Floats, high: Floats) -> Mask:
     under &= (high[:, 2] > 0.02 * radius) | (high[:, 1] - low[:, 1] < 2 * radius)  # not a road marking
     stations = np.linspace(hubs[:, 1].min(), hubs[:, 1].max(), STATIONS)
     stations = stations[np.abs(stations[:, None] - hubs[:, 1]).min(axis=1) > 0.7 * radius]
+    axles = np.sort([hubs[axle, 1].mean() for axle in stance.axles])
+    stations = np.r_[stations, (axles[1:] + axles[:-1]) / 2]  # close-set wheels leave no others
     slack = 0.25 * radius  # between links
     for side in (low[:, 0] > 0, low[:, 0] < 0):
         run = np.flatnonzero(under & side)
         run = run[~_within_wheels(low[run], high[run], hubs, stance)]
         covered = (low[run, 1, None] - slack < stations) & (high[run, 1, None] + slack > stations)
-        if not len(run) or (len(stations) and covered.any(axis=0).mean() < 0.7):
+        if covered.any(axis=0).mean() < 0.7:
             return np.zeros(len(low), dtype=bool)
         belts[run] = True
     return belts

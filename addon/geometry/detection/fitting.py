@@ -39,7 +39,9 @@ def trued(pieces: Pieces, disc: Disc) -> Disc:
             break  # too few, or all on one side
         lean, shift = np.linalg.solve(normal, flat.T @ np.c_[tilt, miss][looped]).T @ plane
         centre, axis = centre + shift, unit(axis - lean)
-    return replace(disc, centre=centre, axis=axis)
+    # A remeshed tyre has no loops, only edges that fit by chance. Its moments are the better guide.
+    has_loops = np.count_nonzero(looped) > 0.02 * len(looped)
+    return replace(disc, centre=centre, axis=axis) if has_loops else disc
 
 
 def measured(pieces: Pieces, disc: Disc, vertices: Ints) -> Disc:

@@ -60,7 +60,12 @@ def assemble(model: Model, disc: Disc, free: Mask, two_sided: bool, belted: bool
     repeats = _repeats(near, pieces.area[near.pieces], disc.axis)
     hugging = within & (near.inner < 1.05) & (near.outer < 1.7) & (np.abs(near.along) < half + 0.2)
     tread = hugging & (repeats >= 8)
-    casing = hugging & (near.inner > 0.75) & (near.outer > 1.04)
+    casing = (
+        hugging
+        & (near.inner > 0.75)
+        & (near.outer > 1.04)
+        & (np.maximum(near.outboard, -near.inboard) < half + 0.3)
+    )
     if casing.any() and _goes_round(pieces.points[pieces.vertices_of(near.pieces[casing])], disc):
         tread |= casing  # blocks of uneven pitch, or a tyre in fragments
     reach = near.outer[tread].max(initial=1.0)
