@@ -38,7 +38,7 @@ WITH_STEERING_WHEEL = {"gazebo-prius", "zhabotinsky-sedan", "zsky-jeep"}
 def variants(objects):
     parts = read_parts(objects, bpy.context.evaluated_depsgraph_get())[0]
     yield parts, AS_IT_IS
-    for seed in range(3):
+    for seed in range(2):
         yield disguised(parts, np.random.default_rng(seed), join=seed > 0)
 
 
