@@ -2,8 +2,10 @@
 
 from collections.abc import Container
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Any
 
+import bpy
 import numpy as np
 
 from ...sim import SkidpadError
@@ -53,13 +55,14 @@ class Gatherer:
 
     def gather(self, depsgraph: Any, sources: Container[Any], vehicle_parts: Container[Any]) -> list[Batch]:
         groups: dict[tuple[Any, ...], tuple[Batch | None, list[int]]] = {}
-        parent, source, row = None, None, -1
+        parent, source, row, starts_with_instances = None, None, -1, False
         for row, instance in enumerate(depsgraph.object_instances):
             obj, instancer = instance.object, instance.parent
             if instancer is None:
                 parent, source = None, obj.original
             elif instancer != parent:
                 parent, source = instancer, instancer.original
+                starts_with_instances |= row < 2
             if source not in sources or obj.type != "MESH":
                 continue
             owner = obj.original
@@ -73,9 +76,7 @@ class Gatherer:
                 group = groups[key] = (self._batch(source, owner, obj, instancer is not None), [])
             group[1].append(row)
 
-        matrices = np.empty((row + 1, 4, 4), np.float32)
-        depsgraph.object_instances.foreach_get("matrix_world", matrices.ravel())
-        placed = matrices.transpose(0, 2, 1).astype(np.float64)
+        placed = _matrices(depsgraph, row + 1, starts_with_instances)
         batches = []
         for batch, rows in groups.values():
             if batch is not None:
@@ -118,3 +119,17 @@ class Gatherer:
             known = self._before.get(uid) if lasting else None
             self._now[uid] = known or _Read(read_shape(mesh, owner.name))
         return self._now[uid]
+
+
+def _matrices(depsgraph: Any, count: int, starts_with_instances: bool) -> np.ndarray:
+    """The world matrix of everything that the graph lists."""
+    if starts_with_instances and bpy.app.version < (5, 2):
+        # Here `foreach_get` never frees the first object's instances: 220 bytes each, on every call.
+        columns = (
+            column[:] for each in depsgraph.object_instances for column in each.matrix_world.copy().col
+        )
+        values = np.fromiter(chain.from_iterable(columns), np.float32)
+    else:
+        values = np.empty(16 * count, np.float32)
+        depsgraph.object_instances.foreach_get("matrix_world", values)
+    return np.ascontiguousarray(values.reshape(-1, 4, 4).transpose(0, 2, 1), np.float64)
