@@ -35,7 +35,11 @@ class SKIDPAD_OT_rig(bpy.types.Operator):
         options={"SKIP_SAVE"},
     )
     kind: bpy.props.EnumProperty(
-        name="Kind", description="What to size the physics as", items=_KINDS, options={"SKIP_SAVE"}
+        name="Kind",
+        description="What to size the physics as",
+        items=_KINDS,
+        default="AUTO",
+        options={"SKIP_SAVE"},
     )
     generate_wheels: bpy.props.BoolProperty(
         name="Generate Wheels", description="Give the model wheels if none are found", options={"SKIP_SAVE"}

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import bpy
 import gpu
+from bpy_extras.view3d_utils import region_2d_to_origin_3d, region_2d_to_vector_3d
 from gpu_extras.batch import batch_for_shader
 from mathutils import Matrix, Vector
 
@@ -57,7 +58,7 @@ def _move_face(body: Any, axis: int, side: int, reach: float) -> None:
     body.box_centre[axis] = side * (opposite + size / 2)
 
 
-def handles(root: bpy.types.Object) -> list[Handle]:
+def handles(root: Any) -> list[Handle]:
     stored = settings_of(root)
     if stored.gizmos == "BODY":
         body = stored.body
@@ -118,6 +119,66 @@ class SKIDPAD_GT_outline(bpy.types.Gizmo):
         gpu.state.blend_set("NONE")
 
 
+def _prism(
+    start: float, end: float, start_width: float, end_width: float
+) -> list[tuple[float, float, float]]:
+    """The triangles of a closed, four-sided shape along Z."""
+    square = [(1, 1), (-1, 1), (-1, -1), (1, -1)]
+    low, high = ([(x * w, y * w, z) for x, y in square] for w, z in ((start_width, start), (end_width, end)))
+    quads = [low, high, *((low[i - 1], low[i], high[i], high[i - 1]) for i in range(4))]
+    return [quad[corner] for quad in quads for corner in (0, 1, 2, 0, 2, 3)]
+
+
+class SKIDPAD_GT_handle(bpy.types.Gizmo):
+    """Drags one of `handles`. It is looked up at each use, because an undo frees what it points at."""
+
+    bl_idname = "SKIDPAD_GT_handle"
+    __slots__ = ("arrow", "grip", "index", "is_arrow", "knob", "start")
+
+    def setup(self) -> None:
+        self.knob = self.new_custom_shape("TRIS", _prism(-0.07, 0.07, 0.07, 0.07))
+        self.arrow = self.new_custom_shape("TRIS", _prism(0, 0.5, 0.015, 0.015) + _prism(0.5, 0.75, 0.06, 0))
+        self.color_highlight, self.alpha, self.alpha_highlight = (1, 1, 1), 0.9, 1
+        self.use_draw_modal = True
+
+    def draw(self, context: bpy.types.Context) -> None:
+        self.draw_select(context, None)
+
+    def draw_select(self, context: bpy.types.Context, select_id: Any) -> None:
+        self.draw_custom_shape(self.arrow if self.is_arrow else self.knob, select_id=select_id)
+
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[Any]:
+        handle, self.grip = self._pointed_at(context, event)
+        self.start = handle.value
+        return {"RUNNING_MODAL"}
+
+    def modal(self, context: bpy.types.Context, event: bpy.types.Event, tweak: Any) -> set[Any]:
+        handle, value = self._pointed_at(context, event)
+        handle.change(self.start + (value - self.grip) * (0.1 if "PRECISE" in tweak else 1))
+        context.area.tag_redraw()
+        return {"RUNNING_MODAL"}
+
+    def exit(self, context: Any, cancel: bool) -> None:
+        if cancel:
+            handles(root_of(context.object))[self.index].change(self.start)
+        else:
+            bpy.ops.ed.undo_push(message="Adjust Rig")  # `use_undo` is missing from Blender 4.3
+        context.area.tag_redraw()
+
+    def _pointed_at(self, context: Any, event: bpy.types.Event) -> tuple[Handle, float]:
+        """The handle, and the value at which it would be nearest to the mouse."""
+        root: Any = root_of(context.object)
+        handle = handles(root)[self.index]
+        view = context.region, context.region_data, (event.mouse_region_x, event.mouse_region_y)
+        eye, ray = region_2d_to_origin_3d(*view), region_2d_to_vector_3d(*view)
+        matrix = settings_of(root).chassis.matrix_world
+        base, along = matrix @ handle.base, matrix.to_3x3() @ handle.direction
+        across = along - along.project(ray)
+        if across.length < 0.05 * along.length:  # seen end on
+            return handle, handle.value
+        return handle, (eye - base).dot(across) / along.dot(across)
+
+
 class SKIDPAD_GGT_rig(bpy.types.GizmoGroup):
     bl_label = "Skidpad Rig"
     bl_space_type = "VIEW_3D"
@@ -138,11 +199,9 @@ class SKIDPAD_GGT_rig(bpy.types.GizmoGroup):
 
     def setup(self, context: bpy.types.Context) -> None:
         self.gizmos.new(SKIDPAD_GT_outline.bl_idname).hide_select = True
-        self.sliders = [self.gizmos.new("GIZMO_GT_arrow_3d") for _ in range(MOST_HANDLES)]
+        self.sliders: list[Any] = [self.gizmos.new(SKIDPAD_GT_handle.bl_idname) for _ in range(MOST_HANDLES)]
         for index, slider in enumerate(self.sliders):
-            slider.target_set_handler("offset", get=partial(_offset, index), set=partial(_set_offset, index))
-            slider.color_highlight, slider.alpha, slider.alpha_highlight = (1, 1, 1), 0.9, 1
-            slider.use_undo = True
+            slider.index, slider.is_arrow = index, False
 
     def draw_prepare(self, context: bpy.types.Context) -> None:
         root: Any = root_of(context.object)
@@ -151,29 +210,9 @@ class SKIDPAD_GGT_rig(bpy.types.GizmoGroup):
             slider.hide = handle is None
             if handle is not None:
                 along = (matrix.to_3x3() @ handle.direction).to_track_quat("Z", "Y")
-                slider.matrix_basis = Matrix.LocRotScale(matrix @ handle.base, along, None)
-                slider.matrix_offset = Matrix.Translation((0, 0, handle.value * _scale(root, handle)))
-                slider.color = handle.colour
-                slider.draw_style, slider.length = ("NORMAL", 0.7) if handle.is_arrow else ("BOX", 0.0)
-                slider.scale_basis = 1.0 if handle.is_arrow else 1.4
+                place = matrix @ (handle.base + handle.direction * handle.value)
+                slider.matrix_basis = Matrix.LocRotScale(place, along, None)
+                slider.color, slider.is_arrow = handle.colour, handle.is_arrow
 
 
-def _scale(root: bpy.types.Object, handle: Handle) -> float:
-    """Blender units along a handle for each metre of its value."""
-    return max((settings_of(root).chassis.matrix_world.to_3x3() @ handle.direction).length, TOLERANCE)
-
-
-# Handles are looked up at each call, because an undo frees the data that an earlier one pointed at.
-def _offset(index: int) -> float:
-    root = root_of(bpy.context.object)
-    found = handles(root)[index : index + 1] if root else []
-    return found[0].value * _scale(root, found[0]) if root and found else 0.0
-
-
-def _set_offset(index: int, offset: float) -> None:
-    root: Any = root_of(bpy.context.object)
-    handle = handles(root)[index]
-    handle.change(offset / _scale(root, handle))
-
-
-CLASSES = (SKIDPAD_GT_outline, SKIDPAD_GGT_rig)
+CLASSES = (SKIDPAD_GT_outline, SKIDPAD_GT_handle, SKIDPAD_GGT_rig)

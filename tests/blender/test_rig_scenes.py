@@ -6,13 +6,14 @@ import bpy
 import numpy as np
 import pytest
 import unrigged as models
+from cars import key_intent
 from mathutils import Euler, Matrix, Vector
 from unrigged import HUBS, assert_base_rig, assert_same_shape, seen, seen_on, snapshot
 
 from skidpad import api
 from skidpad.scene import compat
 from skidpad.scene.rigging import assembling
-from skidpad.scene.vehicles import root_of
+from skidpad.scene.vehicles import root_of, roots_in
 
 
 def one_mesh():
@@ -251,7 +252,7 @@ def test_a_duplicate_unrigs_by_itself(scene, build, linked):
 
 
 @pytest.mark.parametrize("build", [models.car, one_mesh, mirrored_about_an_empty, animated])
-@pytest.mark.parametrize("way", ["instance", "collection", "objects"])
+@pytest.mark.parametrize("way", ["instance", "collection", "objects", "override"])
 def test_a_linked_model_is_rigged_through_overrides(scene, tmp_path, build, way):
     build()
     scene.frame_set(1)
@@ -266,6 +267,8 @@ def test_a_linked_model_is_rigged_through_overrides(scene, tmp_path, build, way)
         instance_of(car)
     elif way == "collection":
         top.children.link(car)
+    elif way == "override":
+        car.override_hierarchy_create(bpy.context.scene, bpy.context.view_layer)
     else:
         for obj in car.objects:
             top.objects.link(obj)
@@ -283,7 +286,47 @@ def test_a_linked_model_is_rigged_through_overrides(scene, tmp_path, build, way)
     api.unrig(the_root())
     bpy.context.scene.frame_set(1)
     assert {key: value for key, value in snapshot().items() if key != "collections"} == state
-    assert not any(block.override_library for block in (*bpy.data.objects, *bpy.data.collections))
+    assert any(block.override_library for block in (*bpy.data.objects, *bpy.data.collections)) == (
+        way == "override"
+    )
+
+
+@pytest.mark.parametrize("way", ["duplicated", "appended", "overridden"])
+def test_each_copy_of_a_rig_drives_by_itself(scene, tmp_path, way):
+    one_mesh()
+    root, library = api.rig(scene.objects), str(tmp_path / "library.blend")
+    key_intent(root, "throttle", {1: 1})
+    scene.frame_end = 24
+    bpy.ops.skidpad.bake()
+    if way == "duplicated":
+        models.select(list(scene.objects))
+        bpy.ops.object.duplicate()
+    else:
+        scene.collection.children.link(stored_away(list(scene.objects), "Car"))
+        bpy.ops.wm.save_as_mainfile(filepath=library)
+        bpy.ops.wm.read_homefile(use_empty=True)
+        scene = bpy.context.scene
+        for _ in range(2):
+            with bpy.data.libraries.load(library, link=way == "overridden") as (_, loaded):
+                loaded.collections = ["Car"]
+            if way == "appended":
+                scene.collection.children.link(loaded.collections[0])
+            else:
+                loaded.collections[0].override_hierarchy_create(
+                    scene, bpy.context.view_layer, do_fully_editable=True
+                )
+    first, second = roots_in(scene)
+    second.location.x, second.scale = 10, (1.2, 1, 1)
+    second.animation_data_clear()
+    second.skidpad.intent.throttle = -1
+    scene.frame_end = 24
+    bpy.ops.skidpad.bake()
+    names = first.name, second.name
+    models.reopen(tmp_path / "shot.blend")
+    bpy.context.scene.frame_set(24)
+    first, second = (bpy.context.scene.objects[name] for name in names)
+    assert seen_on(first)[:, 1].mean() < -1 and seen_on(second)[:, 1].mean() > 0.5
+    assert np.ptp(seen_on(second)[:, 0]) == pytest.approx(1.2 * np.ptp(seen_on(first)[:, 0]), rel=0.01)
 
 
 def with_a_nose():
@@ -344,6 +387,12 @@ def test_the_options_of_the_redo_panel():
     assert np.ptp(seen()[:, 1]) == pytest.approx(8.4, rel=1e-4)
     np.testing.assert_allclose([wheel.hub.location[:] for wheel in root.skidpad.wheels], 2 * HUBS, atol=5e-3)
     assert root.skidpad.kind == "BUGGY" and root.scale[:] == (1, 1, 1)
+
+
+def test_the_kind_is_guessed_unless_chosen():
+    models.select(with_a_nose())
+    bpy.ops.skidpad.rig(real_length=12)
+    assert bpy.context.object.skidpad.kind == "TRUCK"
 
 
 def test_steer_is_undone_and_camber_is_kept():
@@ -435,11 +484,13 @@ def test_a_door_keeps_its_animation(scene):
 
 def test_a_body_alone_is_offered_generated_wheels():
     body = models.body()
+    models.box("Floor", (0, 0, 0.3), (40, 40, 0.1))
     state = snapshot()
     with pytest.raises(api.NoWheelsError, match="No wheels found in Body.*Generate Wheels"):  # noqa: RUF043
         api.rig(body)
     root = api.rig(body, generate_wheels=True)
     assert [len(wheel.spin.children) for wheel in root.skidpad.wheels] == [1] * 4
+    assert seen_on(root)[:, 2].min() == pytest.approx(0.35, abs=0.01)
     api.unrig(root)
     assert snapshot() == state
 

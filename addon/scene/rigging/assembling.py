@@ -37,8 +37,11 @@ def rig(
     before = set(bpy.data.objects)
     try:
         model = survey(selected, flip_forward, generate_wheels)
+        stand_ins: dict[Any, Any] = {}
         while (linked := [obj for obj in model.objects if obj.library]) or model.closed:
-            stand_ins = opening.override(linked, journal) if linked else {}
+            if stuck := next((obj for obj in linked if obj in stand_ins), None):
+                raise SkidpadError(f"{stuck.name} is linked and cannot be overridden; make it local first")
+            stand_ins |= opening.override(linked, journal) if linked else {}
             for obj in () if linked else model.closed:
                 opening.open_instancer(obj, journal)
             model = survey([stand_ins.get(obj, obj) for obj in model.objects], flip_forward, generate_wheels)
@@ -60,9 +63,12 @@ def unrig(root: bpy.types.Object) -> Objects:
     bpy.context.view_layer.update()
     stored, journal = settings_of(root), own_journal(root)
     pivots = [part for wheel in stored.wheels for part in (wheel.hub, wheel.spin)]
-    pivots += [stored.chassis, stored.steering_wheel]
-    members = Family().with_descendants([root])
-    # The steering wheel field may name an object of the user's own.
+    pivots.append(stored.chassis)
+    # The steering wheel field may name an object of the model's own.
+    column = stored.steering_wheel
+    if column and column.parent == stored.chassis and not journal.of(column).parenting:
+        pivots.append(column)
+    members = [obj for obj in Family().with_descendants([root]) if obj.users_collection]
     doomed = {root, *(obj for obj in pivots if obj and obj.type == "EMPTY" and root_of(obj) == root)}
     doomed |= {obj for obj in pivots if obj and not obj.users_collection and obj.users == 1}
     remaining = [obj for obj in members if obj not in doomed and not journal.of(obj).made]
@@ -114,11 +120,14 @@ def _assemble(
     vehicle.name = f"{top.name} Rig"
     vehicle = vehicle.checked()
     upright = framing.is_upright(frame, found.wheels[0], set(model.objects))
-    pose = framing.root_pose(frame, upright, growth, *_pivot_and_heights(model, top))
+    location, rotation = framing.root_pose(frame, upright, growth, *_pivot_and_heights(model, top))
+    if upright and growth == 1 and not model.has_wheels:  # a body that lay on the ground now stands on it
+        sunk = max(w.radius - framing.ground_depth(frame, w, set(model.objects)) for w in found.wheels)
+        location += Vector(frame.axes[2]) * max(float(sunk), 0)
 
     collection = editable_collections(top)[0]
     root = skeleton.build(vehicle, kind, scene, collection)
-    root.location, root.rotation_euler = pose
+    root.location, root.rotation_euler = location, rotation
     stored, to_vehicle = settings_of(root), frame.matrix
     destinations = {BODY: Destination(stored.chassis, to_vehicle)}
     for index, group in zip(order, stored.wheels, strict=True):
@@ -127,9 +136,10 @@ def _assemble(
             journal.made(add_generated_wheel(group.spin, group.radius, group.width))
     if found.steering_wheel:
         destinations[STEERING_WHEEL] = _steering_column(root, found.steering_wheel, frame)
+        journal.made(stored.steering_wheel)
     left_out = [obj.name for obj, label in model.labels.items() if np.any(label == LEFT_OUT)]
     holder = skeleton.add_empty(f"{root.name} Left Out", None, collection, 0.1)
-    destinations[LEFT_OUT] = Destination(holder, Matrix())
+    destinations[LEFT_OUT] = Destination(holder, Matrix(), "Scenery")
 
     opening.make_editable(model.objects)
     distribute(model.objects, model.labels, destinations, journal, LEFT_OUT, [model.body])
@@ -160,8 +170,8 @@ def wheel_destinations(
     group.hub.rotation_euler[1] = mounting.camber
     to_wheel = mounting.matrix.inverted() @ to_vehicle
     return {
-        hub_label(index): Destination(group.hub, to_wheel),
-        spin_label(index): Destination(group.spin, to_wheel),
+        hub_label(index): Destination(group.hub, to_wheel, f"{group.name} Carrier"),
+        spin_label(index): Destination(group.spin, to_wheel, f"{group.name} Wheel"),
     }
 
 
@@ -171,7 +181,7 @@ def _steering_column(root: bpy.types.Object, found: DetectedSteeringWheel, frame
     pivot.location = frame.points(found.centre)
     pivot.delta_rotation_euler = Vector(frame.axes @ found.axis).to_track_quat("Z", "Y").to_euler()
     stored.steering_wheel = pivot
-    return Destination(pivot, pivot.matrix_basis.inverted() @ frame.matrix)
+    return Destination(pivot, pivot.matrix_basis.inverted() @ frame.matrix, "Steering Wheel")
 
 
 def _pivot_and_heights(model: Survey, top: bpy.types.Object) -> tuple[Vector, tuple[float, float]]:

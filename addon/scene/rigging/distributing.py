@@ -26,6 +26,7 @@ Label = int | Indices
 class Destination(NamedTuple):
     parent: bpy.types.Object
     from_world: Matrix
+    name: str = "Part"  # for a piece that is split off to go there
 
 
 def part_labels(parts: list[Part], selections: dict[int, Selection]) -> list[Label]:
@@ -81,6 +82,8 @@ def distribute(
         for obj in objects
         if places.get(obj.parent, staying) != places[obj]
         or (obj in moving and obj.constraints)
+        # A hidden parent cannot be selected, so a duplicate of the rig would hang from this one.
+        or (obj.parent in places and obj.parent.hide_viewport and not obj.hide_viewport)
         or (obj.parent in to_split and obj.parent_type != "OBJECT")
     }
     spaces = {obj: _parent_space(obj, True) for obj in to_split}
@@ -91,6 +94,7 @@ def distribute(
         with journal.changing(obj):
             for label, piece in split(obj, vertex_labels).items():
                 if piece != obj:
+                    piece.name = piece.data.name = f"{obj.name} {destinations[label].name}"
                     pieces.append(journal.made(piece))
                 if piece != obj or label != places[obj]:
                     moves[piece] = (label, spaces[obj])

@@ -77,19 +77,26 @@ def ground_centre(wheels: list[DetectedWheel], axes: NDArray[np.float64]) -> NDA
 
 
 def is_upright(frame: Frame, wheel: DetectedWheel, model: set[bpy.types.Object]) -> bool:
-    up = Vector(frame.axes[2])
-    tilt = up.angle(Vector((0, 0, 1)))
+    tilt = Vector(frame.axes[2]).angle(Vector((0, 0, 1)))
     if not LEVEL < tilt < STEEPEST_SLOPE:
         return tilt <= LEVEL
-    # Just clear of the tread, which could hide the ground that it touches.
-    first = start = Vector(wheel.hub + frame.axes[1] * 1.1 * wheel.radius)
-    depsgraph = bpy.context.evaluated_depsgraph_get()
+    return ground_depth(frame, wheel, model) < 2 * wheel.radius
+
+
+def ground_depth(frame: Frame, wheel: DetectedWheel, model: set[bpy.types.Object]) -> float:
+    """How far below the hub something else lies, in Blender units, or infinity if not within a diameter."""
+    # Beside the wheel and the body, which could hide the ground that they touch.
+    outward = frame.axes[0] * math.copysign(wheel.width, frame.points(wheel.hub)[0])
+    first = start = Vector(wheel.hub + outward)
+    depsgraph, down = bpy.context.evaluated_depsgraph_get(), -Vector(frame.axes[2])
     while (left := 2 * wheel.radius - (start - first).length) > 0:
-        found, point, _, _, obj, _ = bpy.context.scene.ray_cast(depsgraph, start, -up, distance=left)
-        if not found or obj.original not in model:
-            return found
-        start = point - up * 0.01 * wheel.radius
-    return False
+        found, point, _, _, obj, _ = bpy.context.scene.ray_cast(depsgraph, start, down, distance=left)
+        if not found:
+            break
+        if obj.original not in model:
+            return (point - first).length
+        start = point + down * 0.01 * wheel.radius
+    return math.inf
 
 
 def root_pose(
