@@ -10,7 +10,7 @@ HUBS = [(x, y, 0.35) for y in (-1.3, 1.3) for x in (0.8, -0.8)]
 
 
 def ring(centre, radii, tube, triangles):
-    """A torus about X, as vertices and quads. `radii` are its Y and Z radius, `tube` its half width and depth."""
+    """A torus about X. `radii` are its Y and Z radius, and `tube` its half width and half depth."""
     minor = max(round((triangles / 6) ** 0.5), 4)
     major = max(round(triangles / 2 / minor), 8)
     u, v = np.meshgrid(*(np.linspace(0, 2 * np.pi, n, endpoint=False) for n in (major, minor)), indexing="ij")

@@ -456,6 +456,21 @@ def test_select_all_in_the_factory_scene_takes_only_the_car():
     assert not any(obj.parent for obj in others)
 
 
+def test_an_oversized_model_does_not_take_what_it_was_imported_over():
+    bpy.ops.wm.read_homefile(use_factory_startup=True)
+    others = list(bpy.context.scene.objects)
+    api.rig(models.empty("Car", with_a_nose(), Matrix.LocRotScale((0, 0, -60), None, [100] * 3)))
+    assert not any(obj.parent for obj in others)
+
+
+def test_markers_ride_along():
+    seat = models.empty("Seat", matrix=Matrix.Translation((0.3, 0, 0.8)))
+    step = models.empty("Step", matrix=Matrix.Translation((1.4, 0, 0.2)))
+    target = models.empty("Target", matrix=Matrix.Translation((-1.4, 0, 0.2)))
+    root = api.rig([*with_a_nose(), step])
+    assert [root_of(obj) for obj in (seat, step, target)] == [root, root, None]
+
+
 def test_scenery_in_the_model_stays_behind():
     floor = models.box("Floor", (0, 0, -0.01), (20, 20, 0.02))
     holder = models.empty("Scene", [models.joined([*with_a_nose(), floor])])

@@ -151,8 +151,8 @@ def _assemble(
     size = f"{real_length or length:.3g} m long"
     read_as = "as asked" if real_length else f"reading its size as {found.unit_name}"
     notes = [
-        f"Rigged as a {kind.name.replace('_', ' ').lower()} on {len(wheels)} "
-        + ("wheels" if model.has_wheels else "generated wheels"),
+        f"Rigged on {len(wheels)} {'wheels' if model.has_wheels else 'generated wheels'}, "
+        f"sized as a {kind.name.replace('_', ' ').lower()}",
         f"Kept its size, {size}" if growth == 1 else f"Made it {size}, {read_as}",
         f"{'It stays upright' if upright else 'Stood it up'}, facing {_heading(root)}",
     ]

@@ -14,6 +14,10 @@ def ancestors(obj: Any) -> Iterator[bpy.types.Object]:
         yield obj
 
 
+def top_of(obj: bpy.types.Object) -> bpy.types.Object:
+    return [obj, *ancestors(obj)][-1]
+
+
 class Family:
     def __init__(self) -> None:
         self.children: dict[Any, Objects] = defaultdict(list)

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from ... import sim
 from ...geometry.detected import DetectedWheel
 
-LEVEL = math.radians(12)  # a model tilted less than this is upright
+LEVEL = math.radians(4)  # a model tilted less than this is upright
 STEEPEST_SLOPE = math.radians(45)  # and so is one tilted up to this, if it stands on something
 STRAIGHT = math.radians(0.01)  # less steer or camber is the noise of 32-bit vertices
 
@@ -111,9 +111,7 @@ def root_pose(
     if upright and growth == 1:
         return origin, rotation.to_euler()
     up = Vector(frame.axes[2])
-    if upright:
-        righting = up.rotation_difference(up)
-    elif up.z < -0.999:
+    if up.z < -0.999:
         righting = Matrix.Rotation(math.pi, 3, Vector(frame.axes[1])).to_quaternion()
     else:
         righting = up.rotation_difference(Vector((0, 0, 1)))

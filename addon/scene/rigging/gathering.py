@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from ...sim import SkidpadError
 from ..vehicles import is_root
 from . import arrays, modifiers
-from .family import Family, Objects, ancestors
+from .family import Family, Objects, ancestors, top_of
 from .parts import SURFACE_TYPES
 
 Boxes = NDArray[np.float64]  # (..., 2, 3): lowest and highest corner
@@ -41,6 +41,10 @@ def _box(points: NDArray[Any]) -> Boxes:
 
 def _diagonal(boxes: Boxes) -> Any:
     return np.linalg.norm(boxes[..., 1, :] - boxes[..., 0, :], axis=-1)
+
+
+def _solid(boxes: Boxes) -> NDArray[np.bool_]:
+    return np.ptp(boxes, axis=1).min(axis=1) > FLAT * _diagonal(boxes)
 
 
 def _gap(boxes: Boxes, box: Boxes) -> NDArray[np.float64]:
@@ -108,19 +112,28 @@ class Surroundings:
     def selection(self, selected: Objects) -> Objects:
         """The surfaces in and below the selected objects."""
         if surfaces := self.shown(self.below(selected)):
-            return surfaces
+            return surfaces + self._interlocked(surfaces) if len(surfaces) == 1 else surfaces
         if rigged := next((obj for obj in selected if obj in self.rigged), None):
             raise SkidpadError(f"{rigged.name} is already part of a rig; Unrig it first")
         names = ", ".join(obj.name for obj in selected[:3])
         raise SkidpadError(f"Select a vehicle's meshes{f': there is none to see in {names}' * bool(names)}")
+
+    def _interlocked(self, seeds: Objects) -> Objects:
+        """Large surfaces of the same hierarchy that reach into the seeds, as a frame does into its fork."""
+        boxes, box, others = self._around(seeds)
+        ratios = _diagonal(boxes) / max(_diagonal(box), 1e-30)
+        large = others & (ratios >= LARGEST_PART) & (ratios < 2.5) & (_gap(boxes, box) == 0) & _solid(boxes)
+        found = (self.objects[row] for row in np.flatnonzero(large))
+        return [obj for obj in found if top_of(obj) == top_of(seeds[0])]
 
     def neighbours(self, seeds: Objects) -> Objects:
         """Surfaces close enough to the seeds to be their wheels, and no closer to something else."""
         boxes, box, others = self._around(seeds)
         reach, sizes, gaps = _diagonal(box), _diagonal(boxes), _gap(boxes, box)
         near = others & (sizes < LARGEST_PART * reach) & (gaps < REACH * reach)
-        solid = np.ptp(boxes, axis=1).min(axis=1) > FLAT * sizes
-        rivals = others & solid & (sizes >= LARGEST_PART * reach) & (sizes < 3 * reach) & (gaps < reach)
+        rivals = (
+            others & _solid(boxes) & (sizes >= LARGEST_PART * reach) & (sizes < 3 * reach) & (gaps < reach)
+        )
         for rival in boxes[rivals & ~_within(boxes.mean(axis=1), box)]:
             near &= gaps <= _gap(boxes, rival)
         return [self.objects[row] for row in np.flatnonzero(near)]
@@ -130,27 +143,32 @@ class Surroundings:
         boxes, box, others = self._around(seeds)
         reach, sizes = _diagonal(box), _diagonal(boxes)
         fitting = others & (sizes > LARGEST_PART * reach) & (sizes < LARGEST_BODY * reach)
-        fitting &= (_gap(boxes, box) < reach) & (np.ptp(boxes, axis=1).min(axis=1) > FLAT * sizes)
+        fitting &= (_gap(boxes, box) < reach) & _solid(boxes)
         if not fitting.any():
             return seeds
         return self.shown(self.below([*seeds, self.objects[int(np.argmax(sizes * fitting))]]))
 
     def riders(self, known: Objects, to_vehicle: Matrix, box: Boxes, selected: Objects) -> Objects:
-        """Surfaces, lamps and selected things in or on the vehicle, whose box is `box` in its own space."""
+        """Surfaces, lamps, markers and selected things in or on the vehicle, whose box is `box` in its own space."""
         boxes = _box(arrays.transformed(self.corners, to_vehicle))
         length, chosen = np.ptp(box[:, 1]), set(selected)
-        wanted = self.surfaces | [
-            obj in chosen or (obj.type == "LIGHT" and obj.data.type != "SUN") for obj in self.objects
-        ]
+        wanted = self.surfaces | [obj in chosen or self._is_fitting(obj) for obj in self.objects]
         wanted[[self.rows[obj] for obj in known]] = False
         # What stands on the ground, or goes into it, is not carried.
         wanted &= (boxes[:, 0, 2] > 0.005 * length) | (~self.surfaces & (boxes[:, 0, 2] >= 0))
         wanted &= _within(boxes, box, 0.3 * length).all(axis=1)
         riding = wanted & _within(boxes.mean(axis=1), box, 0.04 * length)
+        riding |= wanted & [obj in chosen and obj.type == "EMPTY" for obj in self.objects] & ~self.surfaces
         for _ in range(STACKED):
-            grown = _box(np.concatenate([box, boxes[riding].reshape(-1, 3)]))
+            grown = _box(np.concatenate([box, boxes[riding & self.surfaces].reshape(-1, 3)]))
             riding |= wanted & self.surfaces & (_gap(boxes, grown) < 0.01 * length)
         return [self.objects[row] for row in np.flatnonzero(riding)]
+
+    def _is_fitting(self, obj: Any) -> bool:
+        """A lamp, or an empty that only marks a spot."""
+        if obj.type == "LIGHT":
+            return obj.data.type != "SUN"
+        return obj.type == "EMPTY" and obj not in self.family.children and not obj.hide_viewport
 
     def model(self, members: Objects) -> Objects:
         """The members, the helpers that shape them, all below those, and the parents that hold only them."""

@@ -12,7 +12,7 @@ from ...geometry.detected import DetectedWheel, Detection, Part, Selection
 from ...sim import SkidpadError
 from . import framing
 from .distributing import LEFT_OUT, Label, object_labels, part_labels
-from .family import Objects
+from .family import Objects, top_of
 from .framing import Frame
 from .gathering import Surroundings
 from .parts import Source, in_faces, read_parts
@@ -81,6 +81,12 @@ def survey(selected: Objects, flip_forward: bool, generate_wheels: bool) -> Surv
 
     box = _box(points, found.wheels, frame)
     riders = around.riders(list(certain), frame.matrix, box, selected)
+    if found.unit_name or axes[2, 2] < 0.5:
+        # A model in the wrong unit or on its nose covers whatever was there before it, so being inside it
+        # only counts for surfaces, and only when the selection is clearly a part.
+        tops = {top_of(obj) for obj in selected}
+        is_part = len(around.shown(selected)) == 1 or any(top_of(obj) not in tops for obj in certain)
+        riders = [obj for obj in riders if top_of(obj) in tops or (is_part and around.shown([obj]))]
     scenery = {s.obj for s, label in zip(sources, labels, strict=True) if np.all(label == LEFT_OUT)}
     members = [obj for obj in around.objects if obj in certain] + [o for o in riders if o not in scenery]
     objects = around.model(members)
