@@ -1,8 +1,11 @@
 """Builds one of `tools/demos`, then saves it as a .blend and renders a contact sheet of it."""
 
 import importlib
+import os
 import sys
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -16,11 +19,26 @@ COLUMNS, ROWS = 3, 2
 WIDTH, HEIGHT, GAP = 560, 350, 3  # pixels
 
 
+@contextmanager
+def _silenced() -> Iterator[None]:
+    """Cycles prints a line for each stage of a render, from C."""
+    kept = os.dup(1)
+    with Path(os.devnull).open("wb") as nowhere:
+        os.dup2(nowhere.fileno(), 1)
+    try:
+        yield
+    finally:
+        os.dup2(kept, 1)
+        os.close(kept)
+
+
 def _render(root: bpy.types.Object, frame: int, path: Path) -> NDArray[np.float32]:
     scene: Any = bpy.context.scene
     scene.frame_set(frame)
     scene.render.stamp_note_text = f" Frame {frame}, {abs(api.drive_state(root).speed) * 3.6:.0f} km/h "
-    bpy.ops.render.render()
+    print(f"Rendering frame {frame}")
+    with _silenced():
+        bpy.ops.render.render()
     bpy.data.images["Render Result"].save_render(str(path))
     picture: Any = bpy.data.images.load(str(path))
     pixels = np.empty((HEIGHT, WIDTH, 4), np.float32)
@@ -56,7 +74,6 @@ def main(name: str, folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     blend, sheet = folder / f"{name}.blend", folder / f"{name}.png"
     bpy.ops.wm.save_as_mainfile(filepath=str(blend), compress=True)
-    print("Rendering.")
     write_contact_sheet(root, sheet)
     print(f"Wrote {blend}\nWrote {sheet}")
 
