@@ -1,15 +1,15 @@
 """Bake, clear, polish, and read the telemetry of a bake."""
 
-from typing import Any
+from numbers import Integral
 
 import bpy
 from mathutils import Matrix
 
 from .. import sim
 from ..scene import keyframes
-from ..scene.bake import offsets, parts, reading, starter, telemetry
+from ..scene.bake import evaluation, offsets, parts, reading, starter, telemetry
 from ..scene.bake.simulating import Run
-from ..scene.bake.writing import Baked, write_bake
+from ..scene.bake.writing import Baked, finish
 from ..scene.vehicles import root_of, settings_of
 from ..sim import SkidpadError
 
@@ -23,29 +23,29 @@ def _root(part: bpy.types.Object) -> bpy.types.Object:
     return root
 
 
-def bake(scene: bpy.types.Scene | None = None) -> Baked:
+def bake(scene: bpy.types.Scene | None = None, *, from_frame: int | None = None) -> Baked:
     """Simulates all vehicles of the scene together, up to its last frame, and keys the result.
 
+    Keys up to `from_frame` stay as they are, and so do those of locked vehicles.
     Raises `SkidpadError` and changes nothing if the scene cannot be baked.
     """
-    context: Any = bpy.context
-    scene = scene or context.scene
-    layer = context.view_layer if scene == context.scene else scene.view_layers[0]
-    with context.temp_override(scene=scene, view_layer=layer):
-        shot = reading.read_shot(context)
-        baked = write_bake(shot, Run(shot).recording())
-        layer.update()
+    if from_frame is not None and (isinstance(from_frame, bool) or not isinstance(from_frame, Integral)):
+        raise SkidpadError(f"from_frame must be a whole number, not {from_frame!r}")
+    with evaluation.in_scene(scene) as context:
+        baked = finish(Run(reading.read_shot_to_bake(context, from_frame)))
+        context.view_layer.update()
     return baked
 
 
 def clear_bake(vehicle: bpy.types.Object | None = None) -> list[str]:
-    """Removes the bake of one vehicle, or of all that `bake` would simulate.
+    """Removes the bake of one vehicle, or of all that `bake` would key.
 
     Returns the names of the actions that now hold any baked keys which had been edited.
     """
     bpy.context.view_layer.update()
     roots = reading.roots_to_bake(bpy.context) if vehicle is None else [_root(vehicle)]
-    backups = parts.clear_vehicles(roots)
+    unlocked = [root for root in roots if not parts.is_locked(root)]
+    backups = parts.clear_vehicles(unlocked or roots)  # which refuses, if there is nothing else to clear
     bpy.context.view_layer.update()
     return backups
 

@@ -6,9 +6,9 @@ from typing import Any
 import bpy
 
 from .. import api, sim
-from ..scene.bake import intent, reading
+from ..scene.bake import intent, parts, reading
 from ..scene.bake.simulating import RESPONSIVE_SLICE, Run
-from ..scene.bake.writing import Baked, write_bake
+from ..scene.bake.writing import Baked, finish
 from ..scene.vehicles import is_root, root_of
 from ..sim import SkidpadError
 
@@ -22,6 +22,10 @@ def _report_backups(operator: bpy.types.Operator, backups: list[str]) -> None:
         operator.report(
             {"WARNING"}, f"Your edits to baked keys are kept in the actions: {', '.join(backups)}"
         )
+
+
+def _left_alone(locked: list[bpy.types.Object]) -> str:
+    return f". Locked and left alone: {', '.join(root.name for root in locked)}" if locked else ""
 
 
 def _offer_starter_keys(menu: Any, _context: bpy.types.Context) -> None:
@@ -109,14 +113,14 @@ class SKIDPAD_OT_bake(NeedsVehicle):
             if not sim.compiler.is_ready():
                 self._show(context, sim.compiler.status())
                 return {"RUNNING_MODAL"}
-            self._run = Run(reading.read_shot(context), RESPONSIVE_SLICE)
+            self._run = Run(reading.read_shot_to_bake(context), RESPONSIVE_SLICE)
         run, deadline = self._run, time.perf_counter() + BUSY_SECONDS
         while not run.finished:
             if time.perf_counter() > deadline:
                 self._show(context, f"Baking {run.progress:.0%}")
                 return {"RUNNING_MODAL"}
             run.advance()
-        baked = write_bake(run.shot, run.recording())
+        baked = finish(run)
         self._report(baked)
         for area in context.screen.areas:
             area.tag_redraw()
@@ -125,24 +129,29 @@ class SKIDPAD_OT_bake(NeedsVehicle):
         return {"FINISHED"}
 
     def _report(self, baked: Baked) -> None:
-        what = baked.roots[0].name if len(baked.roots) == 1 else f"{len(baked.roots)} vehicles"
+        keyed = [root for root in baked.roots if root not in baked.locked]
+        what = keyed[0].name if len(keyed) == 1 else f"{len(keyed)} vehicles"
         hint = "" if baked.moved else ". Nothing moves: key the throttle, or use Add Starter Keys"
-        self.report({"INFO"}, f"Baked {what} to frame {baked.frames[-1] - 1:.0f}{hint}")
+        self.report(
+            {"INFO"}, f"Baked {what} to frame {baked.frames[-1] - 1:.0f}{hint}{_left_alone(baked.locked)}"
+        )
         _report_backups(self, baked.backups)
 
 
 class SKIDPAD_OT_clear_bake(NeedsVehicle):
-    """Remove the baked keys of every vehicle. Your own keys stay"""
+    """Remove the baked keys of every vehicle that is not locked. Your own keys stay"""
 
     bl_idname = "skidpad.clear_bake"
     bl_label = "Clear Bake"
 
-    def execute(self, _context: bpy.types.Context) -> set[Any]:
+    def execute(self, context: bpy.types.Context) -> set[Any]:
         try:
             _report_backups(self, api.clear_bake())
         except SkidpadError as error:
             self.report({"ERROR"}, str(error))
             return {"CANCELLED"}
+        if locked := [root for root in reading.roots_to_bake(context) if parts.is_locked(root)]:
+            self.report({"INFO"}, f"Cleared{_left_alone(locked)}")
         return {"FINISHED"}
 
 

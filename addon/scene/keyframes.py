@@ -2,11 +2,14 @@
 
 An object remembers which curves were written on it, each with a checksum. A curve that no longer matches its
 checksum is the user's work, so its action is copied to a backup before the curve is replaced.
+
+The action holds a copy of that record. An undo restores only what differs between two steps, so after a Live
+Update, which is no step, it can bring back an object without its action or an action without its object.
 """
 
 import json
 import zlib
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import Any, NamedTuple
 
 import bpy
@@ -21,12 +24,32 @@ CONSTANT, LINEAR, BEZIER = 0, 1, 2  # Blender's numbers for these kinds of inter
 STILL = 1e-6  # a channel that varies less than this gets one key
 
 CurveName = tuple[str, int]  # data path and array index
+Keys = dict[str, NDArray[Any]]  # for some properties of a keyframe, the values of all of a curve's keys
+
+# What shapes the curve between keys that are not linear, with the type and the width that Blender stores.
+_SHAPE: dict[str, tuple[type, int]] = {
+    "handle_left_type": (np.uint8, 1),
+    "handle_right_type": (np.uint8, 1),
+    "handle_left": (np.float32, 2),
+    "handle_right": (np.float32, 2),
+    "easing": (np.uint8, 1),
+    "back": (np.float32, 1),
+    "amplitude": (np.float32, 1),
+    "period": (np.float32, 1),
+}
 
 
 class Channel(NamedTuple):
     path: str
     array_index: int
     values: NDArray[Any]  # one for each frame; whole numbers and booleans hold until they change
+    group: str
+
+
+class Curve(NamedTuple):
+    path: str
+    array_index: int
+    keys: Keys
     group: str
 
 
@@ -46,6 +69,27 @@ def baked_channels(obj: bpy.types.Object) -> list[CurveName]:
     return list(_stored_checksums(obj))
 
 
+def stamp_of(obj: bpy.types.Object) -> str:
+    """What `write` was told of the keys' origin. Empty if the object and its action disagree."""
+    stamp = settings_of(obj).bake.stamp
+    return stamp if _action_record(obj).get("stamp", stamp) == stamp else ""
+
+
+def baked_curves(obj: bpy.types.Object) -> dict[CurveName, Any]:
+    return _curves_named(obj, _stored_checksums(obj))
+
+
+def read_keys(curve: Any, shaped: bool = False) -> Keys:
+    """A curve's keys. Their handles and easing come too if they matter, or if `shaped` asks for them."""
+    points = curve.keyframe_points
+    keys: Keys = {"co": read_points(points, "co"), "interpolation": read_interpolation(points)}
+    if shaped or (keys["interpolation"] > LINEAR).any():
+        for name, (kind, width) in _SHAPE.items():
+            keys[name] = np.empty((len(points), width), kind)
+            points.foreach_get(name, keys[name].ravel())
+    return keys
+
+
 def read_points(keys: Any, name: str) -> NDArray[np.float32]:
     """The keys' `co`, `handle_left` or `handle_right`, as an array (keys, 2)."""
     points = np.empty(2 * len(keys), np.float32)
@@ -60,21 +104,39 @@ def read_interpolation(keys: Any) -> NDArray[np.uint8]:
     return interpolation
 
 
-def write(obj: bpy.types.Object, frames: NDArray[np.float64], channels: Sequence[Channel]) -> str | None:
-    """Replaces the object's baked curves. Returns the name of the backup, if edited keys needed one."""
+def write(
+    obj: bpy.types.Object,
+    frames: NDArray[np.float64],
+    channels: Sequence[Channel],
+    stamp: str = "",
+    kept_until: float | None = None,
+) -> str | None:
+    """Replaces the object's baked curves, or only their keys after the frame `kept_until`.
+
+    Returns the name of the backup, if edited keys needed one.
+    """
+    old = {} if kept_until is None else baked_curves(obj)
+    curves = []
+    for path, index, values, group in channels:
+        if (before := old.get((path, index))) and before.keyframe_points:
+            curves.append(Curve(path, index, _spliced(before, frames, values, kept_until), group))
+        else:
+            curves.append(Curve(path, index, _keys_for(frames, values), group))
+    return write_curves(obj, curves, stamp)
+
+
+def write_curves(obj: Any, wanted: Sequence[Curve], stamp: str, kept_elsewhere: bool = False) -> str | None:
+    """`write` for ready-made keys. `kept_elsewhere` says that the last bake's curves need no backup."""
     take_ownership(obj)
     curves = compat.ensure_fcurves(obj, f"{obj.name} Bake")
-    names = [(channel.path, channel.array_index) for channel in channels]
-    old, backup = _claim(obj, names)
-    checksums = {}
-    for name, channel in zip(names, channels, strict=True):
-        curve = old.pop(name, None) or compat.new_fcurve(
-            curves, channel.path, channel.array_index, channel.group
-        )
-        checksums[name] = _fill(curve, frames, channel.values)
+    old, backup = _claim(obj, [curve[:2] for curve in wanted], kept_elsewhere)
+    checksums = []
+    for path, index, keys, group in wanted:
+        _fill(old.pop((path, index), None) or compat.new_fcurve(curves, path, index, group), keys)
+        checksums.append((path, index, _checksum(keys["co"], keys["interpolation"])))
     for curve in old.values():
         curves.remove(curve)
-    _finish(obj, json.dumps([(*name, checksum) for name, checksum in checksums.items()]))
+    _finish(obj, json.dumps(checksums), stamp)
     return backup
 
 
@@ -88,7 +150,7 @@ def clear(objects: Sequence[bpy.types.Object]) -> list[str]:
         curves = compat.fcurves(obj)
         for curve in old.values():
             curves.remove(curve)
-        _finish(obj, "")
+        _finish(obj, "", "")
         action: Any = obj.animation_data and obj.animation_data.action
         if action and not curves and len(getattr(action, "slots", ())) <= 1:
             obj.animation_data.action = None
@@ -104,6 +166,20 @@ def _stored_checksums(obj: bpy.types.Object) -> dict[CurveName, int]:
     return {(path, index): checksum for path, index, checksum in rows}
 
 
+def _record_name(obj: Any) -> str:
+    return f"skidpad_bake_{getattr(obj.animation_data, 'action_slot_handle', 0)}"
+
+
+def _action_record(obj: Any) -> Any:
+    action = obj.animation_data and obj.animation_data.action
+    return action.get(_record_name(obj), {}) if action else {}
+
+
+def _curves_named(obj: Any, names: Container[CurveName]) -> dict[CurveName, Any]:
+    named = (((curve.data_path, curve.array_index), curve) for curve in compat.fcurves(obj))
+    return {name: curve for name, curve in named if name in names}
+
+
 def take_ownership(obj: Any) -> None:
     """Makes sure that new keys on the object are saved, and reach no other object."""
     if obj.override_library and obj.override_library.is_system_override:
@@ -112,13 +188,16 @@ def take_ownership(obj: Any) -> None:
     compat.make_fcurves_private(obj)
 
 
-def _claim(obj: Any, wanted: Sequence[CurveName]) -> tuple[dict[CurveName, Any], str | None]:
+def _claim(
+    obj: Any, wanted: Sequence[CurveName], kept_elsewhere: bool = False
+) -> tuple[dict[CurveName, Any], str | None]:
     """The curves of the last bake and those in the way of this one, backed up if any is the user's work."""
     checksums = _stored_checksums(obj)
-    names = {*checksums, *wanted}
-    named = (((curve.data_path, curve.array_index), curve) for curve in compat.fcurves(obj))
-    claimed = {name: curve for name, curve in named if name in names}
-    if all(_checksum_of(curve) == checksums.get(name) for name, curve in claimed.items()):
+    own = {(*name, checksum) for name, checksum in checksums.items()}
+    own.update(map(tuple, json.loads(_action_record(obj).get("checksums", "[]"))))
+    claimed = _curves_named(obj, {*(row[:2] for row in own), *wanted})
+    at_risk = (name for name in claimed if not (kept_elsewhere and name in checksums))
+    if all((*name, _checksum_of(claimed[name])) in own for name in at_risk):
         return claimed, None
     backup = obj.animation_data.action.copy()
     backup.name = f"{obj.name} Backup"
@@ -135,8 +214,7 @@ def _checksum_of(curve: Any) -> int:
     return _checksum(read_points(keys, "co"), read_interpolation(keys))
 
 
-def _fill(curve: Any, frames: NDArray[np.float64], values: NDArray[Any]) -> int:
-    """Replaces the curve's keys, and keeps its modifiers. Returns its checksum."""
+def _keys_for(frames: NDArray[np.float64], values: NDArray[Any]) -> Keys:
     stepped = values.dtype.kind != "f"
     kept: Any = slice(None)
     if stepped:
@@ -144,25 +222,53 @@ def _fill(curve: Any, frames: NDArray[np.float64], values: NDArray[Any]) -> int:
     elif values.max() - values.min() < STILL:
         kept = slice(1)
     frames = frames[kept]
-    points = np.empty(2 * len(frames), np.float32)
-    points[0::2], points[1::2] = frames, values[kept]
-    interpolation = np.full(len(frames), CONSTANT if stepped else LINEAR, np.uint8)
+    points = np.empty((len(frames), 2), np.float32)
+    points[:, 0], points[:, 1] = frames, values[kept]
+    return {"co": points, "interpolation": np.full(len(frames), CONSTANT if stepped else LINEAR, np.uint8)}
+
+
+def _spliced(curve: Any, frames: NDArray[np.float64], values: NDArray[Any], until: float) -> Keys:
+    """The curve's keys up to a frame, then keys for the later values."""
+    old = read_keys(curve)
+    count = int(np.searchsorted(old["co"][:, 0], until, "right"))
+    # A curve with few keys gets one at the join, or the new ones would bend what comes before.
+    first = int(np.searchsorted(frames, until))
+    values = values[first:].copy()
+    stepped = values.dtype.kind != "f"
+    values[0] = old["co"][max(count - 1, 0), 1] if stepped else np.interp(until, *old["co"].T)
+    new = _keys_for(frames[first:], values)
+    has_join = count and (stepped or old["co"][count - 1, 0] == until)
+    new = {name: array[1 if has_join else 0 :] for name, array in new.items()}
+    for name in old.keys() - new.keys():
+        kind, width = _SHAPE[name]
+        new[name] = new["co"] if width == 2 else np.zeros((len(new["co"]), 1), kind)
+    keys = {name: np.concatenate((old[name][:count], new[name])) for name in old}
+    if has_join and not stepped:
+        keys["interpolation"][count - 1] = LINEAR  # it shapes only what follows
+    return keys
+
+
+def _fill(curve: Any, keys: Keys) -> None:
+    """Replaces the curve's keys, and keeps its modifiers."""
     if curve.sampled_points:
         curve.convert_to_keyframes(0, 1)
-    keys = curve.keyframe_points
-    keys.clear()
-    keys.add(len(frames))
-    keys.foreach_set("co", points)
-    keys.foreach_set("interpolation", interpolation)
+    points = curve.keyframe_points
+    points.clear()
+    points.add(len(keys["co"]))
+    for name, values in keys.items():
+        points.foreach_set(name, values.ravel())
     # Linear keys play without handles, which cost more than all of the above. Poses get them for polishing.
-    if not curve.data_path.startswith("["):
-        keys.handles_recalc()
-    return _checksum(points, interpolation)
+    if "handle_left" not in keys and not curve.data_path.startswith("["):
+        points.handles_recalc()
 
 
-def _finish(obj: Any, checksums: str) -> None:
-    settings_of(obj).bake.checksums = checksums
-    # Writing in bulk does not tell the dependency graph.
-    if obj.animation_data and obj.animation_data.action:
-        obj.animation_data.action.update_tag()
+def _finish(obj: Any, checksums: str, stamp: str) -> None:
+    stored = settings_of(obj).bake
+    stored.checksums, stored.stamp = checksums, stamp
+    if action := obj.animation_data and obj.animation_data.action:
+        if checksums:
+            action[_record_name(obj)] = {"checksums": checksums, "stamp": stamp}
+        else:
+            action.pop(_record_name(obj), None)
+        action.update_tag()  # writing in bulk does not tell the dependency graph
     obj.update_tag(refresh={"OBJECT", "TIME"})

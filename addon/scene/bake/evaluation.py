@@ -32,6 +32,16 @@ def go_to_frame(scene: bpy.types.Scene, frame: float) -> None:
 
 
 @contextmanager
+def in_scene(scene: bpy.types.Scene | None) -> Iterator[Any]:
+    """The context, turned to a scene that need not be the current one."""
+    context: Any = bpy.context
+    scene = scene or context.scene
+    layer = context.view_layer if scene == context.scene else scene.view_layers[0]
+    with context.temp_override(scene=scene, view_layer=layer):
+        yield context
+
+
+@contextmanager
 def frame_restored(scene: bpy.types.Scene) -> Iterator[None]:
     frame, subframe = scene.frame_current, scene.frame_subframe
     try:

@@ -20,6 +20,7 @@ from .timing import Timing
 
 PATH = "skidpad.intent."
 _ON_KEY = 1e-4  # frames; Blender treats a time this close to a key as on it
+_PROBES = 13  # frames at which driven intent is compared, besides all the keys that it depends on
 
 
 class CurveSampler:
@@ -29,9 +30,9 @@ class CurveSampler:
         self._evaluate = curve.evaluate
         keys = curve.keyframe_points
         if curve.modifiers or not keys:
-            self._key_frames, self._levels, self._varies = np.empty(0), np.zeros(1), np.ones(1, bool)
+            self.key_frames, self._levels, self._varies = np.empty(0), np.zeros(1), np.ones(1, bool)
             return
-        self._key_frames, values = keyframes.read_points(keys, "co").T.astype(np.float64)
+        self.key_frames, values = keyframes.read_points(keys, "co").T.astype(np.float64)
         left, right = (keyframes.read_points(keys, side)[:, 1] for side in ("handle_left", "handle_right"))
         kind = keyframes.read_interpolation(keys)[:-1]
         level_handles = (right[:-1] == values[:-1]) & (left[1:] == values[1:])
@@ -43,7 +44,7 @@ class CurveSampler:
         self._levels = np.concatenate((values[:1], values))
 
     def __call__(self, frames: NDArray[np.float64]) -> NDArray[np.float64]:
-        stretch = np.searchsorted(self._key_frames, frames + _ON_KEY)
+        stretch = np.searchsorted(self.key_frames, frames + _ON_KEY)
         values, varies = self._levels[stretch], self._varies[stretch]
         values[varies] = np.fromiter(map(self._evaluate, frames[varies].tolist()), np.float64)
         return values
@@ -85,8 +86,8 @@ def is_animated(root: bpy.types.Object) -> bool:
     return any(_playing(compat.fcurves(root))) or needs_stepping(root)
 
 
-def _read_the_scene(roots: Sequence[bpy.types.Object]) -> bool:
-    """Whether a driver that the roots depend on could tell a stand-in scene from the real one."""
+def _sources(roots: Sequence[bpy.types.Object]) -> Iterator[Any]:
+    """The roots, and each data-block that they follow through parents, constraints and drivers."""
     pending: list[Any] = list(roots)
     seen = set()
     while pending:
@@ -94,17 +95,44 @@ def _read_the_scene(roots: Sequence[bpy.types.Object]) -> bool:
         if owner is None or owner in seen:
             continue
         seen.add(owner)
-        if isinstance(owner, bpy.types.Scene):
-            return True
+        yield owner
         if isinstance(owner, bpy.types.Object):
             pending += [owner.parent, owner.data, *(getattr(c, "target", None) for c in owner.constraints)]
-        for curve in getattr(getattr(owner, "animation_data", None), "drivers", ()):
-            driver = curve.driver
+        for curve in _drivers(owner):
+            pending += [target.id for variable in curve.driver.variables for target in variable.targets]
+
+
+def _drivers(owner: Any) -> Any:
+    return getattr(getattr(owner, "animation_data", None), "drivers", ())
+
+
+def _read_the_scene(roots: Sequence[bpy.types.Object]) -> bool:
+    """Whether a driver that the roots depend on could tell a stand-in scene from the real one."""
+    for owner in _sources(roots):
+        if isinstance(owner, bpy.types.Scene):
+            return True
+        for driver in (curve.driver for curve in _drivers(owner)):
             runs_python = driver.type == "SCRIPTED" and not driver.is_simple_expression
             if runs_python or any(variable.type == "CONTEXT_PROP" for variable in driver.variables):
                 return True
-            pending += [target.id for variable in driver.variables for target in variable.targets]
     return False
+
+
+def _animation_of(owner: Any) -> list[Any]:
+    """The keys, strips and expressions of a data-block, as plain values."""
+    animation = getattr(owner, "animation_data", None)
+    if animation is None or (isinstance(owner, bpy.types.Object) and keyframes.is_baked(owner)):
+        return []
+    strips = [strip for track in animation.nla_tracks if not track.mute for strip in track.strips]
+    curves = [curve for user in (animation, *strips) for curve in compat.assigned_fcurves(user)]
+    return [
+        [keyframes.read_keys(curve, shaped=True) for curve in (*curves, *animation.drivers)],
+        [
+            (strip.frame_start, strip.frame_end, strip.blend_in, strip.blend_out, strip.mute)
+            for strip in strips
+        ],
+        [curve.driver.expression for curve in animation.drivers],
+    ]
 
 
 def _stepped(scene: bpy.types.Scene, roots: Sequence[bpy.types.Object], frames: NDArray[np.float64]) -> Any:
@@ -163,6 +191,18 @@ class KeyedIntent:
                 for spec, series in zip(self._specs, values[:, column].T, strict=True):
                     self._store(intent, index, spec, series)
         return intent
+
+    def signature(self, index: int) -> Any:
+        """Plain values that change with one vehicle's intent, and cost far less than reading it all."""
+        timing, root = self._timing, self._roots[index]
+        frames = np.arange(timing.start - timing.pre_roll, timing.end + 2, dtype=np.float64)
+        if index in self.stepped:
+            probes = np.linspace(frames[0], frames[-1], _PROBES)
+            return _stepped(self._scene, [root], probes), [_animation_of(o) for o in _sources([root])]
+        values = {spec.name: self._held[spec.name][index] for spec in self._specs}
+        for _, spec, sample in (entry for entry in self._samplers if entry[0] == index):
+            values[spec.name] = sample(frames), sample.key_frames[sample.key_frames <= frames[-1]]
+        return values
 
     def _store(self, intent: NDArray[Any], index: int, spec: fields.Spec, values: Any) -> None:
         """Converts a curve's values as Blender does when it sets the property."""

@@ -7,6 +7,7 @@ from typing import Any
 
 import bpy
 
+from ...sim import SkidpadError
 from .. import keyframes
 from ..vehicles import is_root, settings_of
 from . import offsets, telemetry
@@ -51,6 +52,20 @@ def prepare_vehicle(
                 cycles.motion_steps = steps
 
 
+def is_baked(root: bpy.types.Object) -> bool:
+    chassis = settings_of(root).chassis
+    return chassis is not None and keyframes.is_baked(chassis)
+
+
+def is_locked(root: bpy.types.Object) -> bool:
+    return settings_of(root).bake.locked and is_baked(root)
+
+
+def require_unlocked(root: bpy.types.Object) -> None:
+    if is_locked(root):
+        raise SkidpadError(f"The bake of {root.name} is locked; unlock it first")
+
+
 def baked_parts(root: bpy.types.Object, hierarchy: Hierarchy) -> list[bpy.types.Object]:
     return [part for part in hierarchy.below(root) if keyframes.is_baked(part)]
 
@@ -68,10 +83,14 @@ def clear_parts(parts: Sequence[bpy.types.Object]) -> list[str]:
 
 
 def clear_vehicles(roots: Sequence[bpy.types.Object]) -> list[str]:
+    for root in roots:
+        require_unlocked(root)
     hierarchy = Hierarchy()
     baked = {root: baked_parts(root, hierarchy) for root in roots}
     backups = clear_parts([part for parts in baked.values() for part in parts])
     for root, parts in baked.items():
+        if settings_of(root).bake.locked:  # or the next bake would be locked at once
+            settings_of(root).bake.locked = False
         if settings_of(root).chassis in parts:
             telemetry.reset_properties(root)
     return backups

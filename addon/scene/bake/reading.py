@@ -11,10 +11,11 @@ from numpy.typing import NDArray
 from ... import sim
 from ...sim import SkidpadError, fields
 from .. import keyframes
-from ..ground import read_ground
+from ..ground.result import Survey
+from ..ground.survey import survey
 from ..properties import declared
 from ..vehicles import read_vehicle, root_of, roots_in, settings_of
-from . import evaluation, telemetry
+from . import evaluation, parts, telemetry
 from .intent import KeyedIntent
 from .timing import Timing, read_timing
 
@@ -26,6 +27,13 @@ class Rig:
     root: bpy.types.Object
     vehicle: sim.Vehicle
     parent_matrix: NDArray[np.float64]  # the world matrix of the chassis' parent at the start frame
+    locked: bool  # the other vehicles meet it, and its keys stay
+    kept_until: int | None  # its keys up to this frame stay
+
+    def chassis_space(self) -> NDArray[np.float64]:
+        """From the space of the chassis' location and rotation to the world."""
+        inverse = settings_of(self.root).chassis.matrix_parent_inverse
+        return self.parent_matrix @ np.array(inverse, dtype=np.float64)
 
 
 @dataclass(frozen=True)
@@ -33,10 +41,16 @@ class Shot:
     scene: bpy.types.Scene
     timing: Timing
     rigs: list[Rig]
-    ground: sim.Ground
+    survey: Survey
     solver: sim.SolverSettings
     gravity: fields.Vec3
+    metres: float  # in a unit of the scene
     intent: KeyedIntent
+
+    @property
+    def ground(self) -> sim.Ground:
+        """Indexed on first use, which telling whether a bake is stale does without."""
+        return self.survey.ground
 
 
 def roots_to_bake(context: Any) -> list[bpy.types.Object]:
@@ -57,11 +71,11 @@ def why_nothing_to_bake(scene: bpy.types.Scene) -> str:
 
 def keyed_parts(root: bpy.types.Object) -> list[bpy.types.Object]:
     stored = settings_of(root)
-    parts = [stored.chassis, *(part for wheel in stored.wheels for part in (wheel.hub, wheel.spin))]
+    keyed = [stored.chassis, *(part for wheel in stored.wheels for part in (wheel.hub, wheel.spin))]
     # A deleted steering wheel is no loss to the drive. A pointer keeps it alive, but in no collection.
     if stored.steering_wheel and stored.steering_wheel.users_collection:
-        parts.append(stored.steering_wheel)
-    return parts
+        keyed.append(stored.steering_wheel)
+    return keyed
 
 
 def require_own_parts(root: bpy.types.Object) -> None:
@@ -73,7 +87,8 @@ def require_own_parts(root: bpy.types.Object) -> None:
                 f"{root.name} drives {part.name}, which is not below it; "
                 "to copy a vehicle, duplicate its root together with all of its parts"
             )
-        keyframes.require_writable(part)
+        if not parts.is_locked(root):
+            keyframes.require_writable(part)
 
 
 def _plan(context: Any) -> tuple[list[bpy.types.Object], Timing]:
@@ -87,10 +102,12 @@ def _plan(context: Any) -> tuple[list[bpy.types.Object], Timing]:
     return roots, timing
 
 
-def read_shot(context: bpy.types.Context) -> Shot:
+def read_shot(context: bpy.types.Context, from_frame: int | None = None) -> Shot:
+    """Without `from_frame`, the scene's own Re-Bake From counts if it is on."""
     scene: Any = context.scene
     roots, timing = _plan(context)
-    sim.compiler.wait()  # indexing the ground runs compiled code
+    if from_frame is None and scene.skidpad.bake.use_from_frame:
+        from_frame = scene.skidpad.bake.from_frame
     with ExitStack() as stack:
         depsgraph = context.evaluated_depsgraph_get()
         if skipped := [root for root in roots if not root.evaluated_get(depsgraph).is_evaluated]:
@@ -102,18 +119,40 @@ def read_shot(context: bpy.types.Context) -> Shot:
         return Shot(
             scene=scene,
             timing=timing,
-            rigs=[_read_rig(root, scene) for root in roots],
-            ground=read_ground(context),
+            rigs=[_read_rig(root, scene, _kept_until(root, timing, from_frame)) for root in roots],
+            survey=survey(context),
             solver=declared.read(scene.skidpad.bake.solver, sim.SolverSettings),
             gravity=tuple(scene.gravity) if scene.use_gravity else (0.0, 0.0, 0.0),
+            metres=scene.unit_settings.scale_length,
             intent=KeyedIntent(scene, roots, timing),
         )
 
 
-def _read_rig(root: bpy.types.Object, scene: bpy.types.Scene) -> Rig:
+def read_shot_to_bake(context: bpy.types.Context, from_frame: int | None = None) -> Shot:
+    shot = read_shot(context, from_frame)
+    if all(rig.locked for rig in shot.rigs):
+        which = shot.rigs[0].root.name if len(shot.rigs) == 1 else "Every vehicle"
+        raise SkidpadError(f"{which} is locked; unlock it to bake")
+    return shot
+
+
+def _kept_until(root: bpy.types.Object, timing: Timing, from_frame: int | None) -> int | None:
+    chassis = settings_of(root).chassis
+    if from_frame is None or not (chassis and keyframes.is_baked(chassis)) or parts.is_locked(root):
+        return None
+    last = min(settings_of(chassis).bake.last_frame, timing.end)
+    if not timing.start <= from_frame <= last:
+        raise SkidpadError(
+            f"{root.name} can be re-baked from frames {timing.start} to {last}, not from {from_frame}"
+        )
+    return from_frame
+
+
+def _read_rig(root: bpy.types.Object, scene: bpy.types.Scene, kept_until: int | None) -> Rig:
     vehicle = read_vehicle(root, scene)
     require_own_parts(root)
-    return Rig(root, vehicle, np.array(settings_of(root).chassis.parent.matrix_world, dtype=np.float64))
+    parent_matrix = np.array(settings_of(root).chassis.parent.matrix_world, dtype=np.float64)
+    return Rig(root, vehicle, parent_matrix, parts.is_locked(root), kept_until)
 
 
 def _require_room(roots: list[bpy.types.Object], timing: Timing) -> None:

@@ -1,21 +1,28 @@
 """The second stage of a bake: runs the simulator in slices, so that it can show progress and be stopped."""
 
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 
 from ... import sim
+from . import approved
+from .guiding import Guides
 from .reading import Shot
 
 # The work in one slice, in steps of one vehicle. Slices give the same bits whatever their size.
-RESPONSIVE_SLICE, LARGE_SLICE = 20_000, 1_000_000
+RESPONSIVE_SLICE, LARGE_SLICE = 8_000, 1_000_000
 STEPPED_INTENT_COST = 40  # a step whose intent Blender evaluates costs about this many plain ones
 
 
 class Run:
     def __init__(self, shot: Shot, slice_steps: int = LARGE_SLICE) -> None:
         self.shot = shot
+        sim.compiler.wait()
         vehicles = [rig.vehicle for rig in shot.rigs]
-        self._simulation = sim.Simulation(vehicles, shot.ground, shot.solver, gravity=shot.gravity)
+        self.simulation = sim.Simulation(vehicles, shot.ground, shot.solver, gravity=shot.gravity)
         self._times = shot.timing.seconds_at(shot.timing.sampled_frames())
+        self._guides = Guides(approved.guides(shot), self.simulation, self._times)
         cost = len(vehicles) + STEPPED_INTENT_COST * bool(shot.intent.stepped)
         self._slice_seconds = slice_steps / cost / shot.solver.step_rate
         self._slices: list[sim.Recording] = []
@@ -31,7 +38,9 @@ class Run:
 
     def advance(self) -> None:
         stop = int(np.searchsorted(self._times, self._times[self._done] + self._slice_seconds, "right"))
-        self._slices.append(self._simulation.run(self._times[self._done : stop], self.shot.intent))
+        stop = min(stop, self._guides.due + 1)
+        self._slices.append(self._simulate(self._times[self._done : stop]))
+        self._guides.follow(self._slices[-1], self._done)
         self._done = stop
 
     def recording(self) -> sim.Recording:
@@ -40,3 +49,13 @@ class Run:
             self.advance()
         self._slices = [sim.Recording.joined(self._slices)]
         return self._slices[0]
+
+    def _simulate(self, times: NDArray[np.float64]) -> sim.Recording:
+        """The one place that steps the simulator."""
+        return self.simulation.run(times, self._intent)
+
+    def _intent(self, step_times: NDArray[np.float64]) -> NDArray[Any]:
+        """What every vehicle is asked to do at these steps, as an array (steps, vehicles) of `sim.INTENT`."""
+        intent = self.shot.intent(step_times)
+        self._guides.replay_intent(step_times, intent)
+        return intent

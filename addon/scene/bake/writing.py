@@ -1,7 +1,7 @@
 """The last stage of a bake: turns a recording into keys. Every check comes before the first change."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import bpy
@@ -14,9 +14,11 @@ from ...sim import SkidpadError
 from .. import keyframes
 from ..keyframes import Channel
 from ..rig_scale import TOLERANCE
-from ..vehicles import absorb_uneven_scale, settings_of
-from . import parts, telemetry
+from ..vehicles import absorb_uneven_scale, read_vehicle, settings_of
+from . import approved, latest, parts, stamps, telemetry
+from .guiding import product
 from .reading import Rig, Shot, keyed_parts, require_own_parts
+from .simulating import Run
 from .timing import Timing
 
 GROUP = "Drive"
@@ -33,6 +35,7 @@ class Baked:
     recording: sim.Recording
     moved: bool  # whether any vehicle left its spot
     backups: list[str]  # the actions that hold edited keys which the bake replaced
+    locked: list[bpy.types.Object]  # those of the roots whose keys it left alone
 
 
 class _Keys:
@@ -55,34 +58,61 @@ class _Keys:
         return values
 
 
+def finish(run: Run) -> Baked:
+    """Simulates what is left of a run, keys it, and keeps it for `latest.latest_bake`."""
+    baked = write_bake(run.shot, run.recording())
+    vehicles = {
+        root.session_uid: (index, keyframes.stamp_of(settings_of(root).chassis))
+        for index, root in enumerate(baked.roots)
+    }
+    latest.remember(latest.LatestBake(run.simulation, baked.recording, baked.frames, vehicles))
+    return baked
+
+
 def write_bake(shot: Shot, recording: sim.Recording) -> Baked:
     frames = shot.timing.sampled_frames()
-    for index, rig in enumerate(shot.rigs):
+    free = {index: rig for index, rig in enumerate(shot.rigs) if not rig.locked}
+    for index, rig in free.items():
         require_own_parts(rig.root)
         _require_finite(rig, recording, index, frames)
     hierarchy = parts.Hierarchy()
-    stale = [
+    dropped = [
         part
-        for rig in shot.rigs
+        for rig in free.values()
         for part in set(parts.baked_parts(rig.root, hierarchy)).difference(keyed_parts(rig.root))
     ]
-    backups = parts.clear_parts(stale)
-    keys = _Keys(shot.timing)
-    for index, rig in enumerate(shot.rigs):
-        if _shears(_parent_space(rig)):
-            absorb_uneven_scale(rig.root, shot.scene)
+    backups = parts.clear_parts(dropped)
+    shot = replace(shot, rigs=[_evened(rig, shot.scene) for rig in shot.rigs])
+    keys, stamped = _Keys(shot.timing), stamps.stamps_of(shot)
+    for index, rig in free.items():
         if not settings_of(rig.root).bake.key_telemetry:
             telemetry.reset_properties(rig.root)
         parts.prepare_vehicle(rig.root, hierarchy, _shutter_turn(shot, recording, index))
         for part, channels in _channels(shot, recording, index, keys):
-            if backup := keyframes.write(part, keys.frames, channels):
+            fitted = channels
+            if rig.kept_until is not None:
+                fitted = approved.joined(part, keys.frames, channels, rig.kept_until, shot.timing.fps)
+            if backup := keyframes.write(part, keys.frames, fitted, stamped[index], rig.kept_until):
                 backups.append(backup)
+        settings_of(settings_of(rig.root).chassis).bake.last_frame = shot.timing.end
     stored = shot.scene.skidpad.bake
+    stored.left_alone = ""
     if not stored.has_own_start:
         stored.start_frame = shot.timing.start
     moved = np.abs(recording.position[..., :2] - recording.position[0, :, :2]).max() > STANDING
     roots = [rig.root for rig in shot.rigs]
-    return Baked(roots, frames, recording, bool(moved), backups)
+    return Baked(
+        roots, frames, recording, bool(moved), backups, [rig.root for rig in shot.rigs if rig.locked]
+    )
+
+
+def _evened(rig: Rig, scene: bpy.types.Scene) -> Rig:
+    """Absorbing an uneven scale rounds the fields, so the stamp has to be of the vehicle as it reads then."""
+    if rig.locked or not _shears(rig.chassis_space()):
+        return rig
+    absorb_uneven_scale(rig.root, scene)
+    pose: dict[str, Any] = {"position": rig.vehicle.position, "orientation": rig.vehicle.orientation}
+    return replace(rig, vehicle=replace(read_vehicle(rig.root, scene), **pose))
 
 
 def _require_finite(rig: Rig, recording: sim.Recording, index: int, frames: NDArray[np.float64]) -> None:
@@ -102,11 +132,6 @@ def _require_finite(rig: Rig, recording: sim.Recording, index: int, frames: NDAr
             )
 
 
-def _parent_space(rig: Rig) -> NDArray[np.float64]:
-    """From the space of the chassis' location and rotation to the world."""
-    return rig.parent_matrix @ np.array(settings_of(rig.root).chassis.matrix_parent_inverse, dtype=np.float64)
-
-
 def _shears(space: NDArray[np.float64]) -> bool:
     products = space[:3, :3].T @ space[:3, :3]
     return bool(np.abs(products / products[2, 2] - np.eye(3)).max() > TOLERANCE)
@@ -124,8 +149,7 @@ def _channels(
     """Each keyed part of one vehicle, with its curves."""
     rig = shot.rigs[index]
     stored = settings_of(rig.root)
-    metres = shot.scene.unit_settings.scale_length
-    space = _parent_space(rig)
+    metres, space = shot.metres, rig.chassis_space()
     offset = keys.moving(recording.position[:, index]) / metres - space[:3, 3]
     location = np.linalg.inv(space[:3, :3]) @ offset.T
     rotation = _turned_back(space, keys.held(recording.orientation[:, index]))
@@ -160,6 +184,6 @@ def _in_mode(part: Any, mode: str) -> bpy.types.Object:
 
 def _turned_back(space: NDArray[np.float64], quaternions: NDArray[np.float64]) -> NDArray[np.float64]:
     """World quaternions (n, 4) as rotations within `space`, (4, n), starting on the side of the identity."""
-    w, x, y, z = Matrix(space.tolist()).to_quaternion().conjugated()[:]
-    product = np.array([[w, -x, -y, -z], [x, w, -z, y], [y, z, w, -x], [z, -y, x, w]]) @ quaternions.T
-    return product if product[0, 0] >= 0 else -product
+    back = np.array(Matrix(space.tolist()).to_quaternion().conjugated(), np.float64)
+    turned = product(back, quaternions.T)
+    return turned if turned[0, 0] >= 0 else -turned

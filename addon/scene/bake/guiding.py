@@ -1,0 +1,111 @@
+"""Holds simulated vehicles to motion that is already keyed: a locked bake, or all before a re-bake's frame.
+
+A guided vehicle is simulated like any other, and put back on its keys now and then. That rebuilds all the
+state that keys do not hold, such as tyre slip or a driver's memory, so none of it has to be stored.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from mathutils import Quaternion
+from numpy.typing import NDArray
+
+from ... import sim
+
+Floats = NDArray[np.float64]
+
+LOOSE_SECONDS = 1.0  # between corrections, while nothing depends on the vehicle being exactly in place
+CLOSE_SECONDS = 1.0  # before its release, it is corrected at every sample
+SPEED_GAIN = 20.0  # m/s that two vehicles could add to their closing speed between corrections
+
+
+@dataclass(frozen=True)
+class Guide:
+    """One vehicle's keyed motion, at each of the bake's samples up to the one that releases it."""
+
+    vehicle: int
+    position: Floats  # (samples, 3) of the vehicle's origin, in world metres
+    orientation: Floats  # (samples, 4)
+    drive: dict[str, Floats]  # the keyed fields of `sim.DriveState`; empty without telemetry
+
+    @property
+    def release(self) -> int:
+        return len(self.position) - 1
+
+
+class Guides:
+    def __init__(self, guides: Sequence[Guide], simulation: sim.Simulation, times: Floats) -> None:
+        self._guides, self._simulation, self._times = list(guides), simulation, times
+        self._corrected = 0
+        self.due = 0 if guides else len(times)  # the sample at which to call `correct` next
+
+    def replay_intent(self, step_times: Floats, intent: NDArray[Any]) -> None:
+        """Gives guided vehicles the intent that they were baked with, whatever their keys say now."""
+        for guide in self._guides:
+            times = self._times[: guide.release + 1]
+            early = step_times < times[-1]
+            for name in guide.drive.keys() & set(intent.dtype.names):
+                values = np.interp(step_times[early], times, guide.drive[name])
+                intent[name][early, guide.vehicle] = (
+                    values if intent.dtype[name].kind == "f" else values > 0.5
+                )
+
+    def follow(self, recording: sim.Recording, first: int) -> None:
+        """Takes each slice as it is simulated, from sample `first`, and gives it the keyed poses."""
+        last = first + len(recording.times) - 1
+        if last == self.due:
+            for guide in self._guides:
+                self._correct(guide, recording, last)
+            self._simulation.state.clock["sensed"] = False
+        for guide in self._guides:
+            recording.position[:, guide.vehicle] = guide.position[first : last + 1]
+            recording.orientation[:, guide.vehicle] = guide.orientation[first : last + 1]
+        if last == self.due:
+            self._guides = [guide for guide in self._guides if guide.release > last]
+            self._corrected, self.due = last, self._next_due(last)
+
+    def _correct(self, guide: Guide, recording: sim.Recording, sample: int) -> None:
+        index, state = guide.vehicle, self._simulation.state
+        centre = self._simulation.vehicles[index].body.centre_of_mass
+        wanted, reached = guide.orientation[sample], recording.orientation[-1, index]
+        shift = guide.position[sample] + _rotated(wanted, centre)
+        shift -= recording.position[-1, index] + _rotated(reached, centre)
+        turn = product(wanted, reached * (1, -1, -1, -1))
+        # A sample may fall between steps, so the state moves by the error and not to the pose.
+        state.bodies["position"][index] += shift
+        state.bodies["orientation"][index] = product(turn, state.bodies["orientation"][index])
+        # The error grew since the last correction, so the velocity was short by its rate.
+        if elapsed := self._times[sample] - self._times[self._corrected]:
+            state.bodies["velocity"][index] += shift / elapsed
+            state.bodies["spin"][index] += np.copysign(2, turn[0]) * turn[1:] / elapsed
+        for name in guide.drive.keys() & set(state.vehicles.dtype.names):
+            state.vehicles[name][index] = guide.drive[name][sample]
+
+    def _next_due(self, sample: int) -> int:
+        if not self._guides:
+            return len(self._times)
+        now, release = self._times[sample], min(guide.release for guide in self._guides)
+        wait = min(LOOSE_SECONDS, self._times[release] - CLOSE_SECONDS - now, self._time_to_touch())
+        return int(np.clip(np.searchsorted(self._times, now + wait), sample + 1, release))
+
+    def _time_to_touch(self) -> float:
+        """The least time in which a guided vehicle could reach one that is free."""
+        bodies, radii = self._simulation.state.bodies, self._simulation.model.bodies["radius"]
+        guided = np.zeros(len(bodies), bool)
+        guided[[guide.vehicle for guide in self._guides]] = True
+        position, speed = bodies["position"], np.linalg.norm(bodies["velocity"], axis=1)
+        gaps = np.linalg.norm(position[guided, None] - position[~guided], axis=2)
+        gaps -= radii[guided, None] + radii[~guided]
+        return float((gaps / (speed[guided, None] + speed[~guided] + SPEED_GAIN)).min(initial=np.inf))
+
+
+def product(first: Floats, second: Floats) -> Floats:
+    """One quaternion times another, or times each column of an array (4, n)."""
+    w, x, y, z = first
+    return np.array([[w, -x, -y, -z], [x, w, -z, y], [y, z, w, -x], [z, -y, x, w]]) @ second
+
+
+def _rotated(orientation: Floats, vector: Any) -> Floats:
+    return np.array(Quaternion(orientation.tolist()).to_matrix(), np.float64) @ np.array(vector)
