@@ -61,7 +61,7 @@ def stretched(vehicle: sim.Vehicle, stretch: Vector) -> sim.Vehicle:
     wider, longer = stretch.x, stretch.y
 
     def heavier(settings: Any) -> Any:
-        names = [spec.name for spec in fields.specs(type(settings)) if spec.unit in _FOLLOW_MASS]
+        names = [spec.name for spec in fields.specs(settings.__class__) if spec.unit in _FOLLOW_MASS]
         return dataclasses.replace(settings, **{n: getattr(settings, n) * wider * longer for n in names})
 
     def moved(point: fields.Vec3) -> fields.Vec3:

@@ -1,5 +1,7 @@
 """Correcting a rig, and scaling it."""
 
+import contextlib
+
 import bpy
 import numpy as np
 import pytest
@@ -229,3 +231,55 @@ def test_a_zero_or_negative_scale_is_refused_by_name(scene, scale):
     bpy.context.view_layer.update()
     with pytest.raises(api.SkidpadError, match="Body Rig has a zero or negative scale"):
         read_vehicle(root, scene)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_unrig_restores_the_model_after_any_edits(seed):
+    rng = np.random.default_rng(seed)
+    objects = [models.joined(models.car())] if seed % 2 else models.car()
+    state, before = snapshot(), seen()
+    root = rigged(objects)
+    edits = [
+        lambda index: api.remove_wheel(root, index),
+        lambda index: api.mirror_wheel(root, index),
+        lambda index: api.add_generated_wheel(root, (0.8, rng.uniform(-3, 3), 0.3), 0.3, 0.2),
+        lambda index: api.add_wheel(root, [rng.choice([o for o in root.children_recursive if o.data])]),
+        lambda index: api.size_for_kind(root, "KART"),
+        lambda index: api.refit_collision(root),
+        lambda index: setattr(root, "scale", rng.uniform(0.7, 1.4, 3)),
+    ]
+    for edit in rng.choice(edits, 15):
+        with contextlib.suppress(api.SkidpadError):
+            edit(int(rng.integers(len(root.skidpad.wheels))))
+    api.unrig(root)
+    assert snapshot() == state
+    assert_same_shape(seen(), before)
+
+
+def test_a_built_in_vehicle_unrigs_to_its_meshes_and_rigs_again():
+    root = api.add_vehicle("PICKUP")
+    before, hubs = seen(), [wheel.hub.location[:] for wheel in root.skidpad.wheels]
+    objects = api.unrig(root)
+    assert_same_shape(seen(), before)
+    np.testing.assert_allclose([w.hub.location[:] for w in api.rig(objects).skidpad.wheels], hubs, atol=0.02)
+
+
+def test_unrig_takes_off_a_chassis_mesh_and_colours():
+    objects = models.car()
+    other = models.box("Other", (9, 0, 1), (1, 3, 1))
+    state = snapshot()
+    root = rigged(objects)
+    root.skidpad.style.use_tyre_colour = True
+    api.set_chassis_mesh(root, other)
+    api.unrig(root)
+    assert snapshot() == state and not any(slot.material for obj in objects for slot in obj.material_slots)
+
+
+def test_a_rig_with_a_deleted_chassis_still_unrigs():
+    objects = models.car()
+    state = snapshot()
+    root = rigged(objects)
+    models.select([root.skidpad.chassis])
+    bpy.ops.object.delete()
+    api.unrig(root)
+    assert snapshot() == state

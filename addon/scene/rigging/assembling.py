@@ -13,6 +13,7 @@ from ...sim import SkidpadError
 from ...sim.vehicle import sizing
 from .. import skeleton
 from ..bake import prepare_vehicle, release_vehicle
+from ..chassis_mesh import unstyle
 from ..generated import add_generated_wheel
 from ..vehicles import is_root, root_of, settings_of
 from . import framing, opening
@@ -42,9 +43,9 @@ def rig(
             if stuck := next((obj for obj in linked if obj in stand_ins), None):
                 raise SkidpadError(f"{stuck.name} is linked and cannot be overridden; make it local first")
             stand_ins |= opening.override(linked, journal) if linked else {}
-            for obj in () if linked else model.closed:
-                opening.open_instancer(obj, journal)
-            model = survey([stand_ins.get(obj, obj) for obj in model.objects], flip_forward, generate_wheels)
+            opened = [] if linked else [opening.open_instancer(obj, journal) for obj in model.closed]
+            selected = [stand_ins.get(obj, obj) for obj in model.objects] + opened
+            model = survey(selected, flip_forward, generate_wheels)
         root, notes = _assemble(model, real_length, kind, journal)
         prepare_vehicle(root)
         journal.store(root)
@@ -60,6 +61,7 @@ def unrig(root: bpy.types.Object) -> Objects:
     """Takes the rig apart. Returns the objects that were in it and remain."""
     require_local(root)
     release_vehicle(root)
+    unstyle(root)
     bpy.context.view_layer.update()
     stored, journal = settings_of(root), own_journal(root)
     pivots = [part for wheel in stored.wheels for part in (wheel.hub, wheel.spin)]

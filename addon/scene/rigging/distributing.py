@@ -49,7 +49,7 @@ def part_labels(parts: list[Part], selections: dict[int, Selection]) -> list[Lab
 def object_labels(sources: list[Source], labels: list[Label]) -> tuple[dict[Any, Label], Objects]:
     """Each object's label, and the objects that must be opened first because their instances part ways."""
     found: dict[Any, Label] = {}
-    closed = {}
+    closed: dict[Any, None] = {}
     for source, label in zip(sources, labels, strict=True):
         earlier = found.setdefault(source.obj, label)
         alike = isinstance(label, int) and isinstance(earlier, int) and label == earlier
@@ -82,8 +82,6 @@ def distribute(
         for obj in objects
         if places.get(obj.parent, staying) != places[obj]
         or (obj in moving and obj.constraints)
-        # A hidden parent cannot be selected, so a duplicate of the rig would hang from this one.
-        or (obj.parent in places and obj.parent.hide_viewport and not obj.hide_viewport)
         or (obj.parent in to_split and obj.parent_type != "OBJECT")
     }
     spaces = {obj: _parent_space(obj, True) for obj in to_split}
@@ -139,7 +137,9 @@ def _vertex_labels(obj: Any, label: Label) -> Indices:
 
 def _parent_space(obj: Any, muted: bool) -> Matrix:
     """The space in which the object's own transform must act for it to stay where it is seen."""
-    if (muted and (obj.constraints or obj.rigid_body)) or (obj.parent and obj.parent_type != "OBJECT"):
+    # A bone, a vertex or the path of a curve adds to its object's matrix.
+    is_indirect = obj.parent and (obj.parent_type != "OBJECT" or obj.parent.type == "CURVE")
+    if is_indirect or (muted and (obj.constraints or obj.rigid_body)):
         return obj.matrix_world @ obj.matrix_basis.inverted_safe()
     return obj.parent.matrix_world @ obj.matrix_parent_inverse if obj.parent else Matrix()
 

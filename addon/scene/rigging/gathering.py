@@ -149,7 +149,7 @@ class Surroundings:
         return self.shown(self.below([*seeds, self.objects[int(np.argmax(sizes * fitting))]]))
 
     def riders(self, known: Objects, to_vehicle: Matrix, box: Boxes, selected: Objects) -> Objects:
-        """Surfaces, lamps, markers and selected things in or on the vehicle, whose box is `box` in its own space."""
+        """Surfaces, lamps, markers and selected things in or on the vehicle, given its box in its space."""
         boxes = _box(arrays.transformed(self.corners, to_vehicle))
         length, chosen = np.ptp(box[:, 1]), set(selected)
         wanted = self.surfaces | [obj in chosen or self._is_fitting(obj) for obj in self.objects]

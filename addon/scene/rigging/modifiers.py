@@ -58,9 +58,14 @@ def may_instance(obj: bpy.types.Object) -> bool:
     return any(modifier.type == "NODES" and not is_local(modifier) for modifier in obj.modifiers)
 
 
-@cache
 def object_fields(struct: Any) -> tuple[str, ...]:
-    """The properties of this type of modifier or constraint that point at an object."""
+    """The properties of a modifier or constraint that point at an object."""
+    kind: Any = type(struct)
+    return _object_fields(kind)
+
+
+@cache
+def _object_fields(struct: Any) -> tuple[str, ...]:
     return tuple(
         field.identifier
         for field in struct.bl_rna.properties
@@ -70,5 +75,5 @@ def object_fields(struct: Any) -> tuple[str, ...]:
 
 def helpers_of(obj: bpy.types.Object) -> list[bpy.types.Object]:
     """The objects that shape this one: its armature, lattice, mirror plane, cutters and the like."""
-    targets = (getattr(modifier, name) for modifier in enabled(obj) for name in object_fields(type(modifier)))
+    targets = (getattr(modifier, name) for modifier in enabled(obj) for name in object_fields(modifier))
     return [target for target in targets if target is not None]

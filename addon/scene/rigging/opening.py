@@ -13,17 +13,18 @@ from .parts import instances_its_children, instances_of, shows_own_mesh
 from .splitting import editable_collections, local_copy
 
 
-def open_instancer(obj: Any, journal: Journal) -> None:
-    """Replaces what `obj` instances, or the surface of a curve, by real objects below it."""
+def open_instancer(obj: Any, journal: Journal) -> bpy.types.Object:
+    """Replaces what `obj` instances, or the surface of a curve, by real objects. Returns their parent."""
     if obj.type == "EMPTY" and obj.instance_type == "COLLECTION":
         _open_collection(obj, journal)
-    else:
-        _realise(obj, journal)
+        return obj
+    return _realise(obj, journal)
 
 
 def override(linked: Objects, journal: Journal) -> dict[Any, Any]:
     """Replaces linked objects of the scene by editable overrides. Returns the override of each."""
-    scene, overrides = bpy.context.scene, {}
+    scene = bpy.context.scene
+    overrides: dict[Any, Any] = {}
     holders = [c for c in (scene.collection, *scene.collection.children_recursive) if not c.library]
     for holder in holders:
         for collection in [c for c in holder.children if c.library and set(c.all_objects) & set(linked)]:
@@ -101,7 +102,7 @@ def _relink(stand_ins: dict[Any, Any]) -> None:
             obj.parent = stand_ins[obj.parent]
             obj.parent_type, obj.matrix_parent_inverse = kind, inverse
         users = (*obj.modifiers, *obj.constraints)
-        pointers = [(user, name) for user in users for name in modifiers.object_fields(type(user))]
+        pointers = [(user, name) for user in users for name in modifiers.object_fields(user)]
         for curve in obj.animation_data.drivers if obj.animation_data else ():
             pointers += [(target, "id") for variable in curve.driver.variables for target in variable.targets]
         for user, name in pointers:
@@ -109,7 +110,7 @@ def _relink(stand_ins: dict[Any, Any]) -> None:
                 setattr(user, name, stand_ins[getattr(user, name)])
 
 
-def _realise(owner: Any, journal: Journal) -> None:
+def _realise(owner: Any, journal: Journal) -> bpy.types.Object:
     depsgraph = bpy.context.evaluated_depsgraph_get()
     shown, meshes = [], {}
     if shows_own_mesh(owner):
@@ -120,13 +121,14 @@ def _realise(owner: Any, journal: Journal) -> None:
         if (key := source.data.as_pointer()) not in meshes:
             meshes[key] = bpy.data.meshes.new_from_object(source)
         shown.append((source.name, meshes[key], instance.matrix_world.copy()))
-    to_owner = owner.matrix_world.inverted_safe()
+    holder = _add(bpy.data.objects.new(f"{owner.name} Parts", None), owner, journal)
     hidden = [owner, *(owner.children if instances_its_children(owner) else ())]
     for name, mesh, matrix in shown:
         obj = _add(bpy.data.objects.new(name, mesh), owner, journal)
-        journal.attach(obj, owner, matrix, to_owner)
+        journal.attach(obj, holder, matrix, Matrix())
     for obj in hidden:
         with journal.changing(obj):
             obj.hide_viewport = obj.hide_render = True
             if instances_its_children(obj):
                 obj.instance_type = "NONE"
+    return holder

@@ -19,7 +19,7 @@ SURFACE_TYPES = {"MESH", "CURVE", "SURFACE", "FONT", "META"}
 class Source(NamedTuple):
     """Where a part came from."""
 
-    obj: bpy.types.Object
+    obj: Any
     is_own_mesh: bool  # else the object instances it, or is a curve or text
 
 

@@ -76,6 +76,6 @@ def _sized(vehicle: sim.Vehicle, wheels: list[sim.Wheel], kind: sim.Kind) -> sim
 
 
 def _merged(current: Any, before: Any, after: Any) -> Any:
-    names = [spec.name for spec in fields.specs(type(current))]
+    names = [spec.name for spec in fields.specs(current.__class__)]
     changed = [n for n in names if not np.allclose(getattr(current, n), getattr(before, n), 1e-4, 1e-6)]
     return dataclasses.replace(after, **{name: getattr(current, name) for name in changed})

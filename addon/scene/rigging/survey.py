@@ -89,6 +89,8 @@ def survey(selected: Objects, flip_forward: bool, generate_wheels: bool) -> Surv
         riders = [obj for obj in riders if top_of(obj) in tops or (is_part and around.shown([obj]))]
     scenery = {s.obj for s, label in zip(sources, labels, strict=True) if np.all(label == LEFT_OUT)}
     members = [obj for obj in around.objects if obj in certain] + [o for o in riders if o not in scenery]
+    # Selected and switched off by `opening`: an instancer whose objects are now real.
+    members += [obj for obj in selected if obj.hide_viewport and obj not in around.rigged]
     objects = around.model(members)
     inside, read = set(objects), {source.obj for source in sources}
     more_parts, more_sources = read_parts(around.shown(o for o in objects if o not in read), depsgraph)

@@ -14,6 +14,7 @@ from ...sim import SkidpadError
 from ...sim.vehicle.sizing import axle_numbers
 from .. import skeleton
 from ..bake import clear_vehicle, offsets, prepare_vehicle
+from ..colours import apply_style
 from ..generated import add_generated_wheel
 from ..properties import declared
 from ..vehicles import is_in_scene, read_settings, root_of, settings_of, write_settings
@@ -216,6 +217,7 @@ def _finish(root: bpy.types.Object, before: sim.Vehicle, journal: Journal, hubs:
     write_settings(root, vehicle)
     skeleton.name_wheels(root, vehicle.wheels)
     prepare_vehicle(root)
+    apply_style(root)
     indices = [[group.hub for group in stored.wheels].index(hub) for hub in hubs]
     stored.active_wheel = indices[0] if indices else stored.active_wheel
     bpy.context.view_layer.update()
