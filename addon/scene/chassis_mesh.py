@@ -198,7 +198,7 @@ def unstyle(root: bpy.types.Object) -> None:
     """Gives the model its own body and materials back: for a rig that is about to be taken apart."""
     restore_body(root)
     for part in Hierarchy().below(root):
-        colours.uncover(part)
+        colours.release(part)
 
 
 def _copies_of(source: Any, scene: bpy.types.Scene) -> list[bpy.types.Object]:

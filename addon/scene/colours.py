@@ -73,7 +73,7 @@ def _cover(obj: Any, index: int, material: bpy.types.Material) -> None:
         slot.material = material
 
 
-def uncover(obj: Any, keep: Any = ()) -> None:
+def _uncover(obj: Any, keep: Any) -> None:
     """Gives an object its own materials back, in all slots but those in `keep`."""
     covered = settings_of(obj).style.covered
     for position, record in reversed(list(enumerate(covered))):
@@ -83,6 +83,12 @@ def uncover(obj: Any, keep: Any = ()) -> None:
                 slot.material = record.material
                 slot.link = "OBJECT" if record.on_object else "DATA"
             covered.remove(position)
+
+
+def release(obj: Any) -> None:
+    """Off the rig, an imported part gets its materials back, and a generated one keeps its colours."""
+    _uncover(obj, keep=[slot for slot, finish in _slots(obj) if finish])
+    settings_of(obj).style.covered.clear()
 
 
 def _face_reach(obj: Any, spin: bpy.types.Object) -> tuple[Any, Any]:
@@ -161,6 +167,6 @@ def apply_style(root: bpy.types.Object) -> None:
             finishes.set_colour(material, getattr(style, name))
             wanted |= dict.fromkeys(slots, material)
     for obj in {obj for obj, _ in roles}:
-        uncover(obj, keep=wanted)
+        _uncover(obj, keep=wanted)
     for (obj, index), material in wanted.items():
         _cover(obj, index, material)

@@ -218,3 +218,10 @@ def test_colours_and_presets_work_on_a_library_override_and_are_saved(tmp_path):
     bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "shot.blend"))
     root = bpy.context.scene.objects["Kart"]
     assert {RED, GREEN} <= colours(tyre(root)) and root.skidpad.controller.drive == "ALL"
+
+
+def test_a_built_in_vehicle_keeps_its_paint_when_unrigged():
+    root = api.add_vehicle("KART")
+    root.skidpad.style.paint_colour = GREEN
+    api.unrig(root)
+    assert GREEN in colours(bpy.data.objects["Kart Body"])
