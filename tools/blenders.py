@@ -13,7 +13,7 @@ from pathlib import Path
 from addon.launcher import downloads
 
 from . import dependencies
-from .project import ROOT
+from .project import INSIDE, ROOT
 
 DEBIAN_SUITES = {"4.3": "trixie", "5.2": "sid"}
 _DEBIAN_PACKAGES = (
@@ -38,7 +38,7 @@ class Blender:
         if self.is_module:
             if window:
                 sys.exit("The bpy module has no window: set BLENDER to a Blender")
-            return [*self.command, str(script), "--", *arguments]
+            return [*self.command, str(INSIDE / "with_module.py"), str(script), "--", *arguments]
         options = ["--python-use-system-env", "--python-exit-code", "1", "-noaudio"]
         mode = [] if window else ["--background"]
         return [*self.command, *mode, *options, "--python", str(script), "--", *arguments]

@@ -34,4 +34,8 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    status = main()
+    if not bpy.app.binary_path:  # the bpy module can crash while Python shuts down
+        sys.stdout.flush()
+        os._exit(status)
+    sys.exit(status)
