@@ -7,20 +7,17 @@ from mathutils import Matrix
 
 from .. import sim
 from ..scene import keyframes
-from ..scene.bake import evaluation, offsets, parts, reading, starter, telemetry
+from ..scene.bake import evaluation, live, offsets, parts, reading, starter, telemetry
+from ..scene.bake.parts import require_root
 from ..scene.bake.simulating import Run
 from ..scene.bake.writing import Baked, finish
 from ..scene.vehicles import root_of, settings_of
 from ..sim import SkidpadError
+from . import approving
+from .approving import *  # noqa: F403
 
 __all__ = ["Baked", "add_offset", "add_starter_keys", "bake", "clear_bake", "drive_state", "wheel_telemetry"]
-
-
-def _root(part: bpy.types.Object) -> bpy.types.Object:
-    root = root_of(part) if isinstance(part, bpy.types.Object) else None
-    if root is None:
-        raise SkidpadError(f"{getattr(part, 'name', repr(part))} is no part of a vehicle")
-    return root
+__all__ += approving.__all__
 
 
 def bake(scene: bpy.types.Scene | None = None, *, from_frame: int | None = None) -> Baked:
@@ -43,21 +40,22 @@ def clear_bake(vehicle: bpy.types.Object | None = None) -> list[str]:
     Returns the names of the actions that now hold any baked keys which had been edited.
     """
     bpy.context.view_layer.update()
-    roots = reading.roots_to_bake(bpy.context) if vehicle is None else [_root(vehicle)]
+    roots = reading.roots_to_bake(bpy.context) if vehicle is None else [require_root(vehicle)]
     unlocked = [root for root in roots if not parts.is_locked(root)]
     backups = parts.clear_vehicles(unlocked or roots)  # which refuses, if there is nothing else to clear
+    live.leave_alone(bpy.context)
     bpy.context.view_layer.update()
     return backups
 
 
 def add_starter_keys(vehicle: bpy.types.Object) -> None:
     """Keys a short drive on those of throttle, steer and brake that have no keys yet."""
-    starter.add_starter_keys(_root(vehicle), bpy.context.scene)
+    starter.add_starter_keys(require_root(vehicle), bpy.context.scene)
 
 
 def add_offset(vehicle: bpy.types.Object, wheel: int | None = None) -> bpy.types.Object:
     """The empty that offsets the chassis, or one wheel's hub, from its baked pose. Made on first use."""
-    root = _root(vehicle)
+    root = require_root(vehicle)
     stored = settings_of(root)
     part = stored.chassis if wheel is None else stored.wheels[_wheel_index(root, wheel)].hub
     if part is None or root_of(part) != root or not part.users_collection:
@@ -70,12 +68,12 @@ def add_offset(vehicle: bpy.types.Object, wheel: int | None = None) -> bpy.types
 
 def drive_state(vehicle: bpy.types.Object, frame: float | None = None) -> sim.DriveState:
     """The vehicle's baked telemetry at a frame, by default the current one. The scene's frame stays."""
-    return telemetry.read(_root(vehicle), sim.DriveState, None, _frame(frame))
+    return telemetry.read(require_root(vehicle), sim.DriveState, None, _frame(frame))
 
 
 def wheel_telemetry(vehicle: bpy.types.Object, wheel: int, frame: float | None = None) -> sim.WheelTelemetry:
     """The baked telemetry of `root.skidpad.wheels[wheel]` at a frame, by default the current one."""
-    root = _root(vehicle)
+    root = require_root(vehicle)
     return telemetry.read(root, sim.WheelTelemetry, _wheel_index(root, wheel), _frame(frame))
 
 

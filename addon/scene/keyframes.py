@@ -66,7 +66,7 @@ def is_baked(obj: bpy.types.Object) -> bool:
 
 def baked_channels(obj: bpy.types.Object) -> list[CurveName]:
     """The data path and index of each curve that the last bake wrote."""
-    return list(_stored_checksums(obj))
+    return list(stored_checksums(obj))
 
 
 def stamp_of(obj: bpy.types.Object) -> str:
@@ -76,7 +76,7 @@ def stamp_of(obj: bpy.types.Object) -> str:
 
 
 def baked_curves(obj: bpy.types.Object) -> dict[CurveName, Any]:
-    return _curves_named(obj, _stored_checksums(obj))
+    return _curves_named(obj, stored_checksums(obj))
 
 
 def read_keys(curve: Any, shaped: bool = False) -> Keys:
@@ -133,7 +133,7 @@ def write_curves(obj: Any, wanted: Sequence[Curve], stamp: str, kept_elsewhere: 
     checksums = []
     for path, index, keys, group in wanted:
         _fill(old.pop((path, index), None) or compat.new_fcurve(curves, path, index, group), keys)
-        checksums.append((path, index, _checksum(keys["co"], keys["interpolation"])))
+        checksums.append((path, index, checksum(keys)))
     for curve in old.values():
         curves.remove(curve)
     _finish(obj, json.dumps(checksums), stamp)
@@ -161,9 +161,9 @@ def clear(objects: Sequence[bpy.types.Object]) -> list[str]:
     return [name for name in backups if name]
 
 
-def _stored_checksums(obj: bpy.types.Object) -> dict[CurveName, int]:
+def stored_checksums(obj: bpy.types.Object) -> dict[CurveName, int]:
     rows = json.loads(settings_of(obj).bake.checksums or "[]")
-    return {(path, index): checksum for path, index, checksum in rows}
+    return {(path, index): number for path, index, number in rows}
 
 
 def _record_name(obj: Any) -> str:
@@ -192,8 +192,8 @@ def _claim(
     obj: Any, wanted: Sequence[CurveName], kept_elsewhere: bool = False
 ) -> tuple[dict[CurveName, Any], str | None]:
     """The curves of the last bake and those in the way of this one, backed up if any is the user's work."""
-    checksums = _stored_checksums(obj)
-    own = {(*name, checksum) for name, checksum in checksums.items()}
+    checksums = stored_checksums(obj)
+    own = {(*name, number) for name, number in checksums.items()}
     own.update(map(tuple, json.loads(_action_record(obj).get("checksums", "[]"))))
     claimed = _curves_named(obj, {*(row[:2] for row in own), *wanted})
     at_risk = (name for name in claimed if not (kept_elsewhere and name in checksums))
@@ -205,13 +205,13 @@ def _claim(
     return claimed, backup.name
 
 
-def _checksum(points: NDArray[np.float32], interpolation: NDArray[np.uint8]) -> int:
-    return zlib.crc32(interpolation.tobytes(), zlib.crc32(points.tobytes()))
+def checksum(keys: Keys) -> int:
+    return zlib.crc32(keys["interpolation"].tobytes(), zlib.crc32(keys["co"].tobytes()))
 
 
 def _checksum_of(curve: Any) -> int:
     keys = curve.keyframe_points
-    return _checksum(read_points(keys, "co"), read_interpolation(keys))
+    return checksum({"co": read_points(keys, "co"), "interpolation": read_interpolation(keys)})
 
 
 def _keys_for(frames: NDArray[np.float64], values: NDArray[Any]) -> Keys:

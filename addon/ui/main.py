@@ -6,11 +6,10 @@ from typing import Any
 import bpy
 
 from .. import sim
-from ..scene import keyframes
-from ..scene.bake import intent
+from ..scene.bake import intent, parts
 from ..scene.vehicles import root_of, settings_of
 from ..sim.fields import specs
-from . import compile_status
+from . import compile_status, live_update
 from .sidebar import Sidebar
 
 ORDER = -1
@@ -23,6 +22,53 @@ def _draw_intent(layout: Any, root: bpy.types.Object) -> None:
         column.prop(settings_of(root).intent, spec.name)
     if not intent.is_animated(root):
         layout.operator("skidpad.add_starter_keys", icon="KEY_HLT")
+
+
+def _draw_bake(layout: Any, context: Any, root: bpy.types.Object | None) -> None:
+    stored = context.scene.skidpad.bake
+    column = layout.column(align=True)
+    column.scale_y = 1.5
+    column.prop(stored, "live_update", toggle=True, icon="FILE_REFRESH")
+    row = column.split(factor=0.55, align=True)
+    row.operator("skidpad.bake", icon="PLAY")
+    row = row.row(align=True)
+    row.active = root is None or parts.is_baked(root)
+    row.operator("skidpad.clear_bake", text="Clear")
+    if root:
+        own, lock = settings_of(root).bake, row.row(align=True)
+        lock.enabled = own.locked or parts.is_baked(root)
+        lock.prop(own, "locked", text="", icon="LOCKED" if own.locked else "UNLOCKED")
+    row = layout.split(factor=0.55, align=True)
+    row.prop(stored, "use_from_frame")
+    row = row.row(align=True)
+    row.active = stored.use_from_frame
+    row.prop(stored, "from_frame", text="")
+    row.operator("skidpad.rebake_from_here", text="", icon="TIME")
+
+
+def _draw_status(layout: Any, context: Any, root: bpy.types.Object | None) -> None:
+    status = live_update.shown_status(context)
+    if compiling := compile_status.status():
+        _draw_message(layout, context, compiling, "TIME")
+    if status.progress is not None:
+        layout.progress(factor=status.progress, text=f"Updating {status.progress:.0%}")
+    elif status.problem:
+        _draw_message(layout, context, status.problem, "ERROR")
+    elif status.stale:
+        _draw_message(layout, context, "Stale: edited since the bake", "ERROR")
+    if root and parts.is_locked(root):
+        _draw_message(layout, context, "Locked: Bake, Clear and Live Update leave it alone", "LOCKED")
+    if status.backups:
+        _draw_message(layout, context, f"Your edits to baked keys are in {', '.join(status.backups)}", "INFO")
+
+
+def _draw_message(layout: Any, context: Any, text: str, icon: str) -> None:
+    column = layout.box().column(align=True)
+    column.alert = icon == "ERROR"
+    # Labels do not wrap. A letter is about 6 pixels wide, and the margins and the icon take about 85.
+    letters = int((context.region.width / context.preferences.system.ui_scale - 85) / 6)
+    for number, line in enumerate(textwrap.wrap(text, max(letters, 10))):
+        column.label(text=line, icon="BLANK1" if number else icon, translate=False)
 
 
 class SKIDPAD_PT_main(Sidebar, bpy.types.Panel):
@@ -43,19 +89,8 @@ class SKIDPAD_PT_main(Sidebar, bpy.types.Panel):
             column.label(text="Select a model and press Rig,")
             column.label(text="or select a vehicle to drive it")
 
-        row = layout.split(factor=0.65, align=True)
-        row.scale_y = 1.5
-        row.operator("skidpad.bake", icon="PLAY")
-        clear = row.row(align=True)
-        chassis = settings_of(root).chassis if root else None
-        clear.active = chassis is None or keyframes.is_baked(chassis)
-        clear.operator("skidpad.clear_bake", text="Clear")
-        if status := compile_status.status():
-            column = layout.box().column(align=True)
-            # Labels do not wrap. A letter is about 7 pixels wide, and the margins take about 50.
-            letters = int((context.region.width / context.preferences.system.ui_scale - 50) / 7)
-            for line in textwrap.wrap(status, max(letters, 10)):
-                column.label(text=line)
+        _draw_bake(layout, context, root)
+        _draw_status(layout, context, root)
 
 
 CLASSES = (SKIDPAD_PT_main,)

@@ -84,3 +84,11 @@ def path_of(obj, frames):
 def moving_parts(root):
     """The chassis, then each wheel's spin object."""
     return [root.skidpad.chassis, *(wheel.spin for wheel in root.skidpad.wheels)]
+
+
+def all_keys():
+    return {
+        (obj.name, curve.data_path, curve.array_index): [key.co[:] for key in curve.keyframe_points]
+        for obj in bpy.data.objects
+        for curve in compat.fcurves(obj)
+    }

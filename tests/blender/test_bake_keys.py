@@ -3,7 +3,7 @@
 import bpy
 import numpy as np
 import pytest
-from cars import base_car, key_intent, moving_parts, world_matrices
+from cars import all_keys, base_car, key_intent, moving_parts, world_matrices
 from mathutils import Matrix
 
 from skidpad import api
@@ -18,14 +18,6 @@ def root(scene):
     key_intent(root, "throttle", {1: 0, 12: 0.5})
     key_intent(root, "steer", {12: 0, 40: 0.5})
     return root
-
-
-def all_keys():
-    return {
-        (obj.name, curve.data_path, curve.array_index): [key.co[:] for key in curve.keyframe_points]
-        for obj in bpy.data.objects
-        for curve in compat.fcurves(obj)
-    }
 
 
 def test_bake_clear_bake_equals_a_fresh_bake_and_keeps_the_users_work(scene, root):

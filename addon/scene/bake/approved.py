@@ -1,12 +1,11 @@
 """Motion that a bake must keep: a locked vehicle's, and all before the frame that a re-bake starts from."""
 
-import dataclasses
 from collections.abc import Sequence
 from typing import Any
 
 import bpy
 import numpy as np
-from mathutils import Matrix
+from mathutils import Matrix, Quaternion
 
 from ... import sim
 from ...sim import SkidpadError, fields
@@ -17,6 +16,7 @@ from .guiding import Floats, Guide, product
 from .reading import Rig, Shot
 
 FADE_SECONDS = 0.25  # in which a hub goes from its last kept key to what the new settings make of it
+UPRIGHT = 0.8  # cosine of the tilt beyond which a hub may well be next to the ground
 
 
 def guides(shot: Shot) -> list[Guide]:
@@ -72,25 +72,18 @@ def _held_values(part: bpy.types.Object, path: str, frames: Floats) -> Floats:
 def _require_clear_of_ground(shot: Shot, rig: Rig, guide: Guide) -> None:
     """Ground that was raised over the kept motion would swallow the vehicle, or throw it."""
     size = np.linalg.norm(rig.chassis_space()[:3, 2]) * shot.metres
-    wheels = []
+    turn = np.array(Quaternion(guide.orientation[-1].tolist()).to_matrix())
     for wheel, stored in zip(rig.vehicle.wheels, settings_of(rig.root).wheels, strict=True):
         travel = _channel_values(stored.hub, "delta_location", np.array([rig.kept_until]))[2, 0] * size
-        wheels.append(dataclasses.replace(wheel, hub=(*wheel.hub[:2], wheel.hub[2] + travel)))
-    there = dataclasses.replace(
-        rig.vehicle,
-        wheels=wheels,
-        position=tuple(guide.position[-1]),
-        orientation=tuple(guide.orientation[-1]),
-        start=dataclasses.replace(rig.vehicle.start, settle=False),
-    )
-    try:
-        sim.Simulation([there], shot.ground, shot.solver, gravity=shot.gravity)
-    except SkidpadError as error:
-        if "inside the ground" in str(error):
+        hub = guide.position[-1] + turn @ np.add(wheel.hub, (0, 0, travel))
+        above, below = (shot.ground.raycast(hub, (0, 0, way)) for way in (1, -1))
+        covered = above and above.normal[2] > 0 and (below is None or above.distance < wheel.radius)
+        sunk = below and turn[2, 2] > UPRIGHT and below.distance < wheel.radius / 2
+        if covered or sunk:
             raise SkidpadError(
-                f"{rig.root.name} is inside the ground at frame {rig.kept_until}; "
-                "re-bake from an earlier frame"
-            ) from error
+                f"{rig.root.name} is inside the ground ({(above if covered else below).name}) "
+                f"at frame {rig.kept_until}; re-bake from an earlier frame"
+            )
 
 
 def joined(part: Any, frames: Floats, channels: Sequence[Channel], frame: int, fps: float) -> list[Channel]:

@@ -9,6 +9,7 @@ import bpy
 
 from .. import compat
 from ..vehicles import is_root, root_of
+from . import unkeyed
 from .timing import time_stretch
 
 _NEVER_GROUND = {"CAMERA", "LIGHT", "LIGHT_PROBE", "SPEAKER"}
@@ -44,11 +45,12 @@ def in_scene(scene: bpy.types.Scene | None) -> Iterator[Any]:
 @contextmanager
 def frame_restored(scene: bpy.types.Scene) -> Iterator[None]:
     frame, subframe = scene.frame_current, scene.frame_subframe
-    try:
-        yield
-    finally:
-        if (frame, subframe) != (scene.frame_current, scene.frame_subframe):
-            scene.frame_set(frame, subframe=subframe)
+    with unkeyed.edits_kept():
+        try:
+            yield
+        finally:
+            if (frame, subframe) != (scene.frame_current, scene.frame_subframe):
+                scene.frame_set(frame, subframe=subframe)
 
 
 @contextmanager

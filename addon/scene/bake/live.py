@@ -1,0 +1,182 @@
+"""Live Update, and the stale mark that stands in for it while it is off.
+
+After an edit it reads the shot, compares its stamp with the keys', and bakes in slices. No operator runs, so
+no undo step is made.
+"""
+
+import time
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+import bpy
+
+from ... import sim
+from ...sim import SkidpadError
+from .. import keyframes
+from . import edits, evaluation, intent, parts, reading, stamps
+from .simulating import RESPONSIVE_SLICE, Run
+from .writing import finish
+
+FIRST_TURN, LATER_TURNS = 0.12, 0.03  # s of baking before the window gets a turn
+IDLE_SECONDS = 0.4  # between glances at the settings
+REST = 4  # a look that found nothing to do is followed by a pause this many times as long
+
+# Modal operators, by the start of their names. Strokes and renders must not see the scene change.
+_EXCLUSIVE = ("SKIDPAD_OT_bake", "SKIDPAD_OT_drive", "PAINT_OT", "SCULPT", "RENDER_OT")
+_KEY_TOOLS = ("TRANSFORM_OT", "GRAPH_OT", "ACTION_OT")
+
+
+@dataclass
+class Status:
+    """What the panel shows."""
+
+    stale: bool = False
+    problem: str = ""
+    backups: list[str] = field(default_factory=list)  # made by the last Live Update
+    progress: float | None = None
+
+
+class Monitor:
+    def __init__(self) -> None:
+        self.status = Status()
+        self.scene = 0  # `session_uid` of the scene last edited or shown
+        self.edited = True
+        self.busy = False  # updates that come meanwhile are our own doing
+        self.stepping = False  # the timer is running, and cannot be set again from within
+        self.rested_at = 0.0
+        self.run: Run | None = None
+        self._running_for: Any = None
+        self._glance: list[Any] = []
+        self._glanced_at = 0.0
+        self._played = False
+        self.just_opened = False
+        self._on_opening = ""  # the shot's digest; opening a file is no edit
+
+    def step(self, context: Any) -> float | None:
+        """One turn of work. Returns the seconds until the next, or None if only an edit calls for one."""
+        live, started = context.scene.skidpad.bake.live_update, time.perf_counter()
+        if not live:
+            self.run, self._on_opening, self.just_opened = None, "", False
+        if _must_wait(context, live):
+            return IDLE_SECONDS / 2
+        context.evaluated_depsgraph_get()  # timers run before Blender reports the latest edit
+        self.busy, turn, baking = True, LATER_TURNS, False
+        try:
+            if self._may_have_changed(context):
+                self._look(context, live)
+                turn = FIRST_TURN
+            if baking := self.run is not None:
+                self._bake(context, started + turn)
+        except SkidpadError as error:
+            self.run, self.status.problem = None, str(error)
+        finally:
+            context.evaluated_depsgraph_get()
+            self.busy = False
+        self.status.progress = self.run.progress if self.run else None
+        now = time.perf_counter()
+        pause = 0 if baking else REST * (now - started)
+        self.rested_at = now + pause
+        return 0 if self.run else max(IDLE_SECONDS, pause) if live else None
+
+    def _may_have_changed(self, context: Any) -> bool:
+        # An edit that falls together with a change of frame is reported as part of it.
+        playing = _is_playing(context)
+        if self._played and (not playing or _is_cheap_to_read(context)) and self.run is None:
+            self.edited = True
+        self._played = playing
+        if self.edited or self.run is None or time.perf_counter() > self._glanced_at + IDLE_SECONDS:
+            before, self._glance = self._glance, edits.glance(context)
+            self._glanced_at = time.perf_counter()
+            self.edited |= before != self._glance
+        return self.edited
+
+    def _look(self, context: Any, live: bool) -> None:
+        """Reads the shot, and starts a bake of it if one is called for."""
+        self.edited, self.status.problem = False, ""
+        running, self.run = self.run, None
+        roots = [root for root in reading.roots_to_bake(context) if not parts.is_locked(root)]
+        # If the shot cannot be read, it is not the one that was baked.
+        self.status.stale = any(map(parts.is_baked, roots))
+        just_opened, self.just_opened = self.just_opened, False
+        if not (self.status.stale or (live and roots)):
+            return
+        shot = reading.read_shot(context)
+        stamped = stamps.stamps_of(shot)
+        digest = stamps.shot_digest(stamped)
+        outdated = stamps.outdated(shot, stamped)
+        self.status.stale = any(map(parts.is_baked, outdated))
+        self._on_opening = digest if just_opened or digest == self._on_opening else ""
+        if live and outdated and digest not in {self._on_opening, context.scene.skidpad.bake.left_alone}:
+            job = stamped, [(rig.locked, rig.kept_until) for rig in shot.rigs]
+            if running and job == self._running_for:
+                self.run, running.shot = running, shot  # the old one may point to deleted curves
+            else:
+                self.run, self._running_for = Run(shot, RESPONSIVE_SLICE), job
+
+    def _bake(self, context: Any, deadline: float) -> None:
+        run = self.run
+        run.advance()
+        while not run.finished and time.perf_counter() < deadline:
+            run.advance()
+        if run.finished:
+            self.run = None
+            self.status = Status(backups=finish(run).backups)
+            self._glance = edits.glance(context)
+
+
+def leave_alone(context: Any) -> None:
+    """Keeps Live Update from replacing the keys as they are now, until the next edit."""
+    stored = context.scene.skidpad.bake
+    if stored.live_update:
+        with suppress(SkidpadError):  # what cannot be read cannot be baked either
+            stored.left_alone = stamps.shot_digest(stamps.stamps_of(reading.read_shot(context)))
+
+
+def _windows(context: Any) -> Any:
+    return context.window_manager.windows
+
+
+def _is_playing(context: Any) -> bool:
+    return any(w.screen.is_animation_playing and not w.screen.is_scrubbing for w in _windows(context))
+
+
+def _is_cheap_to_read(context: Any) -> bool:
+    roots = reading.roots_to_bake(context)
+    return not (evaluation.stage_may_move(context.scene) or any(map(intent.needs_stepping, roots)))
+
+
+def _must_wait(context: Any, live: bool) -> bool:
+    # Reading the ground would step out of Sculpt Mode.
+    if context.mode == "SCULPT" or bpy.app.is_job_running("RENDER") or bpy.app.is_job_running("OBJECT_BAKE"):
+        return True
+    if context.window_manager.is_interface_locked or any(w.screen.is_scrubbing for w in _windows(context)):
+        return True
+    tools = [operator.bl_idname for window in _windows(context) for operator in window.modal_operators]
+    if any(tool.startswith(_EXCLUSIVE) for tool in tools):
+        return True
+    dragging = any(tool.startswith(_KEY_TOOLS) for tool in tools)
+    if not live:
+        return dragging
+    return (dragging and _lists_baked_keys(context)) or not sim.compiler.is_ready()
+
+
+def _lists_baked_keys(context: Any) -> bool:
+    """Whether a tool could be holding baked keys. Blender would crash if they were replaced under it."""
+    editors = [
+        area.spaces.active
+        for window in _windows(context)
+        for area in window.screen.areas
+        if area.type in {"DOPESHEET_EDITOR", "GRAPH_EDITOR"}
+    ]
+    if not editors:
+        return False
+    if not all(
+        context.scene.show_keys_from_selected_only
+        if getattr(editor, "mode", "") == "TIMELINE"
+        else editor.dopesheet.show_only_selected
+        for editor in editors
+    ):
+        return True
+    objects = context.view_layer.objects
+    return any(obj and keyframes.is_baked(obj) for obj in (objects.active, *objects.selected))

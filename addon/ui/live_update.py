@@ -1,0 +1,115 @@
+"""The handlers and the timer of Live Update.
+
+Handlers only take note of edits, and the timer does the work. With Live Update off, only a panel starts it.
+"""
+
+import time
+from typing import Any
+
+import bpy
+
+from ..scene.bake import edits, latest
+from ..scene.bake.live import IDLE_SECONDS, Monitor, Status
+
+monitor = Monitor()
+
+
+def shown_status(context: Any) -> Status:
+    """The status to draw now. If it is out of date, a redraw with a fresh one follows."""
+    monitor.scene = context.scene.session_uid
+    if not bpy.app.timers.is_registered(_tick):
+        bpy.app.timers.register(_tick, first_interval=max(IDLE_SECONDS / 4, _rest_left()))
+    return monitor.status
+
+
+def _tick() -> float | None:
+    context: Any = bpy.context
+    windows = context.window_manager.windows
+    showing = [window for window in windows if window.scene.session_uid == monitor.scene]
+    window = (showing or windows)[0]
+    before = repr(monitor.status)
+    monitor.stepping = True
+    try:
+        with context.temp_override(window=window):
+            wait = monitor.step(context)
+    finally:
+        monitor.stepping = False
+    if repr(monitor.status) != before:
+        for area in (area for window in windows for area in window.screen.areas):
+            area.tag_redraw()
+    return wait
+
+
+def _rest_left() -> float:
+    return max(monitor.rested_at - time.perf_counter(), 0)
+
+
+def _stop() -> None:
+    if bpy.app.timers.is_registered(_tick):
+        bpy.app.timers.unregister(_tick)
+
+
+def _wake(scene: Any) -> None:
+    # Without a window no timer runs, and scripts call `bake` themselves.
+    if scene.skidpad.bake.live_update and not bpy.app.background:
+        _stop()
+        bpy.app.timers.register(_tick, first_interval=_rest_left())
+
+
+@bpy.app.handlers.persistent
+def _note_updates(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
+    if monitor.busy or depsgraph.mode != "VIEWPORT":
+        return
+    if monitor.edited or any(map(edits.is_edit, depsgraph.updates)):
+        monitor.edited, monitor.scene = True, scene.session_uid
+        if not monitor.stepping:
+            _wake(scene)
+
+
+@bpy.app.handlers.persistent
+def _drop_run(*_: Any) -> None:
+    """The run's references to Blender's data are about to dangle."""
+    _stop()
+    monitor.run, monitor.status.progress, monitor.edited = None, None, True
+
+
+@bpy.app.handlers.persistent
+def _resume(*_: Any) -> None:
+    monitor.edited = True
+    _wake(bpy.context.scene)
+
+
+@bpy.app.handlers.persistent
+def _reset(*_: Any) -> None:
+    _stop()
+    vars(monitor).update(vars(Monitor()))
+    latest.forget()
+
+
+@bpy.app.handlers.persistent
+def _note_opened(*_: Any) -> None:
+    monitor.just_opened = bpy.context.scene.skidpad.bake.live_update
+    _resume()
+
+
+def _handlers() -> list[tuple[list[Any], Any]]:
+    lists = bpy.app.handlers
+    return [
+        (lists.depsgraph_update_post, _note_updates),
+        (lists.load_pre, _reset),
+        (lists.load_post, _note_opened),
+        *((before, _drop_run) for before in (lists.undo_pre, lists.redo_pre)),
+        *((after, _resume) for after in (lists.undo_post, lists.redo_post)),
+    ]
+
+
+def register() -> None:
+    for handlers, handler in _handlers():
+        handlers.append(handler)
+
+
+def unregister() -> None:
+    for handlers, handler in _handlers():
+        if handler in handlers:
+            handlers.remove(handler)
+    _reset()

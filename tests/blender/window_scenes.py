@@ -1,0 +1,217 @@
+"""Drives a real window with simulated input. `test_window.py` runs it, and reads the results that it writes.
+
+Each scene is a generator: whenever it yields, Blender's main loop takes a turn.
+"""
+
+import json
+import sys
+import time
+import traceback
+from pathlib import Path
+
+import bpy
+import grounds
+from cars import all_keys, base_car, key_intent
+
+import skidpad
+from skidpad import api
+from skidpad.ops.bake import SKIDPAD_OT_bake
+from skidpad.scene.bake.latest import latest_bake
+from skidpad.ui import live_update
+
+
+def window():
+    return bpy.context.window_manager.windows[0]
+
+
+def viewport():
+    area = next(area for area in window().screen.areas if area.type == "VIEW_3D")
+    region = next(region for region in area.regions if region.type == "WINDOW")
+    return {"window": window(), "area": area, "region": region}
+
+
+def send(kind, value="PRESS", across=0):
+    region = viewport()["region"]
+    x, y = region.x + region.width // 3 + across, region.y + region.height // 3
+    window().event_simulate(kind, value, x=x, y=y)
+
+
+def press(kind, across=0):
+    send(kind, "PRESS", across)
+    send(kind, "RELEASE", across)
+
+
+def operate(operator, *arguments, **properties):
+    with bpy.context.temp_override(**viewport()):
+        return operator(*arguments, **properties)
+
+
+def until(condition, seconds=30):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "timed out"
+        yield
+
+
+def settled():
+    yield
+    yield
+    monitor = live_update.monitor
+    yield from until(lambda: not monitor.edited and monitor.run is None)
+
+
+def select_only(obj):
+    for other in bpy.context.view_layer.objects:
+        other.select_set(other == obj)
+    bpy.context.view_layer.objects.active = obj
+
+
+def baked_car():
+    """Starts a file whose undo history ends with a baked car."""
+    bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
+    yield
+    bpy.context.scene.frame_end = 72
+    grounds.grid(size=400)
+    root = base_car()
+    key_intent(root, "throttle", {1: 0.5})
+    root.skidpad.intent.steer = 0.2
+    select_only(root)
+    api.bake()
+    send("MOUSEMOVE", "NOTHING")
+    yield
+    operate(bpy.ops.ed.undo_push, message="Baked")
+    return root
+
+
+def undo_steps():
+    count = 0
+    with bpy.context.temp_override(**viewport()):
+        while bpy.ops.ed.undo.poll():
+            bpy.ops.ed.undo()
+            count += 1
+        for _ in range(count):
+            bpy.ops.ed.redo()
+    return count
+
+
+def a_long_bake_shows_progress_and_esc_keeps_the_last_one():
+    root = yield from baked_car()
+    before, shown, show = all_keys(), [], SKIDPAD_OT_bake._show
+    SKIDPAD_OT_bake._show = lambda self, context, text: (shown.append(text), show(self, context, text))
+    root.skidpad.intent.steer, bpy.context.scene.frame_end = -0.3, 200_000
+    assert operate(bpy.ops.skidpad.bake, "INVOKE_DEFAULT") == {"RUNNING_MODAL"}
+    yield from until(lambda: len(set(shown)) > 1)
+    press("ESC")
+    yield from until(lambda: not window().modal_operators)
+    percent = [int(text.removeprefix("Baking ").removesuffix("%")) for text in shown[:-1]]
+    assert percent == sorted(percent) and percent[0] < percent[-1] < 100 and shown[-1] is None
+    assert all_keys() == before
+
+
+def a_drag_rebakes_as_it_goes_and_is_one_undo_step():
+    yield from baked_car()
+    bpy.context.scene.skidpad.bake.live_update = True
+    select_only(bpy.data.objects["Road"])
+    operate(bpy.ops.ed.undo_push, message="Live")
+    steps, first = undo_steps(), all_keys()
+    yield from settled()
+    for key in "RX":  # tilts the road
+        press(key)
+        yield
+    for across in (3, 6):
+        before = all_keys()
+        send("MOUSEMOVE", "NOTHING", across)
+        yield from until(lambda before=before: all_keys() != before)
+        assert window().modal_operators
+    press("RET", 6)
+    yield from until(lambda: not window().modal_operators)
+    yield from settled()
+    last = all_keys()
+    assert not api.is_stale()
+    for move, expected in ((bpy.ops.ed.undo, first), (bpy.ops.ed.redo, last)):
+        operate(move)
+        yield from settled()
+        assert all_keys() == expected
+    assert undo_steps() == steps + 1
+    yield from settled()
+    assert not [action for action in bpy.data.actions if "Backup" in action.name]
+
+
+def edit_mode_rebakes_and_playback_does_not():
+    yield from baked_car()
+    bpy.context.scene.skidpad.bake.live_update = True
+    select_only(bpy.data.objects["Road"])
+    operate(bpy.ops.object.mode_set, mode="EDIT")
+    operate(bpy.ops.mesh.select_all, action="SELECT")
+    yield from settled()
+    before = all_keys()
+    operate(bpy.ops.transform.translate, value=(0, 0, -0.2))
+    yield from until(lambda: all_keys() != before)
+    assert bpy.context.mode == "EDIT_MESH"
+    baked = latest_bake(bpy.data.objects["Car"])[0]
+    operate(bpy.ops.mesh.select_all, action="DESELECT")
+    operate(bpy.ops.screen.animation_play)
+    yield from until(lambda: bpy.context.scene.frame_current > 12)
+    assert latest_bake(bpy.data.objects["Car"])[0] is baked
+    before, bpy.data.objects["Car"].skidpad.intent.steer = all_keys(), -0.2
+    yield from until(lambda: all_keys() != before)
+    operate(bpy.ops.screen.animation_cancel)
+
+
+def undo_with_live_update_off_shows_what_is_stale():
+    root = yield from baked_car()
+    root.skidpad.intent.steer = -0.2
+    root.update_tag()
+    bpy.context.scene.skidpad.bake.live_update = True
+    operate(bpy.ops.ed.undo_push, message="Edit")
+    before = all_keys()
+    yield from until(lambda: all_keys() != before)
+    operate(bpy.ops.ed.undo)
+    yield
+    assert not bpy.context.scene.skidpad.bake.live_update
+    stale = all_keys() != before
+    assert api.is_stale() == stale
+    live_update.shown_status(bpy.context)
+    yield from settled()
+    assert live_update.monitor.status.stale == stale
+    assert api.bake().backups == [] and all_keys() == before
+
+
+def nothing_runs_on_after_a_load_or_once_disabled():
+    for stop in (lambda: bpy.ops.wm.read_homefile(use_empty=True), skidpad.unregister):
+        yield from baked_car()
+        bpy.context.scene.frame_end, bpy.context.scene.skidpad.bake.live_update = 200_000, True
+        yield from until(lambda: live_update.monitor.status.progress)
+        stop()
+        yield
+        assert live_update.monitor.run is None and not bpy.app.timers.is_registered(live_update._tick)
+    lists = [handlers for handlers in bpy.app.handlers if isinstance(handlers, list)]
+    assert not [h for handlers in lists for h in handlers if h.__module__.startswith(skidpad.__name__)]
+    skidpad.register()
+
+
+SCENES = (
+    a_long_bake_shows_progress_and_esc_keeps_the_last_one,
+    a_drag_rebakes_as_it_goes_and_is_one_undo_step,
+    edit_mode_rebakes_and_playback_does_not,
+    undo_with_live_update_off_shows_what_is_stale,
+    nothing_runs_on_after_a_load_or_once_disabled,
+)
+
+
+def play(path):
+    results = {}
+    for scene in SCENES:
+        try:
+            yield from scene()
+            results[scene.__name__] = "passed"
+        except Exception:
+            results[scene.__name__] = traceback.format_exc()
+        path.write_text(json.dumps(results))
+    operate(bpy.ops.wm.quit_blender)
+
+
+if __name__ == "__main__":
+    bpy.context.preferences.view.use_save_prompt = False
+    turns = play(Path(sys.argv[1]))
+    bpy.app.timers.register(lambda: None if next(turns, "done") else 0.01, persistent=True)
