@@ -6,3 +6,4 @@ from .editing import *  # noqa: F403
 from .ground import *  # noqa: F403
 from .rigging import *  # noqa: F403
 from .styling import *  # noqa: F403
+from .tracks import *  # noqa: F403

@@ -5,8 +5,8 @@ import itertools
 import bpy
 import numpy as np
 import pytest
-
 from roads import curve_object, gaps
+
 from skidpad.scene.tracks import read_centreline
 from skidpad.sim import SkidpadError
 

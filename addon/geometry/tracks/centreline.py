@@ -25,6 +25,11 @@ class Centreline:
     def length(self) -> float:
         return float(distances(self.points, self.closed)[-1])
 
+    @property
+    def widths(self) -> np.ndarray:
+        """`width`, with zeros for a bare curve."""
+        return np.zeros(len(self.points)) if self.width is None else self.width
+
     def resampled(self, spacing: float) -> "Centreline":
         along = distances(self.points, self.closed)
         wanted = stations(along[-1], spacing, self.closed)

@@ -39,7 +39,7 @@ def eased(line: Centreline, radius: float) -> Centreline:
         points = line.points.copy()
         flat = points[:, :2]
         for turn in (1.55, 1.0, 0.5):
-            flat += _spread(flat, line.closed, round(turn * scale), spacing, 1.03 * scale * spacing)
+            flat += _spread(flat, line.closed, round(turn * scale), spacing, 1.12 * scale * spacing)
         flat += share[:, None] * (smoothed(flat, 0.2 * scale, line.closed) - flat)
         line = Centreline(points, line.closed, line.width, line.bank, line.control).resampled(spacing)
     return line

@@ -9,9 +9,9 @@ from ...sim import SkidpadError
 from . import splines
 from .centreline import Centreline, check_length, distances, lefts, lengths, smoothed
 from .easing import eased
+from .settings import MAX_WIDTH
 
 DEFAULT_WIDTH = 10.0  # m
-MAX_WIDTH = 200.0
 MIN_RADIUS = 8.0
 MAX_BYTES = 50_000_000
 MAX_POINTS = 500_000
@@ -83,7 +83,7 @@ def _first_lap(points: np.ndarray) -> int | None:
         if start > 2 * ahead and len(again) > 3 and lengths(again - line.points[: len(again)]).max() < 5:
             nearest = start + lengths(flat[start : start + 10] - flat[0]).argmin()
             rest = line.points[nearest:]
-            # A figure of eight may start where its two loops touch: only a true second lap stays on the first.
+            # A figure of eight may start where its two loops touch: only a second lap stays on the first.
             later = rest[: min(nearest, 10 * ahead)]
             if lengths(later - line.points[: len(later)]).max() < 15:
                 return int(np.ceil(line.control[nearest - 2]))
@@ -118,7 +118,7 @@ def _rows(columns: dict[str, np.ndarray]) -> np.ndarray:
     width = left + right if "left" in columns else columns.get("width", zeros + DEFAULT_WIDTH)
     for index in np.flatnonzero((width <= 0) | (width > MAX_WIDTH)):
         raise SkidpadError(
-            f"point {index + 1} is {width[index]:g} m wide; a width must be over 0 and at most {MAX_WIDTH:g} m"
+            f"point {index + 1} is {width[index]:g} m wide; it must be over 0 and at most {MAX_WIDTH:g} m"
         )
     rows = np.stack([columns["x"], columns["y"], columns.get("z", zeros), width, (left - right) / 2], axis=1)
     far = np.abs(rows[0, :2]).max() > _FAR

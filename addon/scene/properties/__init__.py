@@ -2,7 +2,7 @@
 
 import bpy
 
-from . import bake, ground, styling, vehicle
+from . import bake, ground, styling, tracks, vehicle
 from .declared import nested
 
 
@@ -10,6 +10,7 @@ class SkidpadObject(bpy.types.PropertyGroup, vehicle.VehicleMixin):
     ground: nested(ground.SkidpadObjectGround)
     bake: nested(bake.SkidpadObjectBake)
     style: nested(styling.SkidpadStyle)
+    track: nested(tracks.SkidpadTrack)
 
 
 class SkidpadMaterial(bpy.types.PropertyGroup):
@@ -19,6 +20,7 @@ class SkidpadMaterial(bpy.types.PropertyGroup):
 class SkidpadScene(bpy.types.PropertyGroup):
     ground: nested(ground.SkidpadSceneGround)
     bake: nested(bake.SkidpadSceneBake)
+    hidden_tracks: bpy.props.CollectionProperty(type=tracks.SkidpadHiddenTrack)
 
 
 _OWNERS = {
@@ -26,7 +28,14 @@ _OWNERS = {
     bpy.types.Material: SkidpadMaterial,
     bpy.types.Scene: SkidpadScene,
 }
-CLASSES = (*vehicle.CLASSES, *ground.CLASSES, *bake.CLASSES, *styling.CLASSES, *_OWNERS.values())
+CLASSES = (
+    *vehicle.CLASSES,
+    *ground.CLASSES,
+    *bake.CLASSES,
+    *styling.CLASSES,
+    *tracks.CLASSES,
+    *_OWNERS.values(),
+)
 
 
 def register() -> None:

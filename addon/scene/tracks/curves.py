@@ -7,7 +7,7 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ...geometry.tracks import Centreline, splines
+from ...geometry.tracks import splines
 from ...sim import SkidpadError
 from ..ground.shapes import array_of
 
@@ -28,9 +28,14 @@ def check_curve(obj: Any) -> None:
         raise SkidpadError(f"{obj.name} is not a Bézier, NURBS or poly curve; try Object > Convert > Curve")
 
 
-def to_metres(obj: Any, scene: Any) -> np.ndarray:
+def to_metres(obj: Any, scene: Any, depsgraph: Any) -> np.ndarray:
     """The 4x4 matrix from the object's space to world metres."""
-    matrix = np.array(obj.matrix_world, np.float64)
+    evaluated = obj.evaluated_get(depsgraph)
+    matrix = np.array(evaluated.matrix_world, np.float64)
+    if not evaluated.is_evaluated:  # Blender leaves `matrix_world` as it was on an object that it skips
+        matrix = np.array(obj.matrix_basis, np.float64)
+        if obj.parent is not None:
+            return to_metres(obj.parent, scene, depsgraph) @ np.array(obj.matrix_parent_inverse) @ matrix
     matrix[:3] *= scene.unit_settings.scale_length
     return matrix
 
@@ -74,11 +79,3 @@ def read_splines(obj: Any, matrix: np.ndarray, depsgraph: Any) -> list[splines.S
     if len(found) > 1:
         found.sort(key=lambda spline: -spline.rough_length)
     return found[:1] + [spline for spline in found[1:] if spline.rough_length > 1]
-
-
-def read_centreline(obj: Any, scene: Any, spacing: float) -> Centreline:
-    """The longest spline of a curve, sampled about every `spacing` metres."""
-    check_curve(obj)
-    depsgraph = bpy.context.evaluated_depsgraph_get()
-    with naming(obj):
-        return read_splines(obj, to_metres(obj, scene), depsgraph)[0].sampled(spacing)

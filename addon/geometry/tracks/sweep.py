@@ -1,0 +1,205 @@
+"""Sweeps a road's cross-section along its spines."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from . import furniture
+from .centreline import Centreline, curvatures, lefts, lengths, padded, smoothed, widened
+from .clearance import SIDES, Clearance, clearances
+from .quads import RoadMesh, Slot, joined, sheet
+from .settings import Barriers, Markings, Paving, RoadSettings
+from .spine import KERB_WIDTH, STEP, Heights
+
+LAYER_GAP = 0.002  # m: a stretch sinks this far under an earlier one, since Cycles shades shared planes black
+_BLOCK = 8  # samples: the most between two rows, a dash, and the spacing of posts
+_STRIPE = 4  # samples in a kerb's stripe
+_SIDEWAYS_ERROR, _HEIGHT_ERROR, _WARP = 0.015, 0.002, 0.005  # m that a quad may be off the true surface
+_KERBED_RADIUS = 110.0  # m: a tighter bend has kerbs
+_KERB_HEIGHT = 0.035
+_LINE_WIDTH, _LINE_MARGIN = 0.18, 0.2
+
+
+def sweep(lines: list[Centreline], settings: RoadSettings, terrain: Heights | None = None) -> RoadMesh:
+    """One mesh for all the spines, each of which gives way to the others."""
+    bends = [_bends(line) for line in lines]
+    chosen = [_rows(line, settings.kerbs & (bend != 0)) for line, bend in zip(lines, bends, strict=True)]
+    wrapped = [rows % len(line.points) for line, rows in zip(lines, chosen, strict=True)]
+    rooms = clearances(lines, wrapped, max(settings.verge_width, KERB_WIDTH) + furniture.BARRIER_DEPTH + 0.5)
+    roads = (_Road(*each, settings, terrain) for each in zip(lines, chosen, bends, rooms, strict=True))
+    return joined([part for road in roads for part in road.parts()])
+
+
+def _bends(line: Centreline) -> np.ndarray:
+    """Curvature through each bend and a little beyond, and 0 along the straights."""
+    bend = smoothed(curvatures(line.points, line.closed), 4 / STEP, line.closed)
+    tight = smoothed((np.abs(bend) > 1 / _KERBED_RADIUS).astype(np.float64), 5 / STEP, line.closed)
+    return np.where(tight > 0.15, bend, 0)
+
+
+def _rows(line: Centreline, kerbed: np.ndarray) -> np.ndarray:
+    """The samples that get a row of vertices: few on a straight, many where the surface bends."""
+    count, half = len(line.points), line.widths / 2
+
+    def change(values: np.ndarray, order: int) -> np.ndarray:
+        return np.abs(np.diff(padded(values, 1, line.closed), order)[:count])
+
+    bend = np.abs(curvatures(line.points, line.closed))
+    sideways = bend * STEP**2 * (1 + np.minimum(bend * half, 1)) + change(half, 2)
+    height = change(line.points[:, 2], 2) + change(half * np.sin(line.bank), 2)
+    warp = (change(line.bank, 1) + change(line.points[:, 2], 1) * bend) * half / 4
+    # A chord over k samples is off by the second difference times k² / 8.
+    density = np.sqrt(np.maximum(sideways / _SIDEWAYS_ERROR, height / _HEIGHT_ERROR) / 8)
+    density = np.maximum.reduce([density, warp / _WARP, kerbed / _STRIPE]).clip(1 / _BLOCK, 1)
+    steps = 2 ** np.floor(-np.log2(np.maximum.reduceat(density, np.arange(0, count, _BLOCK)))).astype(int)
+    index = np.arange(count)
+    kept = (index % steps[index // _BLOCK] == 0) | (index == 2)  # the start line ends at the second sample
+    kept[-1] |= not line.closed
+    return np.append(index[kept], count) if line.closed else index[kept]
+
+
+class _Road:
+    """One spine's rows. Arrays of shape (2, n) hold level distances from the middle: left, then right."""
+
+    def __init__(
+        self,
+        line: Centreline,
+        index: np.ndarray,
+        bend: np.ndarray,
+        clear: Clearance,
+        settings: RoadSettings,
+        terrain: Heights | None,
+    ) -> None:
+        self.line, self.index, self.bend, self.clear, self.settings = line, index, bend, clear, settings
+        rows = index % len(line.points)
+        self.middle = line.points[rows]
+        self.middle[:, 2] -= LAYER_GAP * self._widened(clear.layer, 1)
+        self.left = np.pad(lefts(line.points, line.closed)[rows], [(0, 0), (0, 1)])
+        self.slope = np.tan(line.bank[rows])
+        self.half = line.widths[rows] / 2 * np.cos(line.bank[rows])
+        self.v = index * STEP / settings.width
+
+        self.edge = np.minimum(self.half, clear.unfolded)
+        self.shared = clear.room < self.half + 0.1  # the edge is on other road, or about to be
+        cramped = np.array([self._widened(side, 1) for side in clear.room < self.half + KERB_WIDTH + 0.1])
+        self.kerbed = settings.kerbs & (bend[rows] != 0) & ~cramped
+        self.kerb = self.edge + KERB_WIDTH * self.kerbed
+        # A draped road needs a shoulder to meet the ground.
+        verge = max(settings.verge_width, KERB_WIDTH * settings.kerbs, 1.5 * (terrain is not None))
+        self.depth = furniture.BARRIER_DEPTH * (settings.barriers is not Barriers.NONE)
+        bare = not (settings.verge_width or self.depth or terrain)
+        self.outer = (
+            self.kerb
+            if bare
+            else np.maximum(np.minimum(self.half + verge + self.depth, clear.room), self.kerb)
+        )
+
+        # A kerb carries on the road's banking. The verge is level, and falls a little so that two that
+        # meet are not in one plane.
+        self.verge_start = self._at(SIDES * self.kerb)
+        self.verge_end = self._at(SIDES * self.outer)
+        self.verge_end[..., 2] = self.verge_start[..., 2] - min(settings.lift / 2, 0.01) * (
+            self.outer > self.kerb
+        )
+        if terrain is not None:
+            ground = terrain(self.verge_end[..., :2].reshape(-1, 2)).reshape(2, -1) + min(settings.lift, 0.02)
+            share = (
+                (self.outer - self.kerb) / np.maximum(self.half + verge + self.depth - self.kerb, 0.1)
+            ).clip(0, 1)
+            self.verge_end[..., 2] += share * np.nan_to_num(ground - self.verge_end[..., 2])
+
+    def _widened(self, values: np.ndarray, reach: int) -> np.ndarray:
+        if not self.line.closed:
+            return widened(values, reach, False)
+        wide = widened(values[:-1], reach, True)
+        return np.append(wide, wide[0])
+
+    def _at(self, offsets: np.ndarray) -> np.ndarray:
+        """Points on the road's plane, at level distances to the left."""
+        points = self.middle + offsets[..., None] * self.left
+        points[..., 2] += offsets * self.slope
+        return points
+
+    def _u(self, offsets: np.ndarray) -> np.ndarray:
+        return 0.5 - offsets / (2 * self.half)
+
+    def parts(self) -> Iterator[RoadMesh]:
+        yield self._carriageway()
+        for side in range(2):
+            yield from self._roadside(side)
+            if self.depth:
+                yield from self._barrier(side)
+        if self.settings.cones:
+            yield self._cones()
+
+    def _carriageway(self) -> RoadMesh:
+        """Lines are strips of the surface itself, so they cannot flicker and need no texture."""
+        surface, starts = self.settings.surface, self.index[:-1]
+        markings = self.settings.markings if surface is Paving.TARMAC else Markings.NONE
+        scale = np.minimum(self.half / 2, 1)  # a footpath has finer lines
+        side = [self.half]
+        if markings is not Markings.NONE:
+            side += [self.half - scale * _LINE_MARGIN, self.half - scale * (_LINE_MARGIN + _LINE_WIDTH)]
+        middle = (
+            [scale * _LINE_WIDTH / 2 * sign for sign in (1, -1)] if markings is Markings.ROAD else [0 * scale]
+        )
+        offsets = np.array([*side, *middle, *(-rail for rail in side[::-1])]).clip(
+            -self.edge[1], self.edge[0]
+        )
+        slots = np.full((len(offsets) - 1, len(starts)), int(surface))
+        if markings is not Markings.NONE:
+            covered = self.clear.room < self.half
+            slots[1, ~_either(covered[0])] = slots[-2, ~_either(covered[1])] = Slot.LINE
+        if markings is Markings.ROAD:
+            slots[3, (starts // _BLOCK % 3 == 0) & ~_either(self.clear.crossed)] = Slot.LINE
+        if markings is Markings.CIRCUIT and self.line.closed and not self.shared[:, 0].any():
+            slots[1:-1, starts < 2] = Slot.LINE
+        return sheet(self._at(offsets), self._u(offsets), self.v, slots, False, _wide(offsets))
+
+    def _roadside(self, side: int) -> Iterator[RoadMesh]:
+        sign, outwards = SIDES[side, 0], slice(None, None, 1 if side else -1)
+        edge, kerb, kerbed = self.edge[side], self.kerb[side], self.kerbed[side]
+        offsets = sign * np.array([edge, 0.3 * edge + 0.7 * kerb, kerb])
+        rails = self._at(offsets)
+        rails[1, :, 2] += _KERB_HEIGHT * kerbed
+        stripes = np.where(self.index[:-1] // _STRIPE % 2, Slot.LINE, Slot.KERB)
+        yield sheet(rails[outwards], self._u(offsets)[outwards], self.v, stripes, True, _either(kerbed))
+
+        offsets = sign * np.array([kerb, self.outer[side]])
+        rails = np.array([self.verge_start[side], self.verge_end[side]])
+        rails[:, self.shared[side], 2] -= 0.012  # its last corner may reach under the other road
+        surface = int(self.settings.verge_surface)
+        yield sheet(rails[outwards], self._u(offsets)[outwards], self.v, surface, False, _wide(offsets))
+
+    def _barrier(self, side: int) -> Iterator[RoadMesh]:
+        face = self.outer[side] - self.depth
+        fits = (face >= np.maximum(self.half, self.kerb[side]) - 1e-6) & ~self.shared[side]
+        share = ((face - self.kerb[side]) / np.maximum(self.outer[side] - self.kerb[side], 1e-6))[:, None]
+        feet = self.verge_start[side] + share * (self.verge_end[side] - self.verge_start[side])
+        # Where room runs out quickly, two roads are meeting: the barrier stops, and points at neither.
+        steady = np.abs(np.diff(face - self.half)) < 0.4 * lengths(np.diff(self.middle, axis=0))
+        kept = fits[:-1] & fits[1:] & steady
+        ends = np.flatnonzero(np.diff(kept, prepend=False, append=False)).reshape(-1, 2)
+        along = np.append(0, lengths(np.diff(feet, axis=0)).cumsum())
+        for start, end in ends[np.diff(along[ends])[:, 0] < 2].tolist():
+            kept[start:end] = False
+        out, posts = SIDES[side] * self.left, self.index % _BLOCK == 0
+        return furniture.barrier(self.settings.barriers, feet, out, self.v, kept, posts, left=not side)
+
+    def _cones(self) -> RoadMesh:
+        """One at the sharpest place of each bend."""
+        bend = self.bend[self.index[:-1] % len(self.line.points)]
+        runs = np.split(np.arange(len(bend)), np.flatnonzero(np.diff(np.sign(bend))) + 1)
+        rows = np.array([run[np.abs(bend[run]).argmax()] for run in runs if bend[run[0]]], int)
+        sides = (bend[rows] < 0).astype(int)
+        feet = self._at(SIDES * (self.edge + 0.25))[sides, rows]
+        return furniture.cones(feet[self.clear.room[sides, rows] > self.half[rows] + 0.5])
+
+
+def _either(rows: np.ndarray) -> np.ndarray:
+    """For each quad, whether it holds for one of its two rows."""
+    return rows[..., :-1] | rows[..., 1:]
+
+
+def _wide(offsets: np.ndarray) -> np.ndarray:
+    return _either(np.abs(np.diff(offsets, axis=0)) > 1e-4)

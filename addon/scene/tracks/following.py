@@ -1,0 +1,98 @@
+"""Keeps every road on its curve. Blender calls this before anything can read the edited scene."""
+
+from typing import Any
+
+import bpy
+
+from ...sim import SkidpadError
+from . import road
+from .road import is_track, refresh, track_of
+
+problems: dict[int, str] = {}  # why a road could not follow its curve, by the curve's session_uid
+_seen: dict[int, Any] = {}  # what each track was last checked against, beyond what Blender reports
+
+
+def _tracks(scene: Any) -> list[Any]:
+    # Most files have few curves, and many objects.
+    return [obj for obj in scene.objects if obj.type == "CURVE" and is_track(obj)] if bpy.data.curves else []
+
+
+def _watch_hidden(scene: Any, curves: list[Any], view_layer: Any) -> None:
+    hidden = [curve for curve in curves if not track_of(curve).road.visible_get(view_layer=view_layer)]
+    watched = scene.skidpad.hidden_tracks
+    if hidden != [entry.curve for entry in watched] and not scene.library:
+        watched.clear()
+        for curve in hidden:
+            watched.add().curve = curve
+
+
+def refresh_tracks(scene: Any, depsgraph: Any, updated: set[int] | None = None) -> None:
+    """Checks the tracks that `updated` touches, or all of them."""
+    curves = _tracks(scene)
+    _watch_hidden(scene, curves, depsgraph.view_layer)
+    for curve in curves:
+        track, uid = track_of(curve), curve.session_uid
+        sources = {block.session_uid for block in (curve, curve.data, track.road, track.terrain) if block}
+        state = (
+            scene.unit_settings.scale_length,
+            sources,
+            bool(track.terrain and track.terrain.users_collection),
+        )
+        if updated is None or sources & updated or _seen.get(uid) != state:
+            _seen[uid] = state
+            try:
+                refresh(curve, scene, depsgraph)
+                problems.pop(uid, None)
+            except SkidpadError as error:
+                problems[uid] = str(error)
+                road.empty(curve)
+
+
+@bpy.app.handlers.persistent
+def _follow(scene: Any, depsgraph: Any) -> None:
+    if depsgraph.mode == "VIEWPORT" and bpy.data.curves:
+        updates = [
+            (update.id.original.session_uid, update.is_updated_geometry) for update in depsgraph.updates
+        ]
+        road.reshaped_terrains |= {uid for uid, reshaped in updates if reshaped} & road.terrain_ids()
+        refresh_tracks(scene, depsgraph, {uid for uid, _ in updates})
+
+
+@bpy.app.handlers.persistent
+def _after_undo(*_: Any) -> None:
+    road.reshaped_terrains |= road.terrain_ids()
+    _seen.clear()
+
+
+@bpy.app.handlers.persistent
+def _after_load(*_: Any) -> None:
+    """The file may have been edited where Skidpad is not installed."""
+    road.forget()
+    problems.clear()
+    _seen.clear()
+    if _tracks(bpy.context.scene):
+        refresh_tracks(bpy.context.scene, bpy.context.evaluated_depsgraph_get())
+
+
+def _handlers() -> list[tuple[list[Any], Any]]:
+    lists = bpy.app.handlers
+    return [
+        (lists.depsgraph_update_post, _follow),
+        (lists.frame_change_post, _follow),
+        (lists.undo_post, _after_undo),
+        (lists.redo_post, _after_undo),
+        (lists.load_post, _after_load),
+    ]
+
+
+def follow() -> None:
+    for handlers, handler in _handlers():
+        if handler not in handlers:
+            handlers.insert(0, handler)
+
+
+def stop_following() -> None:
+    for handlers, handler in _handlers():
+        if handler in handlers:
+            handlers.remove(handler)
+    road.forget()

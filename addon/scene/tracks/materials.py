@@ -1,0 +1,93 @@
+"""The materials of roads, which also carry their surfaces. All the roads in a file share them."""
+
+from typing import Any, NamedTuple
+
+import bpy
+
+from ...geometry.tracks.quads import Slot
+from ..ground.surfaces import ground_of
+
+_KEY = "skidpad_road"
+
+
+class _Look(NamedTuple):
+    colour: tuple[float, float, float]  # linear
+    roughness: float
+    surface: str = "TARMAC"
+    mottle: float = 0.0  # how much patches and grain vary the colour
+    grain: float = 30.0  # specks per metre
+    metallic: float = 0.0
+
+
+_LOOKS = {
+    Slot.TARMAC: _Look((0.045, 0.046, 0.05), 0.82, mottle=0.55, grain=45),
+    Slot.DIRT: _Look((0.21, 0.125, 0.062), 0.95, "DIRT", 0.9, 7),
+    Slot.GRASS: _Look((0.065, 0.14, 0.028), 0.95, "GRASS", 1.0, 12),
+    Slot.ICE: _Look((0.55, 0.68, 0.76), 0.12, "ICE", 0.25, 2),
+    Slot.LINE: _Look((0.74, 0.74, 0.71), 0.65, mottle=0.2),
+    Slot.KERB: _Look((0.55, 0.022, 0.018), 0.6, mottle=0.3),
+    Slot.WALL: _Look((0.47, 0.46, 0.43), 0.9, mottle=0.45, grain=14),
+    Slot.STEEL: _Look((0.52, 0.54, 0.57), 0.45, metallic=0.8),
+    Slot.CONE: _Look((0.9, 0.17, 0.01), 0.5),
+}
+
+
+def _mottle(tree: Any, shader: Any, look: _Look, metres: float) -> None:
+    """Broad patches and fine grain, placed by world position so that stretches that overlap look alike."""
+
+    def node(kind: str, column: int, row: int, inputs: dict[Any, Any]) -> Any:
+        made = tree.nodes.new(f"ShaderNode{kind}")
+        made.location = (shader.location.x - 220 * column, shader.location.y - 300 * row)
+        for name, value in inputs.items():
+            if isinstance(value, bpy.types.NodeSocket):
+                tree.links.new(value, made.inputs[name])
+            else:
+                made.inputs[name].default_value = value
+        return made
+
+    position = node("NewGeometry", 5, 0, {}).outputs["Position"]
+    patches, grain = (
+        node(
+            "TexNoise",
+            4,
+            row,
+            {"Vector": position, "Scale": scale * metres, "Detail": detail, "Roughness": 0.65},
+        )
+        for row, (scale, detail) in enumerate([(0.15, 6), (look.grain, 2)])
+    )
+    total = node("Math", 3, 0, {0: patches.outputs[0], 1: grain.outputs[0]})
+    spread = (0.6, 1.4, 1 - look.mottle, 1 + look.mottle)  # from, and to
+    brightness = node("MapRange", 2, 0, {0: total.outputs[0]} | dict(enumerate(spread, 1)))
+    colour = node("HueSaturation", 1, 0, {"Color": (*look.colour, 1), "Value": brightness.outputs[0]})
+    tree.links.new(colour.outputs[0], shader.inputs["Base Color"])
+    bump = node(
+        "Bump", 1, 1, {"Height": grain.outputs[0], "Distance": 0.15 * look.mottle / look.grain / metres}
+    )
+    tree.links.new(bump.outputs[0], shader.inputs["Normal"])
+
+
+def _new(slot: Slot, metres: float) -> bpy.types.Material:
+    look = _LOOKS[slot]
+    material = bpy.data.materials.new(f"Track {slot.name.title()}")
+    material[_KEY] = slot.name
+    ground_of(material).surface = look.surface
+    material.diffuse_color, material.roughness = (*look.colour, 1), look.roughness  # for Solid view
+    if material.node_tree is None:  # before Blender 5, a new material has no nodes
+        material.use_nodes = True
+    shader = next(node for node in material.node_tree.nodes if node.type == "BSDF_PRINCIPLED")
+    shader.inputs["Base Color"].default_value = (*look.colour, 1)
+    shader.inputs["Roughness"].default_value = look.roughness
+    shader.inputs["Metallic"].default_value = look.metallic
+    if look.roughness > 0.8:  # seen along its length, a road would mirror the sky
+        shader.inputs["Specular IOR Level"].default_value = 0.15
+    if look.mottle:
+        _mottle(material.node_tree, shader, look, metres)
+    return material
+
+
+def fill_slots(mesh: Any, scene: Any) -> None:
+    """Gives a road the slots that it lacks. Materials that the user has put in the others stay."""
+    if missing := list(Slot)[len(mesh.materials) :]:
+        known = {material.get(_KEY): material for material in bpy.data.materials if not material.library}
+        for slot in missing:
+            mesh.materials.append(known.get(slot.name) or _new(slot, scene.unit_settings.scale_length))

@@ -1,0 +1,186 @@
+"""The road of a track: an ordinary mesh, parented to the curve, that is written again when that changes."""
+
+import hashlib
+from dataclasses import astuple, dataclass
+from functools import partial
+from typing import Any
+
+import bpy
+import numpy as np
+from mathutils import Matrix
+
+from ...geometry.tracks import Centreline
+from ...geometry.tracks.quads import RoadMesh
+from ...geometry.tracks.settings import RoadSettings
+from ...geometry.tracks.spine import Heights, spine
+from ...geometry.tracks.sweep import sweep
+from ...sim import SkidpadError
+from ..ground import changes
+from ..properties import declared
+from ..properties.tracks import FORMAT_VERSION
+from .curves import naming, read_splines, to_metres
+from .materials import fill_slots
+from .terrain import Terrain
+
+_MADE_FROM = "skidpad_made_from"  # on the mesh, so that it is saved, copied and undone with it
+
+
+@dataclass
+class _Laid:
+    made_from: str
+    spines: list[Centreline]  # metres from the curve's origin
+
+
+# By session_uid. They hold no Blender data.
+_laid: dict[int, _Laid] = {}
+_terrains: dict[int, Terrain] = {}
+reshaped_terrains: set[int] = set()
+
+
+def forget() -> None:
+    _laid.clear()
+    _terrains.clear()
+
+
+def terrain_ids() -> set[int]:
+    return set(_terrains)
+
+
+def track_of(curve: Any) -> Any:
+    return curve.skidpad.track
+
+
+def is_track(obj: Any) -> bool:
+    """Deleting the road leaves a bare curve. A pointer outlives a deleted object."""
+    road = obj is not None and obj.type == "CURVE" and track_of(obj).road
+    return bool(road and road.type == "MESH" and road.users_collection)
+
+
+def curve_of(obj: Any) -> Any:
+    """The curve of a road. Anything else comes back as it is."""
+    parent = getattr(obj, "parent", None)
+    return parent if is_track(parent) and track_of(parent).road == obj else obj
+
+
+def _terrain(curve: Any, scene: Any, depsgraph: Any) -> tuple[Heights | None, Any]:
+    """Its heights around the curve's origin, and a value that changes when they do."""
+    obj = track_of(curve).terrain
+    if obj is None or not obj.users_collection:
+        return None, None
+    if obj.type != "MESH" or obj == track_of(curve).road:
+        raise SkidpadError(f"its terrain must be a mesh other than its road, and {obj.name} is not")
+    uid = obj.session_uid
+    # Each stroke of a brush would wait for the terrain to be indexed again.
+    if uid not in _terrains or (uid in reshaped_terrains and obj.mode in {"OBJECT", "EDIT"}):
+        _terrains[uid] = Terrain(obj, scene, depsgraph, _terrains.get(uid))
+        reshaped_terrains.discard(uid)
+    matrix = to_metres(obj, scene, depsgraph)
+    matrix[:3, 3] -= to_metres(curve, scene, depsgraph)[:3, 3]
+    if not np.isfinite(matrix).all():
+        raise SkidpadError(f"its terrain, {obj.name}, has a transform that is not a finite number")
+    return partial(_terrains[uid].heights, matrix), (_terrains[uid].content, matrix.tolist())
+
+
+def refresh(curve: Any, scene: Any, depsgraph: Any) -> Centreline:
+    """Brings a track's road up to date. Returns the middle of it, in metres from the curve's origin."""
+    track = track_of(curve)
+    with naming(curve):
+        if track.format_version > FORMAT_VERSION:
+            raise SkidpadError("its track was made by a newer Skidpad")
+        # Leaving the position out means that a track is moved without being made again.
+        matrix = to_metres(curve, scene, depsgraph)
+        matrix[:3, 3] *= 0
+        splines = read_splines(curve, matrix, depsgraph)
+        if np.linalg.cond(matrix[:3, :3]) > 1e6:
+            raise SkidpadError("it is scaled to nothing along one axis; apply its scale")
+        settings = declared.read(track, RoadSettings)
+        heights, terrain_state = _terrain(curve, scene, depsgraph)
+        digest = hashlib.sha1(repr((astuple(settings), terrain_state, [s.closed for s in splines])).encode())
+        for part in (matrix, *(spline.coefficients for spline in splines)):
+            digest.update(part.tobytes())
+        made_from = digest.hexdigest()
+
+        laid = _laid.get(curve.session_uid)
+        if laid is None or laid.made_from != made_from:
+            laid = _laid[curve.session_uid] = _Laid(made_from, [spine(s, settings, heights) for s in splines])
+        if _needs_writing(curve, made_from):
+            _write(curve, sweep(laid.spines, settings, heights), matrix[:3, :3], scene)
+            track.road.data[_MADE_FROM] = made_from
+    return laid.spines[0]
+
+
+def _needs_writing(curve: Any, made_from: str) -> bool:
+    road = track_of(curve).road
+    if not is_track(curve):
+        return True
+    if curve.library or road.mode != "OBJECT":
+        return False
+    moved = road.matrix_basis != Matrix() or road.matrix_parent_inverse != Matrix()
+    return road.parent != curve or moved or road.data.get(_MADE_FROM) != made_from
+
+
+def _own_road(curve: Any) -> Any:
+    """The curve's road, with a mesh that nothing else shows. A duplicated curve starts with another's."""
+    track = track_of(curve)
+    road = track.road
+    if not is_track(curve) or (road.parent != curve and curve_of(road) != road) or road.library:
+        name = f"{curve.name} Road"
+        road = road.copy() if is_track(curve) else bpy.data.objects.new(name, bpy.data.meshes.new(name))
+        road.name = name
+        road.lock_location = road.lock_rotation = road.lock_scale = (True, True, True)
+        for collection in curve.users_collection:
+            if not (collection.library or collection.override_library):
+                collection.objects.link(road)
+        track.road = road
+    if road.data.users > 1 or road.data.library or road.data.override_library:
+        road.data = road.data.copy()
+    if road.parent != curve:
+        road.parent = curve
+    road.matrix_parent_inverse = road.matrix_basis = Matrix()
+    return road
+
+
+def _write(curve: Any, made: RoadMesh, axes: np.ndarray, scene: Any) -> None:
+    road = _own_road(curve)
+    mesh = road.data
+    corners = (made.quads[:, ::-1] if np.linalg.det(axes) < 0 else made.quads).astype(np.int32).ravel()
+    mesh.clear_geometry()
+    mesh.vertices.add(len(made.vertices))
+    mesh.loops.add(len(corners))
+    mesh.polygons.add(len(made.quads))
+    mesh.polygons.foreach_set("loop_start", np.arange(0, len(corners), 4, dtype=np.int32))
+    for name, kind, domain, key, values in (
+        (
+            "position",
+            "FLOAT_VECTOR",
+            "POINT",
+            "vector",
+            (made.vertices @ np.linalg.inv(axes).T).astype(np.float32),
+        ),
+        (".corner_vert", "INT", "CORNER", "value", corners),
+        ("material_index", "INT", "FACE", "value", made.slots.astype(np.int32)),
+        ("sharp_face", "BOOLEAN", "FACE", "value", made.flat),
+    ):
+        attribute = mesh.attributes.get(name) or mesh.attributes.new(name, kind, domain)
+        attribute.data.foreach_set(key, values.ravel())
+    uvs = made.uvs.astype(np.float32).take(corners, axis=0)
+    mesh.uv_layers.new(name="UVMap", do_init=False).uv.foreach_set("vector", uvs.ravel())
+    mesh.update(calc_edges=True)
+    fill_slots(mesh, scene)
+    _report(road)
+
+
+def empty(curve: Any) -> None:
+    """Leaves no road on a curve that can have none, so that nothing drives on an old one."""
+    track = track_of(curve)
+    if track.format_version <= FORMAT_VERSION and _needs_writing(curve, made_from=""):
+        road = _own_road(curve)
+        road.data.clear_geometry()
+        road.data[_MADE_FROM] = ""
+        _report(road)
+
+
+def _report(road: Any) -> None:
+    """Tells the ground. Blender reports no change that is made while it is reporting changes."""
+    changes.pending.anything = changes.pending.layout = True
+    changes.pending.reshaped.add(road.session_uid)

@@ -1,0 +1,42 @@
+"""The Track panel."""
+
+import textwrap
+from typing import Any
+
+import bpy
+
+from ..geometry.tracks.settings import RoadSettings
+from ..scene.tracks import curve_of, following, is_track
+from ..scene.tracks.road import track_of
+from .sidebar import Sidebar, draw_fields
+
+
+class SKIDPAD_PT_track(Sidebar, bpy.types.Panel):
+    bl_label = "Track"
+    bl_order = 45
+
+    def draw(self, context: Any) -> None:
+        layout, curve = self.layout, curve_of(context.object)
+        if not is_track(curve):
+            layout.operator("skidpad.make_track", icon="CURVE_PATH")
+            row = layout.row(align=True)
+            row.operator_menu_enum("skidpad.add_track", "preset", text="Add", icon="ADD")
+            row.operator("skidpad.import_track", text="Import", icon="IMPORT")
+            return
+        if problem := following.problems.get(curve.session_uid):
+            box = layout.box().column(align=True)
+            box.alert = True
+            for line in textwrap.wrap(problem, 32):
+                box.label(text=line, translate=False)
+        draw_fields(layout, track_of(curve), RoadSettings)
+        layout.prop(track_of(curve), "terrain")
+        if curve.mode == "EDIT":
+            row = layout.row(align=True)
+            row.operator("transform.transform", text="Point Width").mode = "CURVE_SHRINKFATTEN"
+            row.operator("transform.tilt", text="Point Bank")
+        row = layout.row(align=True)
+        row.operator("skidpad.remove_road", text="Make Mesh").keep_mesh = True
+        row.operator("skidpad.remove_road", text="Remove")
+
+
+CLASSES = (SKIDPAD_PT_track,)
