@@ -30,9 +30,9 @@ def check_curve(obj: Any) -> None:
 
 def to_metres(obj: Any, scene: Any, depsgraph: Any) -> np.ndarray:
     """The 4x4 matrix from the object's space to world metres."""
-    evaluated = obj.evaluated_get(depsgraph)
-    matrix = np.array(evaluated.matrix_world, np.float64)
-    if not evaluated.is_evaluated:  # Blender leaves `matrix_world` as it was on an object that it skips
+    if obj.visible_get(view_layer=depsgraph.view_layer) or obj.constraints or obj.parent_type != "OBJECT":
+        matrix = np.array(obj.matrix_world, np.float64)
+    else:  # Blender leaves `matrix_world` as it was on an object that is disabled in viewports
         matrix = np.array(obj.matrix_basis, np.float64)
         if obj.parent is not None:
             return to_metres(obj.parent, scene, depsgraph) @ np.array(obj.matrix_parent_inverse) @ matrix

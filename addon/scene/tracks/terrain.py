@@ -19,7 +19,7 @@ class Terrain:
 
     def __init__(self, obj: Any, scene: Any, depsgraph: Any, before: "Terrain | None") -> None:
         overrides = RenderSettings(scene, vehicle_parts=()).needed_by(obj)
-        shown = not overrides and obj.evaluated_get(depsgraph).is_evaluated
+        shown = not overrides and obj.visible_get(view_layer=depsgraph.view_layer)
         with nullcontext(depsgraph) if shown else staged(scene, [obj], overrides) as rendered:
             self._read(obj, rendered, before)
 
