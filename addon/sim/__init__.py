@@ -1,14 +1,20 @@
 """The simulator. It needs NumPy and Numba, and no Blender. Units are SI, Z is up, vehicles face -Y."""
 
 from . import compiler
+from .drivetrain.presets import ENGINES, TRANSMISSIONS, with_preset
+from .drivetrain.settings import CurvePoint, Gear, ShaftPart
 from .errors import SkidpadError
 from .ground.settings import SURFACES, Surface
 from .ground.world import Ground, Hit, Placement, TriangleMesh
-from .recording import Recording
+from .handle import VehicleHandle
+from .recording import Event, Recording
 from .settings import SolverSettings
 from .simulation import INTENT, Simulation
+from .vehicle.arcade import turn_radius
+from .vehicle.assembly import generated_network
 from .vehicle.description import Vehicle, Wheel
 from .vehicle.settings import (
+    ArcadeSettings,
     AxleSettings,
     BodySettings,
     ControllerSettings,
@@ -20,18 +26,25 @@ from .vehicle.sizing import Kind, sized_vehicle
 from .vehicle.telemetry import DriveState, WheelTelemetry
 
 __all__ = [
+    "ENGINES",
     "INTENT",
     "SURFACES",
+    "TRANSMISSIONS",
+    "ArcadeSettings",
     "AxleSettings",
     "BodySettings",
     "ControllerSettings",
+    "CurvePoint",
     "DriveState",
+    "Event",
+    "Gear",
     "Ground",
     "Hit",
     "Intent",
     "Kind",
     "Placement",
     "Recording",
+    "ShaftPart",
     "Simulation",
     "SkidpadError",
     "SolverSettings",
@@ -39,9 +52,13 @@ __all__ = [
     "Surface",
     "TriangleMesh",
     "Vehicle",
+    "VehicleHandle",
     "Wheel",
     "WheelSettings",
     "WheelTelemetry",
     "compiler",
+    "generated_network",
     "sized_vehicle",
+    "turn_radius",
+    "with_preset",
 ]

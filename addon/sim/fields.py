@@ -37,6 +37,10 @@ HERTZ = Unit("Hz")
 RPM = Unit("rpm")
 ANGLE = Unit("rad")
 ANGLE_RATE = Unit("rad/s")
+ANGLE_ACCELERATION = Unit("rad/s²")
+ACCELERATION = Unit("m/s²")
+RATE = Unit("1/s")
+RPM_PER_RADIAN = 60 / (2 * math.pi)
 
 
 class Choice(IntEnum):
@@ -53,7 +57,7 @@ class Choice(IntEnum):
 
 @dataclasses.dataclass(frozen=True)
 class Spec:
-    """One declared field. Its type is that of its default: bool, int, float, Vec3 or a Choice."""
+    """One declared field. Its type is that of its default: bool, int, float, str, Vec3 or a Choice."""
 
     default: Any
     description: str
@@ -83,20 +87,53 @@ def field(
     )
 
 
-@cache
-def specs(declaration: type) -> tuple[Spec, ...]:
-    return tuple(
-        dataclasses.replace(entry.metadata["spec"], name=entry.name)
-        for entry in dataclasses.fields(declaration)
-        if "spec" in entry.metadata
+@dataclasses.dataclass(frozen=True)
+class RowsSpec:
+    """A field that is a list of rows, such as the points of a curve. Each row is a settings dataclass."""
+
+    row: type
+    description: str
+    most: int
+    section: str
+    name: str = ""
+
+    @property
+    def label(self) -> str:
+        return self.name.replace("_", " ").title()
+
+
+def rows(row: type[T], default: list[Any], description: str, most: int, section: str) -> list[T]:
+    return dataclasses.field(
+        default_factory=lambda: [_as_row(row, entry, row.__name__) for entry in default],
+        metadata={"rows": RowsSpec(row, description, most, section)},
     )
 
 
-def _checked_number(spec: Spec, value: Any, where: str) -> float:
+def row_specs(declaration: type) -> tuple[RowsSpec, ...]:
+    return _declared(declaration, "rows")
+
+
+def specs(declaration: type) -> tuple[Spec, ...]:
+    """The fields that hold one value. `row_specs` has the others."""
+    return _declared(declaration, "spec")
+
+
+@cache
+def _declared(declaration: type, kind: str) -> tuple[Any, ...]:
+    return tuple(
+        dataclasses.replace(entry.metadata[kind], name=entry.name)
+        for entry in dataclasses.fields(declaration)
+        if kind in entry.metadata
+    )
+
+
+def _checked_number(spec: Spec, value: Any, where: str, clamped: bool = False) -> float:
     whole = isinstance(spec.default, int)
     if isinstance(value, bool) or not isinstance(value, Integral if whole else Real):
         raise SkidpadError(f"{where} must be a {'whole ' * whole}number, not {value!r}")
     number = float(value)
+    if clamped and not math.isnan(number):
+        number = min(max(number, spec.low), spec.high)
     # Blender stores 32-bit floats, so a value at a limit can come back just beyond it.
     slack = 1e-6 * abs(number)
     if not (math.isfinite(number) and spec.low - slack <= number <= spec.high + slack):
@@ -105,7 +142,7 @@ def _checked_number(spec: Spec, value: Any, where: str) -> float:
     return int(number) if whole else number
 
 
-def checked_value(spec: Spec, value: Any, owner: str) -> Any:
+def checked_value(spec: Spec, value: Any, owner: str, clamped: bool = False) -> Any:
     """`value` as the field's own type, or an error naming the owner and the field."""
     where = f"{owner}: {spec.name}"
     if isinstance(spec.default, Choice):
@@ -119,28 +156,52 @@ def checked_value(spec: Spec, value: Any, owner: str) -> Any:
         if not isinstance(value, bool | np.bool_):
             raise SkidpadError(f"{where} must be True or False, not {value!r}")
         return bool(value)
+    if isinstance(spec.default, str):
+        if not isinstance(value, str):
+            raise SkidpadError(f"{where} must be text, not {value!r}")
+        return value
     if isinstance(spec.default, tuple):
         if not hasattr(value, "__len__") or len(value) != len(spec.default):
             raise SkidpadError(f"{where} must be {len(spec.default)} numbers, not {value!r}")
         return tuple(_checked_number(spec, part, where) for part in value)
-    return _checked_number(spec, value, where)
+    return _checked_number(spec, value, where, clamped)
 
 
-def specs_of(settings: object) -> tuple[Spec, ...]:
-    declaration: type = type(settings)
-    return specs(declaration)
+def _as_row(row: type[T], entry: Any, where: str) -> T:
+    """A checked row, given as itself, as a dict, as its values in order or as its only value."""
+    if isinstance(entry, row):
+        return checked(entry, where)
+    names = [spec.name for spec in specs(row)]
+    if not isinstance(entry, Mapping):
+        values = entry if isinstance(entry, list | tuple | np.ndarray) else [entry]
+        if len(values) != len(names):
+            raise SkidpadError(f"{where} must give {', '.join(names)}, not {entry!r}")
+        entry = dict(zip(names, values, strict=True))
+    if unknown := entry.keys() - set(names):
+        raise SkidpadError(f"{where} has no field {unknown.pop()!r}")
+    return checked(row(**entry), where)
+
+
+def checked_rows(spec: RowsSpec, entries: Any, owner: str) -> list[Any]:
+    if not isinstance(entries, list | tuple | np.ndarray) or len(entries) > spec.most:
+        raise SkidpadError(f"{owner}: {spec.name} must be a list of at most {spec.most} entries")
+    return [_as_row(spec.row, entry, f"{owner}: {spec.name}[{index}]") for index, entry in enumerate(entries)]
 
 
 def checked(settings: T, owner: str) -> T:
     """A copy with every field checked and of its declared type."""
-    values = {s.name: checked_value(s, getattr(settings, s.name), owner) for s in specs_of(settings)}
+    values = {s.name: checked_value(s, getattr(settings, s.name), owner) for s in specs(type(settings))}
+    values |= {s.name: checked_rows(s, getattr(settings, s.name), owner) for s in row_specs(type(settings))}
     return _replaced(settings, values)
 
 
 def resized(settings: T, factor: float) -> T:
     """A copy for the same vehicle made `factor` times larger: lengths, masses and forces follow."""
-    values = {}
-    for spec in specs_of(settings):
+    values: dict[str, Any] = {
+        spec.name: [resized(row, factor) for row in getattr(settings, spec.name)]
+        for spec in row_specs(type(settings))
+    }
+    for spec in specs(type(settings)):
         if spec.unit.size_exponent:
             value, gain = getattr(settings, spec.name), factor**spec.unit.size_exponent
             values[spec.name] = tuple(v * gain for v in value) if isinstance(value, tuple) else value * gain

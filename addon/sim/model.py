@@ -7,6 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .bodies.records import CONTACTS_PER_BODY, Body, BodyModel, Contact
+from .drivetrain import network
+from .drivetrain.records import PartModel, PartState
 from .fields import Vec3
 from .ground.patches import STALE, Span
 from .ground.query import Box, GroundArrays, Triangle
@@ -29,6 +31,7 @@ class World:
 
 class Clock:
     steps: int
+    driven: int  # one more than the step at which a driver function was last called
     sensed: bool  # contacts are up to date with the poses
 
 
@@ -38,6 +41,7 @@ class Model(NamedTuple):
     hull_points: Floats
     vehicles: Table[VehicleModel]
     wheels: Table[WheelModel]
+    parts: Table[PartModel]
     ground: GroundArrays
 
 
@@ -50,6 +54,7 @@ class State(NamedTuple):
     sweep_order: NDArray[np.int64]
     vehicles: Table[VehicleState]
     wheels: Table[WheelState]
+    parts: Table[PartState]
     patches: Table[Box]  # one for each body, then one for each wheel
 
     def copy(self) -> "State":
@@ -70,24 +75,29 @@ def build_model(
     step = 1 / solver.step_rate
     assign(world, step=step, iterations=solver.iterations, tolerance=0.25 * step, gravity=gravity)
     shapes = [assembly.shape_points(vehicle) for vehicle in vehicles]
+    networks = [assembly.driven_network(vehicle) for vehicle in vehicles]
     model = Model(
         world,
         table(BodyModel, len(vehicles)),
         np.concatenate(shapes),
         table(VehicleModel, len(vehicles)),
         table(WheelModel, sum(len(vehicle.wheels) for vehicle in vehicles)),
+        table(PartModel, sum(map(len, networks))),
         ground,
     )
-    first_point = first_wheel = 0
-    for index, (vehicle, shape) in enumerate(zip(vehicles, shapes, strict=True)):
+    first_point = first_wheel = first_part = 0
+    for index, (vehicle, shape, parts) in enumerate(zip(vehicles, shapes, networks, strict=True)):
         assembly.fill_body(vehicle, shape, model.bodies[index])
-        assembly.fill_vehicle(vehicle, model.vehicles[index])
+        assembly.fill_vehicle(vehicle, parts, model.vehicles[index])
         wheels = model.wheels[first_wheel : first_wheel + len(vehicle.wheels)]
-        assembly.fill_wheels(vehicle, float(np.linalg.norm(gravity)), first_wheel, wheels)
-        wheels["body"] = index
-        model.bodies["first_point"][index], model.vehicles["first_wheel"][index] = first_point, first_wheel
+        assembly.fill_wheels(vehicle, parts, float(np.linalg.norm(gravity)), first_wheel, wheels)
+        slots = first_wheel + np.argsort(wheels["number"])
+        network.fill_parts(parts, first_part, slots, model.parts[first_part : first_part + len(parts)])
+        wheels["body"], model.bodies["first_point"][index] = index, first_point
+        assign(model.vehicles[index], first_wheel=first_wheel, first_part=first_part)
         first_point += len(shape)
         first_wheel += len(wheels)
+        first_part += len(parts)
     return model
 
 
@@ -101,6 +111,7 @@ def build_state(model: Model, vehicles: Sequence[Vehicle]) -> State:
         np.arange(count, dtype=np.int64),
         table(VehicleState, len(model.vehicles)),
         table(WheelState, len(model.wheels)),
+        table(PartState, len(model.parts)),
         table(Box, count + len(model.wheels)),
     )
     for index, vehicle in enumerate(vehicles):
@@ -108,6 +119,7 @@ def build_state(model: Model, vehicles: Sequence[Vehicle]) -> State:
         axes = axes_of((w, x, y, z))
         position = np.add(vehicle.position, combine(axes, vehicle.body.centre_of_mass))
         assign(state.bodies[index], position=position, orientation=(w, x, y, z), axes=axes, ghost=True)
+    assign(state.vehicles["engine"], gear=1, spin=model.vehicles["engine"]["idle"])
     assign(state.wheels, steer_cos=1, last_steer_cos=1)
     state.patches["half_size"] = -1  # covers nothing
     return state

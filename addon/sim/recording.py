@@ -3,12 +3,19 @@
 import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .records import Floats, concatenated
+
+
+class Event(NamedTuple):
+    time: float  # s; the first sample that shows it
+    vehicle: int
+    name: str
+    value: float  # the side speed of a drift; 1 or 0 for reversing
 
 
 @dataclass
@@ -59,6 +66,11 @@ class Recording:
         ends = list(itertools.accumulate(self.wheel_counts, initial=0))
         return slice(ends[vehicle], ends[vehicle + 1])
 
+    def events(self) -> list[Event]:
+        return events_of(
+            self.times, self.drive["drifting"], self.drive["side_speed"], self.drive["reversing"]
+        )
+
     @staticmethod
     def joined(parts: Sequence["Recording"]) -> "Recording":
         if len(parts) == 1:
@@ -69,3 +81,18 @@ class Recording:
             concatenated([part.wheel_samples for part in parts]),
             parts[0].wheel_counts,
         )
+
+
+def events_of(
+    times: Floats, drifting: NDArray[Any], side_speed: Floats, reversing: NDArray[Any]
+) -> list[Event]:
+    """DRIFT_STARTED, DRIFT_ENDED and REVERSING_CHANGED in order of time. Arrays are (samples, vehicles)."""
+    events = []
+    for sample, vehicle in np.argwhere(np.diff(drifting, axis=0, prepend=False)).tolist():
+        name = "DRIFT_STARTED" if drifting[sample, vehicle] else "DRIFT_ENDED"
+        events.append(Event(float(times[sample]), vehicle, name, float(side_speed[sample, vehicle])))
+    for sample, vehicle in np.argwhere(np.diff(reversing, axis=0, prepend=False)).tolist():
+        events.append(
+            Event(float(times[sample]), vehicle, "REVERSING_CHANGED", float(reversing[sample, vehicle]))
+        )
+    return sorted(events)

@@ -80,3 +80,9 @@ def concatenated(arrays: Sequence[Any]) -> Any:
     """`np.concatenate` as plain bytes, since NumPy copies records one member at a time."""
     flat = np.concatenate([array.reshape(-1).view(np.uint8) for array in arrays])
     return flat.view(arrays[0].dtype).reshape(-1, *arrays[0].shape[1:])
+
+
+def as_settings(declaration: type[T], record: Any) -> T:
+    """A record of a declared class as an instance of it, with plain Python values."""
+    values = zip(specs(declaration), record.item(), strict=True)
+    return declaration(*(type(spec.default)(np.asarray(value).tolist()) for spec, value in values))

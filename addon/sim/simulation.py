@@ -1,5 +1,6 @@
 """Runs vehicles on a ground from Python."""
 
+import math
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -11,6 +12,7 @@ from .errors import SkidpadError
 from .fields import Vec3
 from .ground.patches import STALE
 from .ground.world import Ground
+from .handle import VehicleHandle, checked_intent
 from .model import State, build_cache, build_model, build_state
 from .recording import Recording
 from .records import Floats, dtype_of, row, table
@@ -22,8 +24,16 @@ from .vehicle.settings import Intent
 
 INTENT = dtype_of(Intent)
 IntentSource = Intent | Callable[[Floats], NDArray[Any]] | None
+Driver = Callable[["Simulation"], None]
 MAX_VEHICLES = 10_000
 MAX_INTENTS = 1 << 20  # asked for at once; longer runs go in slices
+
+
+def _as_record(intent: Intent) -> NDArray[Any]:
+    return np.array([row(Intent, intent)], INTENT)
+
+
+_NEUTRAL = _as_record(Intent())
 
 
 class Simulation:
@@ -46,7 +56,20 @@ class Simulation:
         self.model = build_model(self.vehicles, self.ground.arrays, self.solver, gravity)
         self.state = build_state(self.model, self.vehicles)
         self._cache = build_cache(self.model)
+        self._now: Recording | None = None
         start.prepare(self)
+        self.poses_changed()
+
+    def vehicle(self, which: int | str = 0) -> VehicleHandle:
+        """A vehicle by its index or its name."""
+        names = (
+            [vehicle.name for vehicle in self.vehicles]
+            if isinstance(which, str)
+            else range(len(self.vehicles))
+        )
+        if which not in names:
+            raise SkidpadError(f"The simulation has no vehicle {which!r}")
+        return VehicleHandle(self, names.index(which))  # type: ignore[arg-type]
 
     @property
     def time(self) -> float:
@@ -61,6 +84,50 @@ class Simulation:
             raise SkidpadError("The snapshot is of a simulation with other vehicles")
         self.state = snapshot.copy()
         self._cache.spans["count"] = STALE
+        self._now = None
+
+    def poses_changed(self) -> None:
+        """Call this after editing `state`, so that contacts are found again."""
+        self.state.clock["sensed"] = False
+        self._now = None
+
+    def forget_sample(self) -> None:
+        self._now = None
+
+    def now(self) -> Recording:
+        """One sample of this instant."""
+        if self._now is None:
+            self._now = self.run([self.time], lambda _: self.state.vehicles["intent"][None])
+        return self._now
+
+    def step(self, count: int = 1, intent: IntentSource = None) -> Recording:
+        """Takes this many steps, and returns one sample of the end."""
+        self._now = self.run([self.time + count / self.solver.step_rate], intent)
+        return self._now
+
+    def drive(
+        self, times: ArrayLike, driver: Driver, every: float | None = None, intent: IntentSource = None
+    ) -> Recording:
+        """Like `run`, but calls `driver(simulation)` before each step, or `every` so many seconds."""
+        seconds, rate = np.array(times, np.float64, ndmin=1), self.solver.step_rate
+        if every is not None and not every > 0:
+            raise SkidpadError(f"The driver's interval must be above 0 s, not {every!r}")
+        interval = max((every or 0) * rate, 1)
+        due, parts, done = np.ceil(np.round(seconds * rate, 6)), [], 0
+        while done < len(seconds):
+            # Calls fall on the same steps however the run is cut into slices.
+            now = int(self.state.clock["steps"][0])
+            calls = math.floor(now / interval + 1e-6)
+            if now == math.ceil(calls * interval - 1e-6) and now != self.state.clock["driven"][0] - 1:
+                driver(self)
+                self.state.clock["driven"] = now + 1
+            stop = max(math.ceil((calls + 1) * interval - 1e-6), now + 1)
+            end = int(np.searchsorted(due, stop))
+            if end > done:
+                parts.append(self.run(seconds[done:end], intent))
+            if (done := end) < len(seconds):
+                self.step(stop - int(self.state.clock["steps"][0]), intent)
+        return Recording.joined(parts)
 
     def run(self, times: ArrayLike, intent: IntentSource = None) -> Recording:
         """Steps on to the last of `times`, in seconds since the start, and records each of them.
@@ -85,6 +152,7 @@ class Simulation:
             else:
                 done += self._advance(Samples(steps[done:end], vehicles[done:end], wheels[done:end]), intent)
         self._refuse_non_finite()
+        self._now = None
         counts = [len(vehicle.wheels) for vehicle in self.vehicles]
         return Recording(seconds, np.asarray(vehicles), np.asarray(wheels), counts)
 
@@ -104,10 +172,10 @@ class Simulation:
             self._cache = build_cache(self.model, self._cache)
 
     def _intents(self, times: Floats, source: IntentSource) -> Any:
-        intents = table(Intent, (len(times), len(self.vehicles)))
-        if source is None:
-            return intents
-        given = source(times) if callable(source) else np.array(row(Intent, source), INTENT)
+        if not callable(source):
+            held = _NEUTRAL if source is None else _as_record(checked_intent(vars(source), "Intent"))
+            return np.tile(held.view(np.uint8), (len(times), len(self.vehicles))).view(INTENT)
+        intents, given = table(Intent, (len(times), len(self.vehicles))), source(times)
         for spec in fields.specs(Intent):
             column = intents[spec.name]
             column[...] = given[spec.name]
@@ -116,7 +184,8 @@ class Simulation:
                     raise SkidpadError(
                         f"{self.vehicles[vehicle].name}: {spec.name} is not a number at {times[step]:g} s"
                     )
-                np.clip(column, spec.low, spec.high, out=column)
+            if not isinstance(spec.default, bool):
+                column[...] = np.minimum(np.maximum(column, spec.low), spec.high)
         return intents
 
     def _refuse_non_finite(self) -> None:

@@ -6,9 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .bodies.records import CONTACTS_PER_BODY, GROUND
+from .drivetrain.settings import Transmission
+from .drivetrain.shafts import connect
 from .errors import SkidpadError
 from .ground.world import Ground
-from .records import Floats, assign
+from .records import Floats, assign, row
 from .vehicle.description import Vehicle
 from .vehicle.settings import Intent
 
@@ -43,8 +45,31 @@ def prepare(simulation: "Simulation") -> None:
     speeds = np.array([vehicle.start.start_speed for vehicle in simulation.vehicles])
     state.bodies["velocity"] = -speeds[:, None] * state.bodies["axes"][:, 1]
     state.wheels["spin"] = speeds[model.wheels["body"]] / model.wheels["tyre"]["radius"]
+    assign(state.wheels, road_speed=speeds[model.wheels["body"]])
     assign(state.wheels, angle=0, last_compression=state.wheels["compression"])
+    _start_engines(simulation, speeds)
+    sources = model.vehicles["controller"]["control_source"]
+    assign(state.vehicles, source=sources, intent=row(Intent, Intent()), brake_time=0, reverse_selected=False)
+    assign(state.vehicles, last_velocity=state.bodies["velocity"])
     assign(state.clock, steps=0, sensed=False)
+
+
+def _start_engines(simulation: "Simulation", speeds: Floats) -> None:
+    """Puts each engine in the gear that its start speed calls for, turning with the wheels."""
+    model, state = simulation.model, simulation.state
+    for index in np.flatnonzero(model.vehicles["engine"]["point_count"] * speeds):
+        vehicle, own = model.vehicles.view(np.recarray)[index], state.vehicles["engine"][index]
+        parts = state.parts.view(np.recarray)
+        connect(vehicle, model.parts.view(np.recarray), parts, model.wheels.view(np.recarray), False)
+        engine, road_spin = vehicle.engine, abs(speeds[index]) * parts[vehicle.first_part].gearing
+        ratios = (
+            engine.ratios[: engine.gear_count] if speeds[index] > 0 else [vehicle.controller.reverse_gear]
+        )
+        spins = road_spin * np.array(ratios if engine.gear_count else [1])
+        gear = min(int((spins > 0.8 * engine.shift_up).sum()), len(spins) - 1)
+        if vehicle.controller.transmission == Transmission.AUTOMATIC:
+            own["gear"] = gear + 1 if speeds[index] > 0 else -1
+        own["spin"] = parts[vehicle.first_part].spin = max(spins[gear], engine.idle)
 
 
 def _inside(label: str, ground_name: str) -> SkidpadError:
@@ -101,6 +126,7 @@ def _settle(simulation: "Simulation", wanted: NDArray[np.bool_]) -> None:
             "bodies": chosen,
             "vehicles": chosen,
             "wheels": wheels,
+            "parts": chosen.repeat(model.vehicles["part_count"]),
             "contacts": chosen.repeat(CONTACTS_PER_BODY),
         }
         for name, mask in masks.items():

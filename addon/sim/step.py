@@ -5,14 +5,16 @@ from typing import Any, NamedTuple
 from .bodies.collision import Bodies, collide_bodies, collide_with_ground, keep_contacts, turning_margin
 from .bodies.contacts import prepare_contacts, solve_contacts, warm_start_contacts
 from .bodies.motion import accelerate, move, to_world, update_frame, velocity_at
+from .drivetrain.shafts import solve_shafts
 from .ground.patches import STALE, covers, fill, place
 from .jit import entry, inlined
 from .model import Cache, Model, State
 from .records import Floats, Table
 from .vectors import ZERO, absolute, add, add_scaled, load, load_matrix, scale, store, times
-from .vehicle.controller import apply_air, control
+from .vehicle.assists import recover, recovery_due
+from .vehicle.controller import RunningGear, apply_air, control
 from .vehicle.report import VehicleSample, WheelSample, report_drive, report_pose, report_wheel
-from .vehicle.settings import Intent
+from .vehicle.settings import ControlSource, Intent
 from .vehicle.sidewall import touch_sidewall
 from .vehicle.wheels import (
     find_ground,
@@ -88,19 +90,21 @@ def _find_contacts(model: Model, state: State, cache: Cache, step: float) -> Non
 
 
 @inlined
-def _prepare(model: Model, state: State, intents: Table[Intent], step: float) -> None:
-    """Reads the velocities that the last step left, then adds this step's forces and first guesses."""
+def _take_intent(state: State, intents: Table[Intent]) -> None:
     for index in range(len(state.vehicles)):
-        body = state.bodies[index]
-        control(
-            model.vehicles[index],
-            state.vehicles[index],
-            model.wheels,
-            state.wheels,
-            body,
-            intents[index],
-            step,
-        )
+        if state.vehicles[index].source == ControlSource.KEYS:
+            state.vehicles[index].intent = intents[index]
+
+
+@inlined
+def _prepare(model: Model, state: State, step: float) -> None:
+    """Reads the velocities that the last step left, then adds this step's forces and first guesses."""
+    gear, gravity = (
+        RunningGear(model.wheels, state.wheels, model.parts, state.parts),
+        load(model.world[0].gravity),
+    )
+    for index in range(len(state.vehicles)):
+        control(model.vehicles[index], state.vehicles[index], gear, state.bodies[index], gravity, step)
     for index in range(len(state.bodies)):
         store(state.bodies[index].shift, ZERO)
         store(state.bodies[index].turn, ZERO)
@@ -114,7 +118,7 @@ def _prepare(model: Model, state: State, intents: Table[Intent], step: float) ->
         apply_air(model.vehicles[index], state.bodies[index], step)
     for index in range(len(state.bodies)):
         body = state.bodies[index]
-        accelerate(model.bodies[index], body, load(model.world[0].gravity), step)
+        accelerate(model.bodies[index], body, gravity, step)
         body.unsettled, body.change = True, 0.0
     for index in range(len(state.vehicles)):
         warm_start_wheels(model.vehicles[index], state.wheels, state.bodies[index])
@@ -128,8 +132,14 @@ def _solve(model: Model, state: State, step: float) -> None:
     """Passes over the rows of each body until they agree. A vehicle in a crash does not slow the others."""
     for _ in range(model.world[0].iterations):
         for index in range(len(state.vehicles)):
-            if state.bodies[index].unsettled:
-                solve_wheels(model.vehicles[index], model.wheels, state.wheels, state.bodies[index], step)
+            vehicle, body = model.vehicles[index], state.bodies[index]
+            if body.unsettled:
+                if vehicle.part_count:
+                    own = state.vehicles[index]
+                    solve_shafts(
+                        vehicle, own, model.parts, state.parts, model.wheels, state.wheels, body, step
+                    )
+                solve_wheels(vehicle, model.wheels, state.wheels, body, step)
         for index in range(len(state.bodies)):
             if state.bodies[index].contact_count:
                 solve_contacts(state.bodies, state.contacts, index)
@@ -144,26 +154,29 @@ def _solve(model: Model, state: State, step: float) -> None:
 
 @inlined
 def _move(model: Model, state: State, step: float) -> None:
-    for index in range(len(state.wheels)):
-        wheel = model.wheels[index]
-        finish_wheel(wheel, state.wheels[index], state.bodies[wheel.body], step)
     for index in range(len(state.bodies)):
         move(state.bodies[index], step)
+    for index in range(len(state.vehicles)):
+        vehicle, own, body = model.vehicles[index], state.vehicles[index], state.bodies[index]
+        own.grounded_wheels = 0
+        for number in range(vehicle.first_wheel, vehicle.first_wheel + vehicle.wheel_count):
+            finish_wheel(model.wheels[number], state.wheels[number], body, step)
+            own.grounded_wheels += state.wheels[number].load > 0.0
+        cause = recovery_due(vehicle.controller, own, body, step)
+        if cause:
+            recover(vehicle, own, state.wheels, body, cause)
 
 
 @inlined
-def _record(model: Model, state: State, intents: Table[Intent], samples: Samples, sample: int) -> None:
-    step = model.world[0].step
+def _record(model: Model, state: State, samples: Samples, sample: int, step: float) -> None:
     earlier = max(state.clock[0].steps - samples.steps[sample], 0.0)
+    for index in range(len(state.wheels)):
+        wheel = model.wheels[index]
+        report_wheel(wheel, state.wheels[index], earlier, step, samples.wheels[sample, wheel.number])
     for index in range(len(state.vehicles)):
-        vehicle, body, grounded = model.vehicles[index], state.bodies[index], 0
-        for number in range(vehicle.first_wheel, vehicle.first_wheel + vehicle.wheel_count):
-            wheel = model.wheels[number]
-            report_wheel(wheel, state.wheels[number], earlier, step, samples.wheels[sample, wheel.number])
-            grounded += state.wheels[number].load > 0.0
-        record = samples.vehicles[sample, index]
+        vehicle, body, record = model.vehicles[index], state.bodies[index], samples.vehicles[sample, index]
         report_pose(vehicle, body, earlier, step, record)
-        report_drive(vehicle, state.vehicles[index], body, intents[index], grounded, record.drive)
+        report_drive(vehicle, state.vehicles[index], state.wheels, body, record.drive)
 
 
 @entry
@@ -182,12 +195,13 @@ def advance(model: Model, state: State, cache: Cache, intents: Table[Intent], sa
             _find_contacts(model, state, cache, step)
             clock.sensed = True
         now: Any = intents[clock.steps - start]
+        _take_intent(state, now)
         while samples.steps[sample] <= clock.steps:
-            _record(model, state, now, samples, sample)
+            _record(model, state, samples, sample, step)
             sample += 1
             if sample == len(samples.steps):
                 return sample
-        _prepare(model, state, now, step)
+        _prepare(model, state, step)
         _solve(model, state, step)
         _move(model, state, step)
         clock.steps += 1

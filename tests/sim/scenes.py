@@ -19,7 +19,7 @@ def bare_car(**values):
     """The base car with default fields and no losses to air or rolling, as closed forms assume."""
     wheels = [dataclasses.replace(w, axle=i // 2) for i, w in enumerate(wheels_at(-1.3, 1.3))]
     car = sim.Vehicle(wheels, [sim.AxleSettings(steered=True), sim.AxleSettings()])
-    return tuned(car, **{"drag_area": 0, "rolling_resistance": 0} | values)
+    return tuned(car, **{"drag_area": 0, "rolling_resistance": 0, "stability": False} | values)
 
 
 def sized_car(kind=sim.Kind.ROAD_CAR, wheels=None, body=BODY, **values):
@@ -89,6 +89,7 @@ def keyed(**curves):
 
     def intent(times):
         rows = np.zeros((len(times), 1), sim.INTENT)
+        rows["gear"] = 1
         for name, curve in curves.items():
             rows[name][:, 0] = curve(times) if callable(curve) else curve
         return rows

@@ -68,7 +68,7 @@ def test_with_no_power_energy_never_rises(rough, seed):
 
 def scrambled(settings_, rng, share):
     values = {}
-    for spec in fields.specs_of(settings_):
+    for spec in fields.specs(type(settings_)):
         if rng.random() > share or spec.name == "axle":
             continue
         if isinstance(spec.default, fields.Choice):

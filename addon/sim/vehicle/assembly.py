@@ -5,9 +5,11 @@ from typing import Any
 
 import numpy as np
 
+from ..drivetrain import network
+from ..drivetrain.settings import Differential, PartKind, ShaftPart
 from ..records import Floats, assign, row
 from .description import Vehicle
-from .settings import AxleSettings, ControllerSettings, WheelGroup, WheelSettings
+from .settings import ArcadeSettings, AxleSettings, ControllerSettings, Handling, WheelGroup, WheelSettings
 
 AIR_DENSITY = 1.225  # kg/m³
 
@@ -24,6 +26,39 @@ def wheel_order(vehicle: Vehicle) -> list[int]:
             if across:
                 order.append(across.pop(0)[1])
     return order
+
+
+def _in_group(vehicle: Vehicle, group: WheelGroup) -> Any:
+    along = np.array([wheel.hub[1] for wheel in vehicle.wheels])
+    front = along + [0.25 * wheel.radius for wheel in vehicle.wheels] < (along.min() + along.max()) / 2
+    return {WheelGroup.ALL: front | ~front, WheelGroup.FRONT: front, WheelGroup.REAR: ~front}[group]
+
+
+def generated_network(vehicle: Vehicle) -> list[ShaftPart]:
+    """The network that the vehicle's fields describe; a starting point for one's own."""
+    driven, halves = _in_group(vehicle, vehicle.controller.drive), []
+    for half in (WheelGroup.FRONT, WheelGroup.REAR):
+        chosen = np.flatnonzero(driven & _in_group(vehicle, half)).tolist()
+        axles = [
+            (
+                [index for index in chosen if vehicle.wheels[index].axle == number],
+                axle.differential,
+                axle.lock_bias,
+            )
+            for number, axle in enumerate(vehicle.axles)
+        ]
+        halves.append([axle for axle in axles if axle[0]])
+    return network.generated(vehicle.controller, halves)
+
+
+def driven_network(vehicle: Vehicle) -> list[ShaftPart]:
+    """The parts that are simulated, from the engine down. The direct drive needs them only to tie wheels."""
+    controller = vehicle.controller
+    parts = controller.network or generated_network(vehicle)
+    tied = any(part.differential != Differential.OPEN for part in parts)
+    if controller.handling == Handling.ARCADE or not parts or not (controller.engine_curve or tied):
+        return []
+    return network.in_order(parts, len(vehicle.wheels), vehicle.name)
 
 
 def shape_points(vehicle: Vehicle) -> Floats:
@@ -55,27 +90,37 @@ def fill_body(vehicle: Vehicle, points: Floats, record: Any) -> None:
     )
 
 
-def fill_vehicle(vehicle: Vehicle, record: Any) -> None:
-    pressure = 0.5 * AIR_DENSITY / vehicle.body.mass
+def fill_vehicle(vehicle: Vehicle, parts: list[ShaftPart], record: Any) -> None:
+    pressure = 0.5 * AIR_DENSITY / vehicle.body.mass * (vehicle.controller.handling == Handling.PHYSICS)
+    hubs = np.array([wheel.hub for wheel in vehicle.wheels])
+    steered = np.array([vehicle.axles[wheel.axle].steered for wheel in vehicle.wheels])
     assign(
         record,
         controller=row(ControllerSettings, vehicle.controller),
+        arcade=row(ArcadeSettings, vehicle.arcade),
         origin=np.negative(vehicle.body.centre_of_mass),
         wheel_count=len(vehicle.wheels),
+        part_count=len(parts),
+        wheelbase=_turn_centre(hubs, steered)[1],
+        standing_height=vehicle.body.centre_of_mass[2] - min(w.hub[2] - w.radius for w in vehicle.wheels),
         drag=pressure * vehicle.body.drag_area,
         downforce=pressure * vehicle.body.downforce_area,
     )
+    network.fill_engine(vehicle.controller, parts, record["engine"])
 
 
-def fill_wheels(vehicle: Vehicle, gravity: float, first: int, records: Any) -> None:
+def fill_wheels(vehicle: Vehicle, parts: list[ShaftPart], gravity: float, first: int, records: Any) -> None:
     order = wheel_order(vehicle)
     wheels = [vehicle.wheels[index] for index in order]
     records["tyre"] = [row(WheelSettings, wheel) for wheel in wheels]
     records["axle"] = [row(AxleSettings, vehicle.axles[wheel.axle]) for wheel in wheels]
     tyre, axle = records["tyre"], records["axle"]
+    if vehicle.controller.handling == Handling.ARCADE:
+        tyre["inertia"] = axle["forward_friction"] = axle["side_friction"] = 0
     hubs = np.array([wheel.hub for wheel in wheels]) - vehicle.body.centre_of_mass
-    front = hubs[:, 1] < (hubs[:, 1].min() + hubs[:, 1].max()) / 2 - 0.25 * tyre["radius"]
-    groups = {WheelGroup.ALL: True, WheelGroup.FRONT: front, WheelGroup.REAR: ~front}
+    driven = _in_group(vehicle, vehicle.controller.drive)[order]
+    if parts:
+        driven = np.isin(order, [part.wheel for part in parts if part.kind == PartKind.WHEEL])
 
     own = np.arange(len(wheels))
     partner = own.copy()
@@ -91,9 +136,10 @@ def fill_wheels(vehicle: Vehicle, gravity: float, first: int, records: Any) -> N
         hub=hubs,
         number=first + np.array(order),
         partner=first + partner,
-        front=front,
-        driven=groups[vehicle.controller.drive],
-        handbraked=groups[vehicle.controller.handbrake_wheels],
+        front=_in_group(vehicle, WheelGroup.FRONT)[order],
+        driven=driven,
+        handbraked=_in_group(vehicle, vehicle.controller.handbrake_wheels)[order],
+        corner_inertia=vehicle.body.mass / len(wheels) * tyre["radius"] ** 2,
         preload=_preloads(hubs, axle["spring_rate"], vehicle.body.mass * gravity),
         hard_stop=axle["travel_up"] + np.minimum(0.15 * tyre["radius"], 0.5 * axle["travel_up"]),
         shoulder_radius=tyre["radius"] - np.minimum(0.05 * tyre["width"], 0.04 * tyre["radius"]),
@@ -117,6 +163,14 @@ def _preloads(hubs: Floats, spring_rates: Floats, weight: float) -> Floats:
     return np.asarray(weight * loads / loads.sum())
 
 
+def _turn_centre(hubs: Floats, steered: Any) -> tuple[float, float]:
+    """How far ahead the turn centre is, and how far from there the farthest steered axle."""
+    ahead = -hubs[:, 1]
+    centre = ahead[~steered].mean() if not steered.all() else (ahead.min() + ahead.max()) / 2
+    longest = np.abs(ahead - centre)[steered].max(initial=0)
+    return centre, longest
+
+
 def _steering(hubs: Floats, steered: Any, shares: Floats) -> tuple[Floats, Floats]:
     """Gains that aim every wheel at one centre, which lies level with the fixed axles.
 
@@ -124,8 +178,7 @@ def _steering(hubs: Floats, steered: Any, shares: Floats) -> tuple[Floats, Float
     the right, needs tan(angle) = l k / (1 + x k). The steering angle is that of the farthest axle.
     """
     ahead, left = -hubs[:, 1], hubs[:, 0] - (hubs[:, 0].min() + hubs[:, 0].max()) / 2
-    centre = ahead[~steered].mean() if not steered.all() else (ahead.min() + ahead.max()) / 2
-    longest = np.abs(ahead - centre)[steered].max(initial=0)
+    centre, longest = _turn_centre(hubs, steered)
     if longest < 1e-6:
         return steered * shares, np.zeros(len(hubs))
     gains = steered * shares * (ahead - centre) / longest

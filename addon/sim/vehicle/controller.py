@@ -1,15 +1,30 @@
-"""Turns a driver's intent into steering angles and torques at the wheels."""
+"""Carries a driver's intent to the steering, the drivetrain, the brakes and the assists."""
 
 import math
+from typing import NamedTuple
 
 from ..bodies.records import Body
+from ..drivetrain.engine import prepare_engine, select_gear
+from ..drivetrain.records import PartModel, PartState
+from ..drivetrain.settings import Transmission
+from ..drivetrain.shafts import connect
+from ..fields import Vec3
 from ..jit import inlined, kernel
 from ..records import Table
-from ..vectors import add_scaled, clamp, dot, length, load, load_matrix, scale, store, unit
+from ..vectors import add_scaled, dot, length, load, load_matrix, scale, store, unit
+from .arcade import curvature, drive_arcade
+from .assists import control_in_air
+from .pedals import ANTI_LOCK_SPEED, STOPPED, apply_pedals, read_pedals
 from .records import VehicleModel, VehicleState, WheelModel, WheelState
-from .settings import ControllerSettings, Intent
+from .settings import Handling
+from .steering import steering_target, turn_wheels
 
-STOPPED = 0.5  # m/s; any faster, throttle against the motion brakes
+
+class RunningGear(NamedTuple):
+    wheel_models: Table[WheelModel]
+    wheels: Table[WheelState]
+    part_models: Table[PartModel]
+    parts: Table[PartState]
 
 
 @kernel
@@ -28,60 +43,40 @@ def apply_air(vehicle: VehicleModel, body: Body, step: float) -> None:
     store(body.velocity, scale(velocity, 1.0 / (1.0 + vehicle.drag * speed * step)))
 
 
-@kernel
-def _steer(
-    controller: ControllerSettings, state: VehicleState, steer: float, speed: float, step: float
-) -> None:
-    narrowing = min(abs(speed) / controller.top_speed, 1.0)
-    narrowest = min(controller.steer_at_top_speed, controller.max_steer_angle)
-    target = steer * (controller.max_steer_angle + narrowing * (narrowest - controller.max_steer_angle))
-    most = controller.steer_rate * step
-    state.steer_angle += clamp(target - state.steer_angle, -most, most)
-
-
-@kernel
-def _direct_drive(
-    controller: ControllerSettings, throttle: float, boost: bool, speed: float
-) -> tuple[float, float]:
-    """Torque on each driven wheel, and the tread speed that it may reach."""
-    gain = controller.boost if boost else 1.0
-    torque, top = controller.motor_torque * gain, controller.top_speed * gain
-    if throttle < 0.0:
-        torque, top = controller.reverse_torque, -controller.reverse_top_speed
-    return throttle * torque * clamp(1.0 - speed / top, 0.0, 1.0), top
-
-
 @inlined
 def control(
-    vehicle: VehicleModel,
-    state: VehicleState,
-    models: Table[WheelModel],
-    wheels: Table[WheelState],
-    body: Body,
-    intent: Intent,
-    step: float,
+    vehicle: VehicleModel, state: VehicleState, gear: RunningGear, body: Body, gravity: Vec3, step: float
 ) -> None:
-    controller, speed = vehicle.controller, forward_speed(body)
-    throttle, brake = intent.throttle, intent.brake
-    if throttle * speed < 0.0 and abs(speed) > STOPPED:
-        throttle, brake = 0.0, max(brake, abs(throttle))
-    parked = controller.parking_hold and intent.throttle == 0.0 and abs(speed) < controller.parking_speed
-    torque, top = _direct_drive(controller, throttle, intent.boost, speed)
-    _steer(controller, state, intent.steer, speed, step)
-    tangent = math.tan(state.steer_angle)
+    controller, intent, speed = vehicle.controller, state.intent, forward_speed(body)
+    has_engine = vehicle.engine.point_count > 0
+    manual = has_engine and (controller.transmission == Transmission.MANUAL or vehicle.engine.gear_count == 0)
+    throttle, brake = read_pedals(controller, state, manual, speed, step)
+    if controller.air_control > 0.0 and state.grounded_wheels == 0 and body.contact_count == 0:
+        control_in_air(controller, state, body, step)
 
-    for index in range(vehicle.first_wheel, vehicle.first_wheel + vehicle.wheel_count):
-        model, wheel = models[index], wheels[index]
-        wheel.last_steer_cos, wheel.last_steer_sin = wheel.steer_cos, wheel.steer_sin
-        if model.steer_gain != 0.0:
-            along, across = 1.0 + model.ackermann_gain * tangent, model.steer_gain * tangent
-            wheel.steer_cos, wheel.steer_sin, _ = unit((along, across, 0.0))
-        wheel.drive_torque = torque if model.driven else 0.0
-        wheel.spin_limit = top / model.tyre.radius
-        share = controller.brake_bias if model.front else 1.0 - controller.brake_bias
-        wheel.brake_torque = 2.0 * share * controller.brake_torque * brake
-        if intent.handbrake and model.handbraked:
-            wheel.brake_torque = max(wheel.brake_torque, controller.handbrake_torque)
-        if parked:
-            hold = controller.parking_force * model.tyre.radius / vehicle.wheel_count
-            wheel.brake_torque = max(wheel.brake_torque, hold)
+    if controller.handling == Handling.ARCADE:
+        angle = math.atan(vehicle.wheelbase * curvature(vehicle.arcade, intent.steer, speed))
+        if controller.auto_reverse and state.reverse_selected and speed < STOPPED:
+            state.throttle, brake = -intent.brake, 0.0
+        state.reverse_selected &= intent.brake > 0.0
+        if state.grounded_wheels:
+            drive_arcade(vehicle, state, gear.wheels, body, brake, gravity, step)
+    else:
+        angle = steering_target(vehicle, state, gear.wheel_models, gear.wheels, body, speed, step)
+        state.traction_limited = False
+        if vehicle.part_count and (state.two_wheel_drive != intent.two_wheel_drive or not state.connected):
+            connect(vehicle, gear.part_models, gear.parts, gear.wheel_models, intent.two_wheel_drive)
+            state.two_wheel_drive, state.connected = intent.two_wheel_drive, True
+        if has_engine:
+            output, gain = gear.parts[vehicle.first_part], controller.boost if intent.boost else 1.0
+            select_gear(
+                controller, vehicle.engine, state.engine, intent, throttle, speed * output.gearing, step
+            )
+            declutched = intent.handbrake or (
+                controller.anti_lock and brake > 0.0 and abs(speed) > ANTI_LOCK_SPEED
+            )
+            state.traction_limited = prepare_engine(
+                controller, vehicle.engine, state.engine, output, abs(throttle), gain, declutched, step
+            )
+        apply_pedals(vehicle, state, gear.wheel_models, gear.wheels, brake, speed)
+    turn_wheels(vehicle, state, gear.wheel_models, gear.wheels, angle, step)

@@ -8,9 +8,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import fields
+from ..drivetrain import network
 from ..errors import SkidpadError
 from ..fields import Vec3
-from .settings import AxleSettings, BodySettings, ControllerSettings, StartSettings, WheelSettings
+from .settings import (
+    ArcadeSettings,
+    AxleSettings,
+    BodySettings,
+    ControllerSettings,
+    StartSettings,
+    WheelSettings,
+)
 
 MAX_WHEELS = 128
 MAX_HULL_POINTS = 256
@@ -38,6 +46,7 @@ class Vehicle:
     position: Vec3 = (0.0, 0.0, 0.0)  # m, of the vehicle's origin in the world
     orientation: tuple[float, float, float, float] = (1.0, 0.0, 0.0, 0.0)  # quaternion, w first
     name: str = "Vehicle"
+    arcade: ArcadeSettings = field(default_factory=ArcadeSettings)
 
     def resized(self, factor: float) -> "Vehicle":
         """The same vehicle, `factor` times larger about its origin."""
@@ -61,12 +70,17 @@ class Vehicle:
             raise SkidpadError(f"{self.name}: hull must be 1 to {MAX_HULL_POINTS} finite 3D points")
         if not np.isfinite([*self.position, *self.orientation]).all() or not any(self.orientation):
             raise SkidpadError(f"{self.name}: the start pose is not a finite position and rotation")
+        controller = fields.checked(self.controller, self.name)
+        network.check(controller, self.name)
+        if controller.network:
+            network.in_order(controller.network, len(self.wheels), self.name)
         return dataclasses.replace(
             self,
             wheels=[self._checked_wheel(index) for index in range(len(self.wheels))],
             axles=[self._checked_axle(index) for index in range(len(self.axles))],
             body=fields.checked(self.body, self.name),
-            controller=fields.checked(self.controller, self.name),
+            controller=controller,
+            arcade=fields.checked(self.arcade, self.name),
             start=fields.checked(self.start, self.name),
             hull=hull,
         )

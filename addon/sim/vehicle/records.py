@@ -1,11 +1,18 @@
 """A vehicle's and a wheel's constants and state. Vehicle number i is carried by body number i."""
 
+from ..drivetrain.records import EngineModel, EngineState
 from ..records import Slot3
-from .settings import AxleSettings, ControllerSettings, WheelSettings
+from .settings import ArcadeSettings, AxleSettings, ControllerSettings, Intent, WheelSettings
 
 
 class VehicleModel:
     controller: ControllerSettings
+    arcade: ArcadeSettings
+    engine: EngineModel
+    first_part: int
+    part_count: int
+    wheelbase: float  # from the turn centre to the farthest steered axle
+    standing_height: float  # of the centre of mass
     origin: Slot3  # the vehicle's own origin, in its body's space
     first_wheel: int
     wheel_count: int
@@ -14,7 +21,24 @@ class VehicleModel:
 
 
 class VehicleState:
+    source: int  # a ControlSource
+    intent: Intent
+    engine: EngineState
+    grounded_wheels: int
+    throttle: float  # as it is applied, signed by the way to go
+    brake_time: float  # s for which the brake has been held at a stop
+    reverse_selected: bool
+    eased_angle: float  # the driver's part of the steering angle
     steer_angle: float  # rad, positive right
+    last_velocity: Slot3
+    stabilizing: bool
+    traction_limited: bool
+    connected: bool  # the shafts have been connected,
+    two_wheel_drive: bool  # and for this intent
+    overturned_time: float
+    recover_held: bool
+    recoveries: int
+    last_recover: int  # a RecoverCause
 
 
 class WheelModel:
@@ -27,6 +51,7 @@ class WheelModel:
     front: bool
     driven: bool
     handbraked: bool
+    corner_inertia: float  # its share of the mass, at its tread
     preload: float  # N that hold the ride height
     hard_stop: float  # m of compression at which the tyre, too, has no more give
     shoulder_radius: float
@@ -55,6 +80,10 @@ class WheelState:
     drive_torque: float
     brake_torque: float
     spin_limit: float  # rad/s, signed like the drive
+    slip_target: float  # m/s that an aid holds the slip within, signed like the torque; 0 for none
+    aid_strength: float
+    anti_locking: bool  # the aid is anti-lock, and the drive torque is the brake
+    held_back: bool
 
     # From the ground.
     near_ground: bool
@@ -68,6 +97,7 @@ class WheelState:
     rolling_resistance: float
 
     # The tyre's slip at the start of the step.
+    road_speed: float
     slip_ratio: float
     side_slip: float  # tangent of the slip angle, positive right
     side_force_ratio: float  # side force over load; it lags
@@ -76,6 +106,7 @@ class WheelState:
     load: float
     forward_impulse: float
     side_impulse: float
+    shaft_impulse: float  # N·m·s
 
     # Prepared for the solver.
     momentum: float  # of the spin, at the start of the step

@@ -1,19 +1,21 @@
 """Writes a vehicle's pose and telemetry into a recording."""
 
 import math
+from typing import Any
 
 from ..bodies.motion import pose_after
 from ..bodies.records import Body
+from ..fields import RPM_PER_RADIAN
 from ..jit import kernel
-from ..records import Slot3, Slot4
+from ..records import Slot3, Slot4, Table
 from ..vectors import ZERO, add, axes_of, combine, load, load_matrix, store, times
+from .assists import OVERTURNED
 from .records import VehicleModel, VehicleState, WheelModel, WheelState
-from .settings import Intent
-from .telemetry import DriveState, WheelTelemetry
+from .settings import Handling
+from .steering import slide_angle
+from .telemetry import DriveState, Drivetrain, WheelTelemetry
 
-SLIDE_SPEED = 2.0  # m/s; any slower, the path has no direction worth reporting
-OVERTURNED = 0.35  # cosine of the tilt past which a vehicle lies on its side
-RPM_PER_RADIAN = 60 / (2 * math.pi)
+REVERSING = 0.1  # m/s
 
 
 class VehicleSample:
@@ -27,14 +29,6 @@ class WheelSample:
     steer: float
     spin: float
     telemetry: WheelTelemetry
-
-
-@kernel
-def slide_angle(body: Body) -> float:
-    left, backward, _ = times(load_matrix(body.axes), load(body.velocity))
-    if backward >= 0.0 or left * left + backward * backward < SLIDE_SPEED**2:
-        return 0.0
-    return math.atan2(-left, -backward)
 
 
 @kernel
@@ -73,13 +67,33 @@ def report_pose(
 
 @kernel
 def report_drive(
-    vehicle: VehicleModel, state: VehicleState, body: Body, intent: Intent, grounded: int, drive: DriveState
+    vehicle: VehicleModel, state: VehicleState, wheels: Table[WheelState], body: Body, drive: Any
 ) -> None:
-    drive.throttle, drive.steer, drive.brake = intent.throttle, intent.steer, intent.brake
-    drive.handbrake, drive.boost = intent.handbrake, intent.boost
-    drive.source = vehicle.controller.control_source
-    drive.speed = -times(load_matrix(body.axes), load(body.velocity))[1]
+    intent, engine, grounded = state.intent, state.engine, state.grounded_wheels
+    drive.source, drive.throttle, drive.steer, drive.brake = (
+        state.source,
+        intent.throttle,
+        intent.steer,
+        intent.brake,
+    )
+    drive.handbrake, drive.boost, drive.recover = intent.handbrake, intent.boost, intent.recover
+    drive.low_range, drive.two_wheel_drive = intent.low_range, intent.two_wheel_drive
+
+    left, backward, _ = times(load_matrix(body.axes), load(body.velocity))
+    drive.speed, drive.side_speed, drive.reversing = -backward, -left, backward > REVERSING
+    drive.drifting = grounded > 0 and abs(left) > vehicle.arcade.drift_threshold
     drive.wheels, drive.grounded_wheels = vehicle.wheel_count, grounded
-    drive.steer_angle = state.steer_angle
-    drive.slide_angle = slide_angle(body) if grounded else 0.0
+    drive.steer_angle, drive.slide_angle = state.steer_angle, slide_angle(body) if grounded else 0.0
     drive.overturned = body.axes[2, 2] < OVERTURNED
+    drive.recoveries, drive.last_recover = state.recoveries, state.last_recover
+
+    drive.stabilizing, drive.traction_limited = state.stabilizing, state.traction_limited
+    for index in range(vehicle.first_wheel, vehicle.first_wheel + vehicle.wheel_count):
+        drive.brake_limited |= wheels[index].held_back and wheels[index].anti_locking
+        drive.traction_limited |= wheels[index].held_back and not wheels[index].anti_locking
+    if vehicle.controller.handling == Handling.ARCADE:
+        drive.drivetrain = Drivetrain.ARCADE.value
+    elif vehicle.engine.point_count:
+        drive.drivetrain, drive.gear = Drivetrain.ENGINE.value, engine.gear
+        drive.rpm, drive.engine_torque = engine.spin * RPM_PER_RADIAN, engine.torque
+        drive.shifting, drive.stalled = engine.shift_left > 0.0, engine.stalled

@@ -3,8 +3,11 @@
 from dataclasses import dataclass
 from math import radians
 
+from ..drivetrain.settings import DifferentialOverride, DrivetrainSettings
 from ..fields import (
+    ACCELERATION,
     ANGLE,
+    ANGLE_ACCELERATION,
     ANGLE_RATE,
     AREA,
     DAMPING,
@@ -13,6 +16,8 @@ from ..fields import (
     METRES,
     NEWTONS,
     PLAIN,
+    RATE,
+    SECONDS,
     SPEED,
     STIFFNESS,
     TORQUE,
@@ -30,6 +35,12 @@ class WheelGroup(Choice):
 
 class ControlSource(Choice):
     KEYS = 0, "The intent fields and their keyframes drive"
+    SCRIPT = 3, "Python code sets the intent"
+
+
+class Handling(Choice):
+    PHYSICS = 0, "Tyres, drivetrain and brakes move the vehicle"
+    ARCADE = 1, "The pedals set a speed and the wheel turns the nose, by the Arcade fields"
 
 
 @dataclass
@@ -41,6 +52,12 @@ class Intent:
     brake: float = field(0.0, "Share of the brake torque", PLAIN, 0, 1)
     handbrake: bool = field(False, "Hold the handbrake wheels")
     boost: bool = field(False, "Multiply the drive torque and the top speed by the boost factor")
+    gear: int = field(
+        1, "The gear of a manual gearbox: 0 is neutral and -1 reverse", PLAIN, -1, 24, "Gearbox"
+    )
+    low_range: bool = field(False, "Multiply the gearing, for crawling", section="Gearbox")
+    two_wheel_drive: bool = field(False, "Disconnect the axles whose drive toggles", section="Differentials")
+    recover: bool = field(False, "Set the vehicle back on its wheels as this turns on", section="Aids")
 
 
 @dataclass
@@ -141,10 +158,38 @@ class AxleSettings:
     )
     rolling_resistance: float = field(0.012, "Drag of a rolling tyre, over its load", PLAIN, 0, 1, "Tyres")
 
+    differential: DifferentialOverride = field(
+        DifferentialOverride.DEFAULT, "The kind of this axle's differential", section="Differentials"
+    )
+    lock_bias: float = field(3.0, "Torque ratio at which it slips, if limited", PLAIN, 1, 20, "Differentials")
+    drive_toggles: bool = field(False, "Two Wheel Drive disconnects this axle", section="Differentials")
+
 
 @dataclass
-class ControllerSettings:
+class ArcadeSettings:
+    max_speed: float = field(26.0, "Top speed", SPEED, 0.01, 400, "Arcade")
+    acceleration: float = field(
+        14.0, "At full throttle, forward or in reverse", ACCELERATION, 0, 500, "Arcade"
+    )
+    braking: float = field(28.0, "Deceleration at full brake", ACCELERATION, 0, 500, "Arcade")
+    reverse_speed: float = field(8.0, "Top speed in reverse", SPEED, 0, 400, "Arcade")
+    steer_rate: float = field(
+        2.6, "Yaw rate at full lock, before speed scales it", ANGLE_RATE, 0, 30, "Arcade"
+    )
+    steer_speed_falloff: float = field(
+        0.55, "How far the steering washes out at top speed", PLAIN, 0, 1, "Arcade"
+    )
+    grip: float = field(0.85, "Share of the sideways speed scrubbed off every 0.1 s", PLAIN, 0, 1, "Arcade")
+    drag: float = field(0.8, "How fast it coasts down with both pedals up", RATE, 0, 100, "Arcade")
+    drift_threshold: float = field(
+        3.0, "Sideways speed that counts as a drift, under either handling", SPEED, 0, 400, "Arcade"
+    )
+
+
+@dataclass
+class DriveSettings:
     control_source: ControlSource = field(ControlSource.KEYS, "Where the intent comes from", section="Drive")
+    handling: Handling = field(Handling.PHYSICS, "What turns intent into motion", section="Drive")
     drive: WheelGroup = field(WheelGroup.ALL, "Which wheels the throttle drives", section="Drive")
     motor_torque: float = field(
         1500.0, "Torque on each driven wheel at full throttle", TORQUE, 0, 1e8, "Drive"
@@ -155,6 +200,14 @@ class ControllerSettings:
     )
     reverse_top_speed: float = field(8.0, "Speed at which reverse has faded out", SPEED, 0.01, 400, "Drive")
     boost: float = field(1.6, "Multiplies torque and top speed while boosting", PLAIN, 1, 10, "Drive")
+    max_throttle: float = field(1.0, "Caps the throttle", PLAIN, 0, 1, "Drive")
+    throttle_sensitivity: float = field(
+        1.0, "1 opens the throttle at once; 0 takes 2 s", PLAIN, 0, 1, "Drive"
+    )
+    auto_reverse: bool = field(
+        False, "Holding the brake at a stop swaps forward and reverse", section="Drive"
+    )
+    reverse_hold_time: float = field(0.5, "How long to hold the brake for that", SECONDS, 0, 60, "Drive")
 
     brake_torque: float = field(3000.0, "Torque on each wheel at full, even brake", TORQUE, 0, 1e8, "Brakes")
     brake_bias: float = field(0.5, "Share of the braking done at the front", PLAIN, 0, 1, "Brakes")
@@ -172,7 +225,51 @@ class ControllerSettings:
 
     max_steer_angle: float = field(radians(30), "Full lock at rest", ANGLE, 0, radians(80), "Steering")
     steer_at_top_speed: float = field(radians(8), "Full lock at top speed", ANGLE, 0, radians(80), "Steering")
+    full_lock_speed: float = field(0.0, "Speed at which the lock starts to narrow", SPEED, 0, 400, "Steering")
+    narrow_lock_speed: float = field(
+        0.0, "Speed at which the lock is narrowest; 0 is the top speed", SPEED, 0, 400, "Steering"
+    )
+    steer_sensitivity: float = field(1.0, "Multiplies the steer intent", PLAIN, 0, 2, "Steering")
+    invert_steer: bool = field(False, "Swap left and right", section="Steering")
+    steer_ease: float = field(
+        0.0, "How fast the angle eases into a turn; 0 is at once", RATE, 0, 200, "Steering"
+    )
+    steer_return: float = field(0.0, "How fast it eases back; 0 is at once", RATE, 0, 200, "Steering")
+    auto_return: bool = field(True, "Straighten the wheels when the steer is let go", section="Steering")
     steer_rate: float = field(radians(150), "How fast the wheels turn", ANGLE_RATE, 0.01, 100, "Steering")
     ackermann: float = field(
         1.0, "1 aims all wheels at one turn centre; 0 keeps them parallel", PLAIN, 0, 1, "Steering"
     )
+
+
+@dataclass
+class AidSettings:
+    anti_lock: bool = field(False, "Hold each braked wheel just short of its peak slip", section="Aids")
+    traction_control: bool = field(
+        False, "Hold each driven wheel just short of its peak slip", section="Aids"
+    )
+    traction_strength: float = field(1.0, "Share of the excess drive that it takes away", PLAIN, 0, 1, "Aids")
+    counter_steer: float = field(0.0, "Share of the slide angle that the wheels turn by", PLAIN, 0, 1, "Aids")
+    stability: bool = field(True, "Steer no further into a slide than the rear can answer", section="Aids")
+    handbrake_turns: bool = field(False, "Stability stands down while the handbrake is held", section="Aids")
+    air_control: float = field(
+        0.0,
+        "How fast it turns to the attitude asked for in the air; 0 is off",
+        ANGLE_ACCELERATION,
+        0,
+        100,
+        "Aids",
+    )
+    air_pitch: float = field(
+        radians(20), "Nose angle in the air at full throttle", ANGLE, 0, radians(80), "Aids"
+    )
+    air_spin: float = field(radians(90), "Spin in the air at full steer", ANGLE_RATE, 0, 30, "Aids")
+    recover_after: float = field(
+        0.0, "Time overturned before it rights itself; 0 is off", SECONDS, 0, 600, "Aids"
+    )
+    recover_lift: float = field(1.0, "Height above where it lay that it is set down", METRES, 0, 100, "Aids")
+
+
+@dataclass
+class ControllerSettings(AidSettings, DrivetrainSettings, DriveSettings):
+    pass

@@ -36,12 +36,13 @@ class Character(NamedTuple):
     top_speed: float  # m/s
     lock: float  # degrees
     drive: WheelGroup
+    slides: bool = False
 
 
 CHARACTERS = {
     Kind.ROAD_CAR: Character(140, 1.45, 0.36, 1.0, 0.55, 55, 34, WheelGroup.ALL),
     Kind.PICKUP: Character(135, 1.35, 0.42, 0.95, 0.48, 45, 35, WheelGroup.ALL),
-    Kind.DRIFT_CAR: Character(140, 1.9, 0.28, 1.0, 0.62, 60, 50, WheelGroup.REAR),
+    Kind.DRIFT_CAR: Character(140, 1.9, 0.28, 1.0, 0.62, 60, 50, WheelGroup.REAR, slides=True),
     Kind.KART: Character(110, 2.2, 0.3, 1.2, 0.45, 40, 28, WheelGroup.REAR),
     Kind.BUGGY: Character(85, 1.25, 0.6, 1.0, 0.55, 40, 35, WheelGroup.ALL),
     Kind.MONSTER_TRUCK: Character(170, 1.25, 0.5, 1.0, 0.55, 28, 32, WheelGroup.ALL),
@@ -51,9 +52,13 @@ CHARACTERS = {
 
 def guess_kind(wheels: Sequence[Wheel], body_points: ArrayLike) -> Kind:
     length = max(np.ptp(_with_wheels(wheels, body_points)[:, 1]), 1e-6)
-    if 2 * max(wheel.radius for wheel in wheels) > 0.33 * length:
+    hubs = np.array([wheel.hub for wheel in wheels])
+    if 2 * max(wheel.radius for wheel in wheels) > 0.38 * length:
         return Kind.MONSTER_TRUCK
-    return Kind.TRUCK if length > 6.5 or len(wheels) > 4 else Kind.ROAD_CAR
+    if length > 6.5 or len(wheels) > 4:
+        return Kind.TRUCK
+    # Short, and about as wide as its wheelbase is long.
+    return Kind.KART if length < 2.5 and np.ptp(hubs[:, 0]) > 0.85 * np.ptp(hubs[:, 1]) else Kind.ROAD_CAR
 
 
 def axle_numbers(wheels: Sequence[Wheel]) -> list[int]:
@@ -175,6 +180,13 @@ def _sized_controller(
         parking_force=3 * weight,
         max_steer_angle=math.radians(character.lock),
         steer_at_top_speed=math.radians(6),
+        narrow_lock_speed=min(top_speed, 35 / tempo),
+        recover_lift=1 / tempo**2,
+        anti_lock=True,
+        traction_control=not character.slides,
+        counter_steer=0.6 * character.slides,
+        stability=not character.slides,
+        handbrake_turns=True,
     )
 
 

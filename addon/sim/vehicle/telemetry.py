@@ -2,12 +2,26 @@
 
 from dataclasses import dataclass
 
-from ..fields import ANGLE, NEWTONS, RPM, SPEED, Vec3, field
+from ..fields import ANGLE, NEWTONS, RPM, SPEED, TORQUE, Choice, Vec3, field
 from .settings import ControlSource, Intent
+
+
+class Drivetrain(Choice):
+    DIRECT = 0
+    ENGINE = 1
+    ARCADE = 2
+
+
+class RecoverCause(Choice):
+    NONE = 0
+    CONTROL = 1
+    CALL = 2
+    OVERTURNED = 3
 
 
 @dataclass
 class DriveState(Intent):
+    gear: int = field(0, "The gear that it is in: 1 is first, -1 reverse, 0 neutral or no gearbox")
     source: ControlSource = field(ControlSource.KEYS, "Where the intent came from")
     speed: float = field(0.0, "Speed along the nose; negative is backward", SPEED)
     wheels: int = field(0, "Number of wheels")
@@ -17,6 +31,19 @@ class DriveState(Intent):
         0.0, "From the nose to the path, positive to the right; 0 in the air, backing or below 2 m/s", ANGLE
     )
     overturned: bool = field(False, "Lying on its side or its roof")
+    side_speed: float = field(0.0, "Speed across the nose, positive to the right", SPEED)
+    drifting: bool = field(False, "On the ground with a side speed above the drift threshold")
+    reversing: bool = field(False, "Moving backward")
+    stabilizing: bool = field(False, "Stability held the steering back")
+    traction_limited: bool = field(False, "Traction control held the drive back")
+    brake_limited: bool = field(False, "Anti-lock held a brake back")
+    recoveries: int = field(0, "How often it has been set back on its wheels")
+    last_recover: RecoverCause = field(RecoverCause.NONE, "Why, the last time")
+    drivetrain: Drivetrain = field(Drivetrain.DIRECT, "What drives the wheels")
+    rpm: float = field(0.0, "Engine speed; 0 with no engine", RPM)
+    engine_torque: float = field(0.0, "What the engine makes, before its friction", TORQUE)
+    shifting: bool = field(False, "Between two gears")
+    stalled: bool = field(False, "The engine has stalled")
 
 
 @dataclass

@@ -56,7 +56,7 @@ def prepare_tyre(
     model: WheelModel, wheel: WheelState, forward_speed: float, left_speed: float, step: float
 ) -> None:
     axle, road_speed = model.axle, abs(forward_speed)
-    reference = max(road_speed, CREEP_SPEED)
+    wheel.road_speed, reference = forward_speed, max(road_speed, CREEP_SPEED)
     slip_speed = wheel.spin * model.tyre.radius - forward_speed if model.tyre.inertia > 0.0 else 0.0
     wheel.slip_ratio, wheel.side_slip = slip_speed / reference, -left_speed / reference
     forward_gain, side_gain, sliding = secants(model, wheel.slip_ratio, wheel.side_slip)
@@ -69,39 +69,6 @@ def prepare_tyre(
     wheel.forward_limit, wheel.side_limit = forward_grip * remaining, side_grip * remaining
     # Static friction is a true circle, so a parked car holds equally well at every heading.
     wheel.saturation = min(axle.friction_circle_saturation, 1.0) if road_speed > CREEP_SPEED else 1.0
-
-
-@kernel
-def solve_spin(model: WheelModel, wheel: WheelState, free_speed: float, step: float) -> float:
-    """Solves tyre, brake and drive together, since a wheel is far lighter than what it carries.
-
-    With the axle's impulse J, the tyre's impulse F and the road speed v it would have without F:
-        inertia * spin = momentum + J - F * radius
-        spin * radius - (v + response * F) = compliance * F / load
-    The brake gives whatever J stops the wheel, and the drive whatever J reaches its limit, within bounds.
-    Sets the spin and returns F.
-    """
-    radius, inertia = model.tyre.radius, model.tyre.inertia
-    limit = wheel.forward_limit * wheel.load
-    stiffness = wheel.load / (wheel.forward_response * wheel.load + wheel.forward_compliance + 1e-300)
-    brake = wheel.brake_torque * step + wheel.rolling_resistance * wheel.load * radius
-
-    drive = wheel.drive_torque * step
-    if drive != 0.0 and inertia > 0.0:
-        at_limit = clamp((wheel.spin_limit * radius - free_speed) * stiffness, -limit, limit)
-        needed = inertia * wheel.spin_limit + at_limit * radius - wheel.momentum + math.copysign(brake, drive)
-        drive = clamp(needed, min(drive, 0.0), max(drive, 0.0))
-
-    impulse = clamp(-free_speed * stiffness, -limit, limit)
-    unbraked = wheel.momentum + drive - impulse * radius
-    wheel.spin = 0.0
-    if abs(unbraked) > brake:
-        momentum = wheel.momentum + drive - math.copysign(brake, unbraked)
-        impulse = stiffness * (momentum * radius - inertia * free_speed)
-        impulse = clamp(impulse / (inertia + stiffness * radius * radius + 1e-300), -limit, limit)
-        if inertia > 0.0:
-            wheel.spin = (momentum - impulse * radius) / inertia
-    return impulse
 
 
 @kernel

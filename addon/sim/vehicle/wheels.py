@@ -25,8 +25,9 @@ from ..vectors import (
 )
 from .footprint import MIN_LEAN, Tread, lower_wheel
 from .records import VehicleModel, WheelModel, WheelState
+from .spin import spin_with
 from .suspension import hanging, prepare_suspension, solve_suspension
-from .tyre import prepare_tyre, solve_side, solve_spin
+from .tyre import prepare_tyre, solve_side
 
 
 @kernel
@@ -126,15 +127,15 @@ def warm_start_wheels(vehicle: VehicleModel, wheels: Table[WheelState], body: Bo
 @kernel
 def _solve_wheel(model: WheelModel, wheel: WheelState, other: float, body: Body, step: float) -> Vec3:
     """Returns the impulse that the wheel adds to the body in this pass."""
-    if not wheel.near_ground:
-        wheel.next_compression = hanging(model, wheel, other)
-        solve_spin(model, wheel, 0.0, step)
-        return ZERO
     axes = _contact_axes(wheel)
     forward_speed, left_speed, rising = times(axes, velocity_at(body, load(wheel.arm)))
     before = wheel.forward_impulse, wheel.side_impulse, wheel.load
-    wheel.load = solve_suspension(model, wheel, other, rising - wheel.normal_response * before[2], step)
-    wheel.forward_impulse = solve_spin(model, wheel, forward_speed - wheel.forward_response * before[0], step)
+    if wheel.near_ground:
+        wheel.load = solve_suspension(model, wheel, other, rising - wheel.normal_response * before[2], step)
+    else:
+        wheel.next_compression = hanging(model, wheel, other)
+    forward_speed -= wheel.forward_response * before[0]
+    wheel.forward_impulse, wheel.spin, _, wheel.held_back = spin_with(model, wheel, forward_speed, step)
     wheel.side_impulse = solve_side(wheel, left_speed - wheel.side_response * before[1])
     added = sub((wheel.forward_impulse, wheel.side_impulse, wheel.load), before)
     change = abs(added[0]) * wheel.forward_response + abs(added[1]) * wheel.side_response

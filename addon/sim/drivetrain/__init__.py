@@ -1,0 +1,1 @@
+"""Engine, clutch, gearbox and differentials: a tree of shafts solved with the tyres."""

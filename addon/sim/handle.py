@@ -1,0 +1,149 @@
+"""One vehicle of a running simulation, for driving it and reading it from code."""
+
+import math
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import fields
+from .errors import SkidpadError
+from .fields import RPM_PER_RADIAN, Vec3
+from .records import Floats, as_settings, assign, row
+from .vectors import Quat, axes_of, combine
+from .vehicle import assembly, assists, tyre
+from .vehicle.settings import ControlSource, Intent
+from .vehicle.telemetry import DriveState, RecoverCause, WheelTelemetry
+
+if TYPE_CHECKING:
+    from .simulation import Simulation
+
+
+class ShaftReading(NamedTuple):
+    """At the part's input."""
+
+    rpm: float
+    torque: float  # N·m
+
+
+def checked_intent(values: dict[str, Any], owner: str) -> Intent:
+    """Keys that are left out are neutral, and numbers are clamped to their ranges."""
+    specs = {spec.name: spec for spec in fields.specs(Intent)}
+    checked = {}
+    for name, value in values.items():
+        if name not in specs:
+            raise SkidpadError(f"{owner}: {name!r} is no intent; it takes {', '.join(specs)}")
+        checked[name] = fields.checked_value(specs[name], value, owner, clamped=True)
+    return Intent(**checked)
+
+
+class VehicleHandle:
+    def __init__(self, simulation: "Simulation", index: int) -> None:
+        self._simulation, self._index = simulation, index
+        self.description = simulation.vehicles[index]
+
+    def set_intent(self, **intent: Any) -> None:
+        """Sets the whole intent, and makes the script the driver. A refused call changes nothing."""
+        values = row(Intent, checked_intent(intent, self.description.name))
+        assign(self._simulation.state.vehicles[self._index], intent=values, source=ControlSource.SCRIPT)
+        self._simulation.forget_sample()
+
+    def drive_state(self) -> DriveState:
+        return as_settings(DriveState, self._simulation.now().drive[0, self._index])
+
+    @property
+    def position(self) -> Floats:
+        """Of the vehicle's origin, in world metres."""
+        return np.array(self._simulation.now().position[0, self._index])
+
+    @property
+    def orientation(self) -> Floats:
+        return np.array(self._simulation.state.bodies["orientation"][self._index])
+
+    @property
+    def velocity(self) -> Floats:
+        """Of the centre of mass, in world space."""
+        return np.array(self._simulation.state.bodies["velocity"][self._index])
+
+    def to_local(self, point: ArrayLike) -> Floats:
+        """A world point in the vehicle's space: +X is to its left and -Y ahead."""
+        return np.array(np.array(axes_of(tuple(self.orientation))) @ np.subtract(point, self.position))
+
+    def wheel_state(self, wheel: int) -> WheelTelemetry:
+        first = self._simulation.model.vehicles["first_wheel"][self._index]
+        return as_settings(WheelTelemetry, self._simulation.now().wheels[0, first + self._wheel(wheel)])
+
+    def is_wheel_in_contact(self, wheel: int) -> bool:
+        return self.wheel_state(wheel).contact
+
+    def wheel_contact_normal(self, wheel: int) -> Vec3:
+        return self.wheel_state(wheel).normal
+
+    def tyre_curve(self, wheel: int, slip_ratio: float = 0.0, slip_angle: float = 0.0) -> tuple[float, float]:
+        """The steady forward and side force over the load, on a surface of grip 1, signed like the slips."""
+        first = self._simulation.model.vehicles["first_wheel"][self._index]
+        slot = first + assembly.wheel_order(self.description).index(self._wheel(wheel))
+        forward, side = tyre.force_ratios(
+            _record(self._simulation.model.wheels, slot), slip_ratio, math.tan(slip_angle)
+        )
+        return float(forward), float(side)
+
+    def network_state(self) -> dict[str, ShaftReading]:
+        """Each part of the shaft network by name; empty under a direct drive with open differentials."""
+        state, rate = self._simulation.state, self._simulation.solver.step_rate
+        parts = state.parts[self._simulation.model.vehicles["first_part"][self._index] :]
+        readings = {
+            part.name: ShaftReading(float(record["spin"] * RPM_PER_RADIAN), float(record["impulse"] * rate))
+            for part, record in zip(assembly.driven_network(self.description), parts, strict=False)
+        }
+        if self.description.controller.engine_curve and readings:
+            engine = state.vehicles["engine"][self._index]
+            readings["engine"] = ShaftReading(float(engine["spin"] * RPM_PER_RADIAN), float(engine["torque"]))
+        return readings
+
+    def recover(self) -> None:
+        """Sets it back on its wheels now, above where it lies and facing the way it faced."""
+        vehicle, state, wheels, body = self._records()
+        assists.recover(vehicle, state, wheels, body, RecoverCause.CALL)
+        self._simulation.poses_changed()
+
+    def reset(self, position: Vec3, orientation: Quat | None = None) -> None:
+        """Moves its origin to a pose, with no momentum and no input. The orientation may stay as it is."""
+        turn = np.array(self.orientation if orientation is None else orientation, np.float64)
+        if (
+            np.shape(position) != (3,)
+            or turn.shape != (4,)
+            or not np.isfinite([*position, *turn]).all()
+            or not turn.any()
+        ):
+            raise SkidpadError(f"{self.description.name}: reset needs a finite position and a quaternion")
+        w, x, y, z = turn / np.linalg.norm(turn)
+        centre = np.add(position, combine(axes_of((w, x, y, z)), self.description.body.centre_of_mass))
+        vehicle, state, wheels, body = self._records()
+        assists.set_down(vehicle, wheels, body, tuple(centre), (w, x, y, z))
+        assign(
+            state,
+            intent=row(Intent, Intent()),
+            throttle=0,
+            eased_angle=0,
+            steer_angle=0,
+            reverse_selected=False,
+        )
+        assign(state.engine, spin=vehicle.engine.idle, gear=1, shift_left=0, stalled=False)
+        self._simulation.poses_changed()
+
+    def _records(self) -> tuple[Any, Any, Any, Any]:
+        model, state = self._simulation.model, self._simulation.state
+        vehicles = _record(model.vehicles, self._index), _record(state.vehicles, self._index)
+        return *vehicles, state.wheels.view(np.recarray), _record(state.bodies, self._index)
+
+    def _wheel(self, wheel: int) -> int:
+        count = len(self.description.wheels)
+        if isinstance(wheel, bool | float) or wheel not in range(count):
+            raise SkidpadError(f"{self.description.name} has wheels 0 to {count - 1}, not {wheel!r}")
+        return wheel
+
+
+def _record(records: Any, index: int) -> Any:
+    """A record whose members are attributes, so that a kernel can run on it uncompiled."""
+    return records.view(np.recarray)[index]
