@@ -44,22 +44,14 @@ def write_settings(root: bpy.types.Object, vehicle: sim.Vehicle) -> None:
     stored.format_version = FORMAT_VERSION
     declared.write(stored, vehicle.start)
     declared.write(stored.controller, vehicle.controller)
+    declared.write(stored.arcade, vehicle.arcade)
     declared.write(stored.body, vehicle.body)
     for group, wheel in zip(stored.wheels, vehicle.wheels, strict=True):
         declared.write(group, wheel)
-    for group, axle in zip(_sized(stored.axles, len(vehicle.axles)), vehicle.axles, strict=True):
+    for group, axle in zip(declared.sized(stored.axles, len(vehicle.axles)), vehicle.axles, strict=True):
         declared.write(group, axle)
-    for entry, point in zip(_sized(stored.hull, len(vehicle.hull)), vehicle.hull, strict=True):
+    for entry, point in zip(declared.sized(stored.hull, len(vehicle.hull)), vehicle.hull, strict=True):
         entry.point = point
-
-
-def _sized(groups: Any, count: int) -> Any:
-    # Entries are reused, because a library override cannot remove those of its reference.
-    while len(groups) > count:
-        groups.remove(len(groups) - 1)
-    while len(groups) < count:
-        groups.add()
-    return groups
 
 
 def read_settings(root: bpy.types.Object, scene: bpy.types.Scene) -> sim.Vehicle:
@@ -78,6 +70,7 @@ def read_settings(root: bpy.types.Object, scene: bpy.types.Scene) -> sim.Vehicle
         axles=[declared.read(group, sim.AxleSettings) for group in stored.axles],
         body=declared.read(stored.body, sim.BodySettings),
         controller=declared.read(stored.controller, sim.ControllerSettings),
+        arcade=declared.read(stored.arcade, sim.ArcadeSettings),
         start=declared.read(stored, sim.StartSettings),
         hull=np.array([tuple(entry.point) for entry in stored.hull]),
         name=root.name,

@@ -91,7 +91,7 @@ def build_model(
         assembly.fill_vehicle(vehicle, parts, model.vehicles[index])
         wheels = model.wheels[first_wheel : first_wheel + len(vehicle.wheels)]
         assembly.fill_wheels(vehicle, parts, float(np.linalg.norm(gravity)), first_wheel, wheels)
-        slots = first_wheel + np.argsort(wheels["number"])
+        slots = (first_wheel + np.argsort(wheels["number"])).tolist()
         network.fill_parts(parts, first_part, slots, model.parts[first_part : first_part + len(parts)])
         wheels["body"], model.bodies["first_point"][index] = index, first_point
         assign(model.vehicles[index], first_wheel=first_wheel, first_part=first_part)

@@ -20,6 +20,7 @@ class Source(NamedTuple):
 SOURCES = (
     Source(sim.ControllerSettings, "controller"),
     Source(sim.AxleSettings, "axles"),
+    Source(sim.ArcadeSettings, "arcade"),
     Source(sim.BodySettings, "body"),
     Source(sim.StartSettings, ""),
 )

@@ -11,15 +11,15 @@ ORDER = -1
 
 
 class Sidebar:
-    bl_space_type = "VIEW_3D"
-    bl_region_type = "UI"
+    bl_space_type: Any = "VIEW_3D"
+    bl_region_type: Any = "UI"
     bl_category = "Skidpad"
 
 
 class VehiclePanel(Sidebar):
     """A collapsed panel that shows while a part of a vehicle is active."""
 
-    bl_options = {"DEFAULT_CLOSED"}
+    bl_options: Any = {"DEFAULT_CLOSED"}
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:

@@ -3,7 +3,7 @@
 import bpy
 
 from . import bake, ground, styling, tracks, vehicle
-from .declared import nested
+from .declared import ROW_GROUPS, nested
 
 
 class SkidpadObject(bpy.types.PropertyGroup, vehicle.VehicleMixin):
@@ -29,6 +29,7 @@ _OWNERS = {
     bpy.types.Scene: SkidpadScene,
 }
 CLASSES = (
+    *ROW_GROUPS.values(),
     *vehicle.CLASSES,
     *ground.CLASSES,
     *bake.CLASSES,

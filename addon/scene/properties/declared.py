@@ -10,6 +10,7 @@ from ...sim import fields
 from ...sim.fields import Choice, Spec
 
 T = TypeVar("T")
+ROW_GROUPS: dict[type, type] = {}  # the generated group for each kind of row; register these first
 
 
 def enum_items(choices: type[Choice]) -> list[tuple[str, str, str, int]]:
@@ -30,11 +31,12 @@ def _property(spec: Spec, animatable: bool) -> Any:
         "default": spec.default,
     }
     if isinstance(spec.default, Choice):
-        return bpy.props.EnumProperty(
-            items=enum_items(type(spec.default)), **common | {"default": spec.default.name}
-        )
+        common["default"] = spec.default.name
+        return bpy.props.EnumProperty(items=enum_items(type(spec.default)), **common)
     if isinstance(spec.default, bool):
         return bpy.props.BoolProperty(**common)
+    if isinstance(spec.default, str):
+        return bpy.props.StringProperty(**common)
     kind = int if isinstance(spec.default, int) else float
     common |= {
         key: kind(limit) for key, limit in (("min", spec.low), ("max", spec.high)) if math.isfinite(limit)
@@ -50,11 +52,20 @@ def _property(spec: Spec, animatable: bool) -> Any:
     )
 
 
+def _row_group(row: type) -> type:
+    return declares(row)(type(f"Skidpad{row.__name__}", (bpy.types.PropertyGroup,), {}))
+
+
 def declares(declaration: type, animatable: bool = False) -> Callable[[type[T]], type[T]]:
     """Class decorator: gives a PropertyGroup one property for each field of a settings dataclass."""
 
     def add_properties(group: type[T]) -> type[T]:
         generated = {spec.name: _property(spec, animatable) for spec in fields.specs(declaration)}
+        for rows in fields.row_specs(declaration):
+            row_group = ROW_GROUPS.setdefault(rows.row, _row_group(rows.row))
+            generated[rows.name] = listed(
+                row_group, name=rows.label, description=rows.description, options=set()
+            )
         group.__annotations__ = generated | group.__annotations__
         return group
 
@@ -68,6 +79,8 @@ def read(group: Any, declaration: type[T], **extra: Any) -> T:
         if isinstance(spec.default, Choice):
             value = type(spec.default).__members__.get(value, value)
         values[spec.name] = tuple(value) if isinstance(spec.default, tuple) else value
+    for rows in fields.row_specs(declaration):
+        values[rows.name] = [read(entry, rows.row) for entry in getattr(group, rows.name)]
     return declaration(**values, **extra)
 
 
@@ -76,6 +89,19 @@ def write(group: Any, settings: object) -> None:
     for spec in fields.specs(type(settings)):
         value = getattr(settings, spec.name)
         setattr(group, spec.name, value.name if isinstance(value, Choice) else value)
+    for rows in fields.row_specs(type(settings)):
+        values = getattr(settings, rows.name)
+        for entry, value in zip(sized(getattr(group, rows.name), len(values)), values, strict=True):
+            write(entry, value)
+
+
+def sized(groups: Any, count: int) -> Any:
+    # Entries are reused, because a library override cannot remove those of its reference.
+    while len(groups) > count:
+        groups.remove(len(groups) - 1)
+    while len(groups) < count:
+        groups.add()
+    return groups
 
 
 def nested(group: Any, **options: Any) -> Any:

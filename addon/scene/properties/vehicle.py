@@ -18,6 +18,11 @@ class SkidpadIntent(bpy.types.PropertyGroup):
     pass
 
 
+@declares(sim.ArcadeSettings)
+class SkidpadArcade(bpy.types.PropertyGroup):
+    pass
+
+
 @declares(sim.BodySettings)
 class SkidpadBody(bpy.types.PropertyGroup):
     pass
@@ -70,6 +75,7 @@ class VehicleMixin:
         override={"LIBRARY_OVERRIDABLE"},
     )
     controller: nested(SkidpadController)
+    arcade: nested(SkidpadArcade)
     intent: nested(SkidpadIntent)
     body: nested(SkidpadBody)
     axles: listed(SkidpadAxle)
@@ -91,6 +97,7 @@ class VehicleMixin:
 
 CLASSES = (
     SkidpadController,
+    SkidpadArcade,
     SkidpadIntent,
     SkidpadBody,
     SkidpadAxle,

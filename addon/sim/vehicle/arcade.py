@@ -9,7 +9,21 @@ from ..bodies.records import Body
 from ..fields import Vec3
 from ..jit import kernel
 from ..records import Table
-from ..vectors import ZERO, add, cross, add_scaled, clamp, combine, dot, load, load_matrix, scale, store, sub, times
+from ..vectors import (
+    ZERO,
+    add,
+    add_scaled,
+    clamp,
+    combine,
+    cross,
+    dot,
+    load,
+    load_matrix,
+    scale,
+    store,
+    sub,
+    times,
+)
 from .records import VehicleModel, VehicleState, WheelState
 from .settings import ArcadeSettings
 
@@ -66,7 +80,10 @@ def drive_arcade(
     pull, twist = scale(gravity, step), ZERO
     for index in range(vehicle.first_wheel, vehicle.first_wheel + vehicle.wheel_count):
         support = scale(load(wheels[index].normal), wheels[index].load)
-        pull, twist = add_scaled(pull, support, body.inverse_mass), add(twist, cross(load(wheels[index].arm), support))
+        pull, twist = (
+            add_scaled(pull, support, body.inverse_mass),
+            add(twist, cross(load(wheels[index].arm), support)),
+        )
     store(body.velocity, sub(combine(axes, own), add_scaled(pull, axes[2], -dot(pull, axes[2]))))
     unasked = dot(add(load(body.spin), times(load_matrix(body.inverse_inertia), twist)), axes[2])
     store(body.spin, add_scaled(load(body.spin), axes[2], -yaw_rate - unasked))

@@ -14,6 +14,8 @@ from .description import Vehicle, Wheel, box_corners
 from .settings import AxleSettings, BodySettings, ControllerSettings, WheelGroup
 
 GRAVITY = 9.81
+CAR_WEIGHT = 1200 * GRAVITY
+CAR_WHEEL_RADIUS = 0.33
 CAR_WHEELBASE = 2.6  # m; frequencies and speeds below are for this size, and scale with its square root
 
 
@@ -173,6 +175,9 @@ def _sized_controller(
         reverse_torque=0.55 * motor_torque,
         top_speed=top_speed,
         reverse_top_speed=0.16 * top_speed,
+        engine_inertia=0.2 * weight / CAR_WEIGHT,
+        engine_braking=20 * weight / CAR_WEIGHT,
+        final_drive=3.9 * radius / CAR_WHEEL_RADIUS,
         brake_torque=brake_torque,
         brake_bias=0.7,
         handbrake_torque=3 * brake_torque,

@@ -115,7 +115,11 @@ def steering_target(
     if controller.counter_steer > 0.0 and state.grounded_wheels:
         angle += controller.counter_steer * slide_angle(body)
     angle = asked = clamp(angle, -controller.max_steer_angle, controller.max_steer_angle)
-    if controller.stability and speed > SLIDE_SPEED and not (controller.handbrake_turns and state.intent.handbrake):
+    if (
+        controller.stability
+        and speed > SLIDE_SPEED
+        and not (controller.handbrake_turns and state.intent.handbrake)
+    ):
         angle = _stabilized(vehicle, state, models, wheels, body, angle, step)
     state.stabilizing = angle != asked
     store(state.last_velocity, load(body.velocity))
