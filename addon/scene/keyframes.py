@@ -188,15 +188,25 @@ def take_ownership(obj: Any) -> None:
     compat.make_fcurves_private(obj)
 
 
+def _own_curves(obj: Any) -> set[tuple[str, int, int]]:
+    """The path, index and checksum of each curve in the object's record or in its action's."""
+    records = settings_of(obj).bake.checksums, _action_record(obj).get("checksums")
+    return {tuple(row) for record in records for row in json.loads(record or "[]")}
+
+
+def is_edited(obj: bpy.types.Object) -> bool:
+    own = _own_curves(obj)
+    return any((*name, _checksum_of(curve)) not in own for name, curve in baked_curves(obj).items())
+
+
 def _claim(
     obj: Any, wanted: Sequence[CurveName], kept_elsewhere: bool = False
 ) -> tuple[dict[CurveName, Any], str | None]:
     """The curves of the last bake and those in the way of this one, backed up if any is the user's work."""
-    checksums = stored_checksums(obj)
-    own = {(*name, number) for name, number in checksums.items()}
-    own.update(map(tuple, json.loads(_action_record(obj).get("checksums", "[]"))))
-    claimed = _curves_named(obj, {*(row[:2] for row in own), *wanted})
-    at_risk = (name for name in claimed if not (kept_elsewhere and name in checksums))
+    own = _own_curves(obj)
+    baked = {row[:2] for row in own}
+    claimed = _curves_named(obj, {*baked, *wanted})
+    at_risk = claimed.keys() - baked if kept_elsewhere else claimed
     if all((*name, _checksum_of(claimed[name])) in own for name in at_risk):
         return claimed, None
     backup = obj.animation_data.action.copy()

@@ -8,7 +8,7 @@ from typing import Any
 
 import bpy
 
-from ..scene.bake import edits, latest
+from ..scene.bake import edits, latest, undoing
 from ..scene.bake.live import IDLE_SECONDS, Monitor, Status
 
 monitor = Monitor()
@@ -67,14 +67,16 @@ def _note_updates(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> Non
 
 
 @bpy.app.handlers.persistent
-def _drop_run(*_: Any) -> None:
+def _before_undo(*_: Any) -> None:
     """The run's references to Blender's data are about to dangle."""
     _stop()
     monitor.run, monitor.status.progress, monitor.edited = None, None, True
+    undoing.before_undo()
 
 
 @bpy.app.handlers.persistent
 def _resume(*_: Any) -> None:
+    undoing.after_undo()
     monitor.edited = True
     _wake(bpy.context.scene)
 
@@ -84,6 +86,7 @@ def _reset(*_: Any) -> None:
     _stop()
     vars(monitor).update(vars(Monitor()))
     latest.forget()
+    undoing.forget()
 
 
 @bpy.app.handlers.persistent
@@ -98,7 +101,7 @@ def _handlers() -> list[tuple[list[Any], Any]]:
         (lists.depsgraph_update_post, _note_updates),
         (lists.load_pre, _reset),
         (lists.load_post, _note_opened),
-        *((before, _drop_run) for before in (lists.undo_pre, lists.redo_pre)),
+        *((before, _before_undo) for before in (lists.undo_pre, lists.redo_pre)),
         *((after, _resume) for after in (lists.undo_post, lists.redo_post)),
     ]
 

@@ -58,8 +58,6 @@ def _draw_status(layout: Any, context: Any, root: bpy.types.Object | None) -> No
         _draw_message(layout, context, "Stale: edited since the bake", "ERROR")
     if root and parts.is_locked(root):
         _draw_message(layout, context, "Locked: Bake, Clear and Live Update leave it alone", "LOCKED")
-    if status.backups:
-        _draw_message(layout, context, f"Your edits to baked keys are in {', '.join(status.backups)}", "INFO")
 
 
 def _draw_message(layout: Any, context: Any, text: str, icon: str) -> None:

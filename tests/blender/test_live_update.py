@@ -56,7 +56,7 @@ EDITS = {
     "held intent": lambda root: setattr(root.skidpad.intent, "steer", 0.1),
     "field": lambda root: setattr(root.skidpad.axles[1], "spring_rate", 50_000),
     "root": lambda root: setattr(root, "location", (1, 0, 0)),
-    "uneven scale": lambda root: setattr(root, "scale", (1.13, 1.07, 1)),
+    "scale": lambda root: setattr(root, "scale", (1.1, 1.1, 1.1)),
     "hub": lambda root: setattr(root.skidpad.wheels[0].hub, "location", (0.9, -1.3, 0.35)),
     "ground moved": lambda _: setattr(road(), "location", (0, 0, -0.1)),
     "ground reshaped": dent_the_road,
@@ -146,6 +146,22 @@ def test_an_error_is_shown_and_leaves_the_last_bake(root):
     road().location.z = -0.1
     settle()
     assert monitor.status == live.Status() and all_keys() != before
+
+
+def edit_a_baked_key(root):
+    compat.fcurves(root.skidpad.chassis).find("location", index=1).keyframe_points[9].co.y += 1
+
+
+@pytest.mark.usefixtures("switched_on")
+@pytest.mark.parametrize("edit", [edit_a_baked_key, lambda root: setattr(root, "scale", (1.13, 1.07, 1))])
+def test_what_needs_more_than_new_keys_waits_for_bake(root, edit):
+    edit(root)
+    before, root.skidpad.intent.steer = all_keys(), 0.2
+    settle()
+    assert "press Bake" in monitor.status.problem and all_keys() == before
+    baked = api.bake()
+    settle()
+    assert monitor.status == live.Status() and latest_bake(root)[0].recording is baked.recording
 
 
 @pytest.mark.usefixtures("switched_on")

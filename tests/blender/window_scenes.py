@@ -70,6 +70,9 @@ def baked_car():
     """Starts a file whose undo history ends with a baked car."""
     bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
     yield
+    # Drawing in software takes most of the time.
+    viewport()["area"].spaces.active.shading.type = "WIREFRAME"
+    viewport()["area"].spaces.active.overlay.show_overlays = False
     bpy.context.scene.frame_end = 72
     grounds.grid(size=400)
     root = base_car()
@@ -177,6 +180,25 @@ def undo_with_live_update_off_shows_what_is_stale():
     assert api.bake().backups == [] and all_keys() == before
 
 
+def undo_is_safe_after_live_update_has_made_the_first_bake():
+    yield from baked_car()
+    baked = all_keys()
+    api.clear_bake()
+    unbaked = all_keys()
+    for live in (False, False, True):
+        bpy.context.scene.skidpad.bake.live_update = live
+        operate(bpy.ops.ed.undo_push, message="Step")
+    yield from until(lambda: all_keys() == baked)
+    operate(bpy.ops.ed.undo)
+    assert all_keys() == unbaked and not bpy.data.objects["Car"].skidpad.chassis.skidpad.bake.checksums
+    operate(bpy.ops.ed.redo)
+    yield from until(lambda: all_keys() == baked)
+    for _ in range(2):
+        operate(bpy.ops.ed.undo_push, message="Step")
+    operate(bpy.ops.ed.undo)
+    assert all_keys() == baked and not api.is_stale()
+
+
 def nothing_runs_on_after_a_load_or_once_disabled():
     for stop in (lambda: bpy.ops.wm.read_homefile(use_empty=True), skidpad.unregister):
         yield from baked_car()
@@ -195,6 +217,7 @@ SCENES = (
     a_drag_rebakes_as_it_goes_and_is_one_undo_step,
     edit_mode_rebakes_and_playback_does_not,
     undo_with_live_update_off_shows_what_is_stale,
+    undo_is_safe_after_live_update_has_made_the_first_bake,
     nothing_runs_on_after_a_load_or_once_disabled,
 )
 

@@ -6,17 +6,17 @@ no undo step is made.
 
 import time
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 import bpy
 
 from ... import sim
 from ...sim import SkidpadError
-from .. import keyframes
-from . import edits, evaluation, intent, parts, reading, stamps
+from .. import compat, keyframes
+from . import edits, evaluation, intent, parts, reading, stamps, undoing
 from .simulating import RESPONSIVE_SLICE, Run
-from .writing import finish
+from .writing import finish, needs_evening
 
 FIRST_TURN, LATER_TURNS = 0.12, 0.03  # s of baking before the window gets a turn
 IDLE_SECONDS = 0.4  # between glances at the settings
@@ -33,7 +33,6 @@ class Status:
 
     stale: bool = False
     problem: str = ""
-    backups: list[str] = field(default_factory=list)  # made by the last Live Update
     progress: float | None = None
 
 
@@ -61,13 +60,12 @@ class Monitor:
         if _must_wait(context, live):
             return IDLE_SECONDS / 2
         context.evaluated_depsgraph_get()  # timers run before Blender reports the latest edit
-        self.busy, turn, baking = True, LATER_TURNS, False
+        self.busy, baking = True, False
         try:
-            if self._may_have_changed(context):
+            if looked := self._may_have_changed(context):
                 self._look(context, live)
-                turn = FIRST_TURN
             if baking := self.run is not None:
-                self._bake(context, started + turn)
+                self._bake(started + (FIRST_TURN if looked else LATER_TURNS), looked)
         except SkidpadError as error:
             self.run, self.status.problem = None, str(error)
         finally:
@@ -114,15 +112,31 @@ class Monitor:
             else:
                 self.run, self._running_for = Run(shot, RESPONSIVE_SLICE), job
 
-    def _bake(self, context: Any, deadline: float) -> None:
+    def _bake(self, deadline: float, looked: bool) -> None:
         run = self.run
-        run.advance()
-        while not run.finished and time.perf_counter() < deadline:
+        while not run.finished:
             run.advance()
-        if run.finished:
+            if time.perf_counter() > deadline:
+                break
+        if run.finished and looked:
             self.run = None
-            self.status = Status(backups=finish(run).backups)
-            self._glance = edits.glance(context)
+            free = [rig for rig in run.shot.rigs if not rig.locked]
+            for rig in free:
+                _require_only_keys_to_change(rig)
+            with undoing.new_actions_noted([part for rig in free for part in reading.keyed_parts(rig.root)]):
+                finish(run)
+            self.status = Status()
+        elif run.finished:
+            self.edited = True  # one more look, for an edit that Blender did not report
+
+
+def _require_only_keys_to_change(rig: reading.Rig) -> None:
+    """Anything more is the user's decision, and needs the undo step that Bake makes."""
+    if needs_evening(rig):
+        raise SkidpadError(f"{rig.root.name} is scaled unevenly; press Bake to resize its parts")
+    for part in reading.keyed_parts(rig.root):
+        if keyframes.is_edited(part) if keyframes.is_baked(part) else compat.fcurves(part):
+            raise SkidpadError(f"{part.name} has keys of yours; press Bake to back them up and go on")
 
 
 def leave_alone(context: Any) -> None:

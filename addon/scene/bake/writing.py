@@ -108,7 +108,7 @@ def write_bake(shot: Shot, recording: sim.Recording) -> Baked:
 
 def _evened(rig: Rig, scene: bpy.types.Scene) -> Rig:
     """Absorbing an uneven scale rounds the fields, so the stamp has to be of the vehicle as it reads then."""
-    if rig.locked or not _shears(rig.chassis_space()):
+    if rig.locked or not needs_evening(rig):
         return rig
     absorb_uneven_scale(rig.root, scene)
     pose: dict[str, Any] = {"position": rig.vehicle.position, "orientation": rig.vehicle.orientation}
@@ -132,7 +132,9 @@ def _require_finite(rig: Rig, recording: sim.Recording, index: int, frames: NDAr
             )
 
 
-def _shears(space: NDArray[np.float64]) -> bool:
+def needs_evening(rig: Rig) -> bool:
+    """Whether the root's scale would shear whatever turns below it."""
+    space = rig.chassis_space()
     products = space[:3, :3].T @ space[:3, :3]
     return bool(np.abs(products / products[2, 2] - np.eye(3)).max() > TOLERANCE)
 
