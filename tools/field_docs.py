@@ -51,6 +51,8 @@ def declarations() -> list[type]:
 def _shown(value: Any, spec: fields.Spec) -> str:
     if isinstance(value, fields.Choice):
         return f"`{value.name}`"
+    if isinstance(value, str):
+        return f'`"{value}"`'
     if isinstance(value, bool):
         return str(value)
     if isinstance(value, tuple):

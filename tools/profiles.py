@@ -28,6 +28,7 @@ class Profile:
             "BLENDER_USER_RESOURCES": str(self.folder),
             "PYTHONPATH": os.pathsep.join(map(str, paths)),
             "PYTHONNOUSERSITE": "1",
+            "PYTHONDONTWRITEBYTECODE": "",  # a user's Blender keeps bytecode, and starts far faster for it
             "PYTHONUNBUFFERED": "1",
         }
 
