@@ -16,10 +16,13 @@ ORDER = -1
 
 
 def _draw_intent(layout: Any, root: bpy.types.Object) -> None:
-    column = layout.column()
-    column.use_property_split = column.use_property_decorate = True
+    everyday = layout.column()
+    header, rare = layout.panel("skidpad_more_controls", default_closed=True)
+    header.label(text="More Controls")
     for spec in specs(sim.Intent):
-        column.prop(settings_of(root).intent, spec.name)
+        if column := rare if spec.section else everyday:
+            column.use_property_split = column.use_property_decorate = True
+            column.prop(settings_of(root).intent, spec.name)
     if not intent.is_animated(root):
         layout.operator("skidpad.add_starter_keys", icon="KEY_HLT")
 

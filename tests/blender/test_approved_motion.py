@@ -96,6 +96,20 @@ def test_a_rebake_with_nothing_changed_gives_the_same_drive(scene, root, seed):
     assert path_of(root.skidpad.chassis, range(1, 121, 7)) == pytest.approx(before, abs=0.01)
 
 
+@pytest.mark.parametrize(
+    ("preset", "handling"), [("PICKUP", "PHYSICS"), ("DRIFT_CAR", "PHYSICS"), ("KART", "ARCADE")]
+)
+def test_a_rebake_goes_on_in_the_same_gear_at_the_same_revs(scene, preset, handling):
+    scene.frame_end, root = 240, api.add_vehicle(preset)
+    root.skidpad.controller.handling = handling
+    key_intent(root, "throttle", {1: 1, 150: 1, 200: 0.4})
+    key_intent(root, "steer", {100: 0, 200: 0.1})
+    before, after = api.bake().recording, api.bake(from_frame=170).recording
+    assert (after.drive["gear"][170:] == before.drive["gear"][170:]).all()
+    assert after.drive["rpm"][170] == pytest.approx(before.drive["rpm"][170], rel=0.01)
+    assert after.position == pytest.approx(before.position, abs=0.05)
+
+
 def test_a_rebake_in_the_air_flies_on_and_lands_on_the_same_floor(scene):
     scene.frame_end, root = 72, base_car()
     root.skidpad.start_speed = 12

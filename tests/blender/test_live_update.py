@@ -4,6 +4,7 @@ import dataclasses
 
 import bpy
 import grounds
+import numpy as np
 import pytest
 from cars import all_keys, base_car, key_intent
 
@@ -81,6 +82,21 @@ def test_an_edit_is_stale_until_live_update_bakes_it_once(scene, root, edit):
     baked = latest_bake(root)[0]
     settle()
     assert not monitor.status.stale and not api.is_stale() and latest_bake(root)[0] is baked
+
+
+def test_a_track_point_moved_in_edit_mode_rebakes(scene):
+    scene.frame_end, track, root = 24, api.add_track("OVAL"), base_car()
+    root.location = np.add(api.track_path(track).points[1], (0, 0, 0.1))
+    scene.skidpad.bake.live_update = True
+    settle()
+    height = latest_bake(root)[0].recording.position[-1, 0, 2]
+    bpy.context.view_layer.objects.active = track
+    bpy.ops.object.mode_set(mode="EDIT")
+    for point in (*track.data.splines[0].bezier_points, *track.data.splines[0].points):
+        point.co.z -= 0.1
+    settle()
+    assert latest_bake(root)[0].recording.position[-1, 0, 2] == pytest.approx(height - 0.1, abs=0.02)
+    assert bpy.context.mode == "EDIT_CURVE"
 
 
 def test_every_declared_field_counts(root):
@@ -166,8 +182,8 @@ def test_what_needs_more_than_new_keys_waits_for_bake(root, edit):
 
 @pytest.mark.usefixtures("switched_on")
 def test_a_long_bake_goes_in_slices_and_restarts_on_an_edit(scene, root, monkeypatch):
-    monkeypatch.setattr(live, "FIRST_TURN", 0)
-    monkeypatch.setattr(live, "LATER_TURNS", 0)
+    monkeypatch.setattr(live, "TURN", 0)
+    monkeypatch.setattr(live, "AT_ONCE", 0)
     before, scene.frame_end = all_keys(), 4000
     monitor.step(bpy.context)
     first = monitor.status.progress

@@ -46,11 +46,12 @@ class Guides:
         for guide in self._guides:
             times = self._times[: guide.release + 1]
             early = step_times < times[-1]
+            before = np.searchsorted(times, step_times[early] + 1e-9) - 1
             for name in guide.drive.keys() & set(intent.dtype.names):
-                values = np.interp(step_times[early], times, guide.drive[name])
-                intent[name][early, guide.vehicle] = (
-                    values if intent.dtype[name].kind == "f" else values > 0.5
-                )
+                keyed = guide.drive[name]
+                smooth = intent.dtype[name].kind == "f"
+                values = np.interp(step_times[early], times, keyed) if smooth else keyed[before]
+                intent[name][early, guide.vehicle] = values
 
     def follow(self, recording: sim.Recording, first: int) -> None:
         """Takes each slice as it is simulated, from sample `first`, and gives it the keyed poses."""
@@ -58,7 +59,7 @@ class Guides:
         if last == self.due:
             for guide in self._guides:
                 self._correct(guide, recording, last)
-            self._simulation.state.clock["sensed"] = False
+            self._simulation.poses_changed()
         for guide in self._guides:
             recording.position[:, guide.vehicle] = guide.position[first : last + 1]
             recording.orientation[:, guide.vehicle] = guide.orientation[first : last + 1]
@@ -80,8 +81,9 @@ class Guides:
         if elapsed := self._times[sample] - self._times[self._corrected]:
             state.bodies["velocity"][index] += shift / elapsed
             state.bodies["spin"][index] += np.copysign(2, turn[0]) * turn[1:] / elapsed
-        for name in guide.drive.keys() & set(state.vehicles.dtype.names):
-            state.vehicles[name][index] = guide.drive[name][sample]
+        if "steer_angle" in guide.drive:
+            gap = guide.drive["steer_angle"][sample] - recording.drive["steer_angle"][-1, index]
+            state.vehicles["eased_angle"][index] += gap
 
     def _next_due(self, sample: int) -> int:
         if not self._guides:

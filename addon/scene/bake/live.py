@@ -18,7 +18,8 @@ from . import edits, evaluation, intent, parts, reading, stamps, undoing
 from .simulating import RESPONSIVE_SLICE, Run
 from .writing import finish, needs_evening
 
-FIRST_TURN, LATER_TURNS = 0.12, 0.03  # s of baking before the window gets a turn
+TURN = 0.03  # s of baking before the window gets a turn
+AT_ONCE = 0.25  # s; a bake that ends within this goes on, or a drag would restart it for ever
 IDLE_SECONDS = 0.4  # between glances at the settings
 REST = 4  # a look that found nothing to do is followed by a pause this many times as long
 
@@ -65,7 +66,7 @@ class Monitor:
             if looked := self._may_have_changed(context):
                 self._look(context, live)
             if baking := self.run is not None:
-                self._bake(started + (FIRST_TURN if looked else LATER_TURNS), looked)
+                self._bake(looked)
         except SkidpadError as error:
             self.run, self.status.problem = None, str(error)
         finally:
@@ -112,11 +113,12 @@ class Monitor:
             else:
                 self.run, self._running_for = Run(shot, RESPONSIVE_SLICE), job
 
-    def _bake(self, deadline: float, looked: bool) -> None:
-        run = self.run
+    def _bake(self, looked: bool) -> None:
+        run, started, before = self.run, time.perf_counter(), self.run.progress
         while not run.finished:
             run.advance()
-            if time.perf_counter() > deadline:
+            spent = time.perf_counter() - started
+            if spent > TURN and not (looked and spent * (1 - before) < AT_ONCE * (run.progress - before)):
                 break
         if run.finished and looked:
             self.run = None
