@@ -88,7 +88,7 @@ def read(root: bpy.types.Object, declaration: type[T], wheel: int | None, frame:
         return curve.evaluate(frame)
 
     values: dict[str, Any] = {}
-    for spec in fields.specs_of(declaration()):
+    for spec in fields.specs(declaration):
         if isinstance(spec.default, tuple):
             values[spec.name] = tuple(keyed(spec, index) for index in range(len(spec.default)))
         elif isinstance(spec.default, int):
