@@ -6,10 +6,12 @@ import numpy as np
 import pytest
 from cars import all_keys, base_car, key_intent, moving_parts, path_of, world_matrices
 
-from skidpad import api
+from skidpad import api, sim
 from skidpad.scene import compat
 from skidpad.scene.bake.latest import latest_bake
+from skidpad.scene.properties import declared
 from skidpad.scene.vehicles import roots_in
+from skidpad.sim.drivetrain.presets import with_preset
 
 JOIN = 60
 
@@ -96,15 +98,17 @@ def test_a_rebake_with_nothing_changed_gives_the_same_drive(scene, root, seed):
     assert path_of(root.skidpad.chassis, range(1, 121, 7)) == pytest.approx(before, abs=0.01)
 
 
-@pytest.mark.parametrize(
-    ("preset", "handling"), [("PICKUP", "PHYSICS"), ("DRIFT_CAR", "PHYSICS"), ("KART", "ARCADE")]
-)
-def test_a_rebake_goes_on_in_the_same_gear_at_the_same_revs(scene, preset, handling):
-    scene.frame_end, root = 240, api.add_vehicle(preset)
-    root.skidpad.controller.handling = handling
+@pytest.mark.parametrize("drive", ["AUTOMATIC", "MANUAL", "ARCADE"])
+def test_a_rebake_goes_on_in_the_same_gear_at_the_same_revs(scene, drive):
+    scene.frame_end, root = 240, base_car()
+    controller = root.skidpad.controller
+    declared.write(controller, with_preset(declared.read(controller, sim.ControllerSettings), "V6"))
+    setattr(controller, "handling" if drive == "ARCADE" else "transmission", drive)
+    key_intent(root, "gear", {1: 1, 60: 2, 140: 3}, "CONSTANT")
     key_intent(root, "throttle", {1: 1, 150: 1, 200: 0.4})
     key_intent(root, "steer", {100: 0, 200: 0.1})
     before, after = api.bake().recording, api.bake(from_frame=170).recording
+    assert drive == "ARCADE" or before.drive["gear"][170] > 1
     assert (after.drive["gear"][170:] == before.drive["gear"][170:]).all()
     assert after.drive["rpm"][170] == pytest.approx(before.drive["rpm"][170], rel=0.01)
     assert after.position == pytest.approx(before.position, abs=0.05)
