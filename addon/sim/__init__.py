@@ -1,6 +1,8 @@
 """The simulator. It needs NumPy and Numba, and no Blender. Units are SI, Z is up, vehicles face -Y."""
 
 from . import compiler
+from .drivers.plan import Plan, line_of
+from .drivers.settings import AiSettings, Cue, Route
 from .drivetrain.presets import ENGINES, TRANSMISSIONS, with_preset
 from .drivetrain.settings import CurvePoint, Gear, ShaftPart
 from .errors import SkidpadError
@@ -30,10 +32,12 @@ __all__ = [
     "INTENT",
     "SURFACES",
     "TRANSMISSIONS",
+    "AiSettings",
     "ArcadeSettings",
     "AxleSettings",
     "BodySettings",
     "ControllerSettings",
+    "Cue",
     "CurvePoint",
     "DriveState",
     "Event",
@@ -43,7 +47,9 @@ __all__ = [
     "Intent",
     "Kind",
     "Placement",
+    "Plan",
     "Recording",
+    "Route",
     "ShaftPart",
     "Simulation",
     "SkidpadError",
@@ -58,6 +64,7 @@ __all__ = [
     "WheelTelemetry",
     "compiler",
     "generated_network",
+    "line_of",
     "sized_vehicle",
     "turn_radius",
     "with_preset",

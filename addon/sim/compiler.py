@@ -10,6 +10,7 @@ from pathlib import Path
 from .errors import SkidpadError
 from .jit import cache_folder, cache_root
 from .jit import use_cache as use_cache
+from .vehicle.settings import ControlSource
 
 _STALE_AFTER = 30 * 24 * 3600  # s; caches of other versions older than this are removed
 
@@ -32,7 +33,7 @@ def start() -> None:
     script = Path(__file__).with_name("compile_child.py")
     with _log().open("wb") as log:
         _Child.process = subprocess.Popen(
-            [sys.executable, "-P", str(script), __package__.removesuffix(".sim")],
+            [_python(), "-P", str(script), __package__.removesuffix(".sim")],
             env=environment,
             stdin=subprocess.DEVNULL,
             stdout=log,
@@ -70,15 +71,24 @@ def wait() -> None:
 
 def compile_here() -> None:
     """Fills the cache from this process, by running every entry point once."""
-    from . import Ground, Placement, Simulation, TriangleMesh, Wheel, sized_vehicle
+    from . import Ground, Placement, Route, Simulation, TriangleMesh, Wheel, sized_vehicle
 
     mesh = TriangleMesh([(-9, -9, 0), (9, -9, 0), (0, 9, 0)], [(0, 1, 2)])
-    wheels = [Wheel(hub=(x, y, 0.35)) for x in (-1, 1) for y in (-1, 1)]
-    Simulation([sized_vehicle(wheels, [(-1, -2, 0.3), (1, 2, 1)])], Ground([Placement(mesh)])).run([0.1])
+    car = sized_vehicle(
+        [Wheel(hub=(x, y, 0.35)) for x in (-1, 1) for y in (-1, 1)], [(-1, -2, 0.3), (1, 2, 1)]
+    )
+    car.controller.control_source, car.route = ControlSource.AI, Route([(0, 0, 0), (0, -9, 0), (9, -9, 0)])
+    Simulation([car], Ground([Placement(mesh)])).run([0.1])
     (cache_folder() / "ready").touch()
     for marker in cache_root().glob("*/ready"):
         if time.time() - marker.stat().st_mtime > _STALE_AFTER:
             shutil.rmtree(marker.parent, ignore_errors=True)
+
+
+def _python() -> str:
+    # A Blender that embeds the system's Python takes `sys.executable` from the PATH, where it may be another.
+    own = Path(sys.base_prefix, "bin", f"python{sys.version_info.major}.{sys.version_info.minor}")
+    return str(own) if own.exists() else sys.executable
 
 
 def _is_running() -> bool:

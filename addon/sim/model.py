@@ -7,11 +7,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .bodies.records import CONTACTS_PER_BODY, Body, BodyModel, Contact
+from .drivers.assembly import Drivers, build_drivers
+from .drivers.plan import Plan
+from .drivers.records import DriverModel, DriverState, Mark
 from .drivetrain import network
 from .drivetrain.records import PartModel, PartState
 from .fields import Vec3
 from .ground.patches import STALE, Span
 from .ground.query import Box, GroundArrays, Triangle
+from .ground.world import Ground
 from .records import Floats, Slot3, Table, assign, table
 from .settings import SolverSettings
 from .vectors import axes_of, combine
@@ -19,6 +23,7 @@ from .vehicle import assembly
 from .vehicle.description import Vehicle
 from .vehicle.records import VehicleModel, VehicleState, WheelModel, WheelState
 
+RAY_CAPACITY = 256  # triangles that an obstacle ray can graze
 FIRST_CAPACITY = 32  # triangles in a patch; one that needs more grows
 
 
@@ -42,6 +47,7 @@ class Model(NamedTuple):
     vehicles: Table[VehicleModel]
     wheels: Table[WheelModel]
     parts: Table[PartModel]
+    drivers: Drivers
     ground: GroundArrays
 
 
@@ -55,6 +61,7 @@ class State(NamedTuple):
     vehicles: Table[VehicleState]
     wheels: Table[WheelState]
     parts: Table[PartState]
+    drivers: Table[DriverState]
     patches: Table[Box]  # one for each body, then one for each wheel
 
     def copy(self) -> "State":
@@ -66,11 +73,13 @@ class Cache(NamedTuple):
     triangles: Table[Triangle]
     points: Floats
     extents: Floats
+    ray_box: Table[Box]
+    ray_triangles: Table[Triangle]
 
 
 def build_model(
-    vehicles: Sequence[Vehicle], ground: GroundArrays, solver: SolverSettings, gravity: Vec3
-) -> Model:
+    vehicles: Sequence[Vehicle], ground: Ground, solver: SolverSettings, gravity: Vec3
+) -> tuple[Model, dict[int, Plan]]:
     world = table(World, 1)
     step = 1 / solver.step_rate
     assign(world, step=step, iterations=solver.iterations, tolerance=0.25 * step, gravity=gravity)
@@ -83,7 +92,8 @@ def build_model(
         table(VehicleModel, len(vehicles)),
         table(WheelModel, sum(len(vehicle.wheels) for vehicle in vehicles)),
         table(PartModel, sum(map(len, networks))),
-        ground,
+        Drivers(table(DriverModel, 0), table(Mark, 0), np.zeros(0, bool)),
+        ground.arrays,
     )
     first_point = first_wheel = first_part = 0
     for index, (vehicle, shape, parts) in enumerate(zip(vehicles, shapes, networks, strict=True)):
@@ -98,7 +108,10 @@ def build_model(
         first_point += len(shape)
         first_wheel += len(wheels)
         first_part += len(parts)
-    return model
+    drivers, plans = build_drivers(
+        vehicles, model.vehicles, model.wheels, model.parts, ground, float(np.linalg.norm(gravity))
+    )
+    return model._replace(drivers=drivers), plans
 
 
 def build_state(model: Model, vehicles: Sequence[Vehicle]) -> State:
@@ -112,6 +125,7 @@ def build_state(model: Model, vehicles: Sequence[Vehicle]) -> State:
         table(VehicleState, len(model.vehicles)),
         table(WheelState, len(model.wheels)),
         table(PartState, len(model.parts)),
+        table(DriverState, len(model.vehicles)),
         table(Box, count + len(model.wheels)),
     )
     for index, vehicle in enumerate(vehicles):
@@ -120,6 +134,7 @@ def build_state(model: Model, vehicles: Sequence[Vehicle]) -> State:
         position = np.add(vehicle.position, combine(axes, vehicle.body.centre_of_mass))
         assign(state.bodies[index], position=position, orientation=(w, x, y, z), axes=axes, ghost=True)
     assign(state.vehicles["engine"], gear=1, spin=model.vehicles["engine"]["idle"])
+    assign(state.drivers, mark=model.drivers.models["start_mark"], obstacle=np.inf)
     assign(state.wheels, steer_cos=1, last_steer_cos=1)
     state.patches["half_size"] = -1  # covers nothing
     return state
@@ -133,4 +148,11 @@ def build_cache(model: Model, outgrown: Cache | None = None) -> Cache:
         capacity = np.maximum(outgrown.spans["capacity"], 2 * outgrown.spans["count"])
     assign(spans, first=np.cumsum(capacity) - capacity, capacity=capacity, count=STALE)
     points = np.zeros((2 * model.bodies["point_count"].max() + 3, 3))
-    return Cache(spans, table(Triangle, int(capacity.sum())), points, np.zeros((len(model.bodies), 3)))
+    return Cache(
+        spans,
+        table(Triangle, int(capacity.sum())),
+        points,
+        np.zeros((len(model.bodies), 3)),
+        table(Box, 1),
+        table(Triangle, RAY_CAPACITY),
+    )

@@ -62,6 +62,11 @@ class Recording:
         """Of each wheel about its +X, in radians that keep counting."""
         return self.wheel_samples["spin"]
 
+    @property
+    def rays(self) -> Floats:
+        """How far each of the AI's five obstacle rays reached, from left to right; 0 when they are off."""
+        return self.vehicle_samples["rays"]
+
     def wheels_of(self, vehicle: int) -> slice:
         ends = list(itertools.accumulate(self.wheel_counts, initial=0))
         return slice(ends[vehicle], ends[vehicle + 1])

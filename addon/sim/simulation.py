@@ -53,7 +53,7 @@ class Simulation:
         self.vehicles = [vehicle.checked() for vehicle in vehicles]
         self.ground = ground or Ground()
         self.solver = fields.checked(solver or SolverSettings(), "Solver")
-        self.model = build_model(self.vehicles, self.ground.arrays, self.solver, gravity)
+        self.model, self.plans = build_model(self.vehicles, self.ground, self.solver, gravity)
         self.state = build_state(self.model, self.vehicles)
         self._cache = build_cache(self.model)
         self._now: Recording | None = None

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from .bodies.records import CONTACTS_PER_BODY, GROUND
 from .drivetrain.settings import Transmission
-from .drivetrain.shafts import connect
+from .drivetrain.shafts import gearing_of
 from .errors import SkidpadError
 from .ground.world import Ground
 from .records import Floats, assign, row
@@ -59,9 +59,8 @@ def _start_engines(simulation: "Simulation", speeds: Floats) -> None:
     model, state = simulation.model, simulation.state
     for index in np.flatnonzero(model.vehicles["engine"]["point_count"] * speeds):
         vehicle, own = model.vehicles.view(np.recarray)[index], state.vehicles["engine"][index]
-        parts = state.parts.view(np.recarray)
-        connect(vehicle, model.parts.view(np.recarray), parts, model.wheels.view(np.recarray), False)
-        engine, road_spin = vehicle.engine, abs(speeds[index]) * parts[vehicle.first_part].gearing
+        engine = vehicle.engine
+        road_spin = abs(speeds[index]) * gearing_of(model.vehicles, index, model.parts, model.wheels)
         ratios = (
             engine.ratios[: engine.gear_count] if speeds[index] > 0 else [vehicle.controller.reverse_gear]
         )
@@ -69,7 +68,7 @@ def _start_engines(simulation: "Simulation", speeds: Floats) -> None:
         gear = min(int((spins > 0.8 * engine.shift_up).sum()), len(spins) - 1)
         if vehicle.controller.transmission == Transmission.AUTOMATIC:
             own["gear"] = gear + 1 if speeds[index] > 0 else -1
-        own["spin"] = parts[vehicle.first_part].spin = max(spins[gear], engine.idle)
+        own["spin"] = state.parts["spin"][vehicle.first_part] = max(spins[gear], engine.idle)
 
 
 def _inside(label: str, ground_name: str) -> SkidpadError:

@@ -5,6 +5,8 @@ from typing import Any, NamedTuple
 from .bodies.collision import Bodies, collide_bodies, collide_with_ground, keep_contacts, turning_margin
 from .bodies.contacts import prepare_contacts, solve_contacts, warm_start_contacts
 from .bodies.motion import accelerate, move, to_world, update_frame, velocity_at
+from .drivers.following import drive, put_back, report_driver
+from .drivers.obstacles import LOOKS_PER_SECOND, look
 from .drivetrain.shafts import solve_shafts
 from .ground.patches import STALE, covers, fill, place
 from .jit import entry, inlined
@@ -90,6 +92,22 @@ def _find_contacts(model: Model, state: State, cache: Cache, step: float) -> Non
 
 
 @inlined
+def _let_the_ai_drive(model: Model, state: State, cache: Cache, step: float) -> None:
+    for index in range(len(state.vehicles)):
+        if state.vehicles[index].source != ControlSource.AI:
+            continue
+        driver, own = model.drivers.models[index], state.drivers[index]
+        marks = model.drivers.marks[driver.first_mark : driver.end_mark]
+        if (
+            driver.ai.avoid_obstacles
+            and state.clock[0].steps % max(int(1.0 / (LOOKS_PER_SECOND * step)), 1) == 0
+        ):
+            box, found = cache.ray_box[0], cache.ray_triangles
+            look(model.drivers, own, marks, index, model.bodies, state.bodies, model.ground, box, found)
+        drive(model.vehicles[index], state.vehicles[index], driver, own, marks, state.bodies[index], step)
+
+
+@inlined
 def _take_intent(state: State, intents: Table[Intent]) -> None:
     for index in range(len(state.vehicles)):
         if state.vehicles[index].source == ControlSource.KEYS:
@@ -165,6 +183,17 @@ def _move(model: Model, state: State, step: float) -> None:
         cause = recovery_due(vehicle.controller, own, body, step)
         if cause:
             recover(vehicle, own, state.wheels, body, cause)
+        elif state.drivers[index].put_back:
+            driver, memory = model.drivers.models[index], state.drivers[index]
+            put_back(
+                vehicle,
+                own,
+                driver,
+                memory,
+                model.drivers.marks[driver.first_mark + memory.mark],
+                state.wheels,
+                body,
+            )
 
 
 @inlined
@@ -177,6 +206,11 @@ def _record(model: Model, state: State, samples: Samples, sample: int, step: flo
         vehicle, body, record = model.vehicles[index], state.bodies[index], samples.vehicles[sample, index]
         report_pose(vehicle, body, earlier, step, record)
         report_drive(vehicle, state.vehicles[index], state.wheels, body, record.drive)
+        if state.vehicles[index].source == ControlSource.AI:
+            driver = model.drivers.models[index]
+            report_driver(
+                driver, state.drivers[index], model.drivers.marks[driver.first_mark : driver.end_mark], record
+            )
 
 
 @entry
@@ -193,6 +227,7 @@ def advance(model: Model, state: State, cache: Cache, intents: Table[Intent], sa
             if not _gather_patches(model, state, cache, step):
                 return sample
             _find_contacts(model, state, cache, step)
+            _let_the_ai_drive(model, state, cache, step)
             clock.sensed = True
         now: Any = intents[clock.steps - start]
         _take_intent(state, now)

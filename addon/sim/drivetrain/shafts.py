@@ -7,11 +7,14 @@ depends on how stiff the gearing is, so none can explode.
 """
 
 import math
+from typing import Any
+
+import numpy as np
 
 from ..bodies.motion import velocity_at
 from ..bodies.records import Body
 from ..jit import inlined, kernel
-from ..records import Table
+from ..records import Table, table
 from ..vectors import clamp, dot, load
 from ..vehicle.records import VehicleModel, VehicleState, WheelModel, WheelState
 from ..vehicle.spin import grip_impulse, spin_with
@@ -119,3 +122,10 @@ def solve_shafts(
                 part.transfer = clamp(lead / (one.response + other.response), -most, most)
                 one.impulse += part.transfer
                 other.impulse -= part.transfer
+
+
+def gearing_of(vehicles: Any, index: int, models: Any, wheels: Any) -> float:
+    """A vehicle's engine speed over its road speed, at a gearbox ratio of one; 0 with no network."""
+    vehicle, parts = vehicles.view(np.recarray)[index], table(PartState, len(models)).view(np.recarray)
+    connect(vehicle, models.view(np.recarray), parts, wheels.view(np.recarray), False)
+    return float(parts[vehicle.first_part].gearing) if vehicle.part_count else 0.0

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..fields import Vec3
-from ..jit import as_float, as_int, entry, inlined, kernel
+from ..jit import as_float, as_int, inlined, kernel
 from ..records import Slot3, Slot33, Table
 from ..vectors import (
     Mat3,
@@ -169,11 +169,6 @@ def gather(ground: GroundArrays, box: Box, found: Table[Triangle], first: int, e
             for piece in range(node.first, node.first + node.count):
                 cursor = _gather_piece(ground, as_int(piece), box, found, cursor, end)
     return cursor - first
-
-
-@entry
-def gather_box(ground: GroundArrays, boxes: Table[Box], found: Table[Triangle]) -> int:
-    return gather(ground, boxes[0], found, as_int(0), len(found))
 
 
 @kernel

@@ -12,7 +12,8 @@ from .. import fields
 from ..errors import SkidpadError
 from ..records import Floats, assign, concatenated, dtype_of, row, table
 from . import index
-from .query import Box, GroundArrays, Piece, Triangle, gather_box
+from .query import GroundArrays, Piece
+from .rays import cast_rays
 from .settings import Surface
 
 
@@ -81,28 +82,10 @@ class Ground:
         """The nearest triangle along a ray, from either side."""
         start, along = np.asarray(origin, np.float64), np.asarray(direction, np.float64)
         along = along / np.linalg.norm(along)
-        axes = np.linalg.svd(along[None])[2]  # the ray's line and two directions across it
-        box = table(Box, 1)
-        box[0] = (start + along * (distance / 2), axes, (distance / 2 + 1e-6, 1e-6, 1e-6))
-        found = table(Triangle, 16)
-        while (count := gather_box(self.arrays, box, found)) > len(found):
-            found = table(Triangle, count)
-        near = found[:count]
-        # Seen along the ray, it is inside a triangle when all three corners wind the same way round it.
-        x, y = ((np.stack([near["a"], near["b"], near["c"]]) - start) @ axes[1:].T).transpose(2, 0, 1)
-        areas = x * y[[1, 2, 0]] - y * x[[1, 2, 0]]
-        facing = near["normal"] @ along
-        inside = (np.abs(facing) > 1e-9) & (areas * areas.sum(axis=0) >= -1e-9 * areas.sum(axis=0) ** 2).all(
-            axis=0
-        )
-        near = near[inside]
-        distances = ((near["a"] - start) * near["normal"]).sum(axis=1) / facing[inside]
-        distances[distances < 0] = np.inf
-        if not len(near) or distances.min() > distance:
+        hit = cast_rays(self.arrays, np.array([[*start, *along, distance, 0.0]]))[0]
+        if np.isinf(hit[0]):
             return None
-        best = distances.argmin()
-        reach = float(distances[best])
-        return Hit(reach, start + along * reach, near["normal"][best], self.name_of(near["piece"][best]))
+        return Hit(float(hit[0]), start + along * hit[0], hit[1:4], self.name_of(int(hit[5])))
 
     def _surfaces(self, pieces: Any) -> tuple[Any, NDArray[np.float32]]:
         surfaces: list[tuple[Any, ...]] = []

@@ -101,7 +101,7 @@ def fill_vehicle(vehicle: Vehicle, parts: list[ShaftPart], record: Any) -> None:
         origin=np.negative(vehicle.body.centre_of_mass),
         wheel_count=len(vehicle.wheels),
         part_count=len(parts),
-        wheelbase=_turn_centre(hubs, steered)[1],
+        wheelbase=turn_centre(hubs, steered)[1],
         standing_height=vehicle.body.centre_of_mass[2] - min(w.hub[2] - w.radius for w in vehicle.wheels),
         drag=pressure * vehicle.body.drag_area,
         downforce=pressure * vehicle.body.downforce_area,
@@ -163,7 +163,7 @@ def _preloads(hubs: Floats, spring_rates: Floats, weight: float) -> Floats:
     return np.asarray(weight * loads / loads.sum())
 
 
-def _turn_centre(hubs: Floats, steered: Any) -> tuple[float, float]:
+def turn_centre(hubs: Floats, steered: Any) -> tuple[float, float]:
     """How far ahead the turn centre is, and how far from there the farthest steered axle."""
     ahead = -hubs[:, 1]
     centre = ahead[~steered].mean() if not steered.all() else (ahead.min() + ahead.max()) / 2
@@ -178,7 +178,7 @@ def _steering(hubs: Floats, steered: Any, shares: Floats) -> tuple[Floats, Float
     the right, needs tan(angle) = l k / (1 + x k). The steering angle is that of the farthest axle.
     """
     ahead, left = -hubs[:, 1], hubs[:, 0] - (hubs[:, 0].min() + hubs[:, 0].max()) / 2
-    centre, longest = _turn_centre(hubs, steered)
+    centre, longest = turn_centre(hubs, steered)
     if longest < 1e-6:
         return steered * shares, np.zeros(len(hubs))
     gains = steered * shares * (ahead - centre) / longest

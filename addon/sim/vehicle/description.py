@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import fields
+from ..drivers.settings import AiSettings, Route
 from ..drivetrain import network
 from ..errors import SkidpadError
 from ..fields import Vec3
@@ -47,6 +48,8 @@ class Vehicle:
     orientation: tuple[float, float, float, float] = (1.0, 0.0, 0.0, 0.0)  # quaternion, w first
     name: str = "Vehicle"
     arcade: ArcadeSettings = field(default_factory=ArcadeSettings)
+    ai: AiSettings = field(default_factory=AiSettings)
+    route: Route | None = None
 
     def resized(self, factor: float) -> "Vehicle":
         """The same vehicle, `factor` times larger about its origin."""
@@ -80,6 +83,7 @@ class Vehicle:
             axles=[self._checked_axle(index) for index in range(len(self.axles))],
             body=fields.checked(self.body, self.name),
             controller=controller,
+            ai=fields.checked(self.ai, self.name),
             arcade=fields.checked(self.arcade, self.name),
             start=fields.checked(self.start, self.name),
             hull=hull,

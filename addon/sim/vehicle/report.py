@@ -5,6 +5,7 @@ from typing import Any
 
 from ..bodies.motion import pose_after
 from ..bodies.records import Body
+from ..drivers.records import Rays
 from ..fields import RPM_PER_RADIAN
 from ..jit import kernel
 from ..records import Slot3, Slot4, Table
@@ -22,6 +23,7 @@ class VehicleSample:
     position: Slot3
     orientation: Slot4
     drive: DriveState
+    rays: Rays
 
 
 class WheelSample:

@@ -35,6 +35,7 @@ class WheelGroup(Choice):
 
 class ControlSource(Choice):
     KEYS = 0, "The intent fields and their keyframes drive"
+    AI = 1, "The AI driver follows a path"
     SCRIPT = 3, "Python code sets the intent"
 
 

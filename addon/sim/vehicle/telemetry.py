@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ..fields import ANGLE, NEWTONS, RPM, SPEED, TORQUE, Choice, Vec3, field
+from ..fields import ANGLE, METRES, NEWTONS, RPM, SPEED, TORQUE, Choice, Vec3, field
 from .settings import ControlSource, Intent
 
 
@@ -17,6 +17,7 @@ class RecoverCause(Choice):
     CONTROL = 1
     CALL = 2
     OVERTURNED = 3
+    LEFT_ROAD = 4
 
 
 @dataclass
@@ -44,6 +45,11 @@ class DriveState(Intent):
     engine_torque: float = field(0.0, "What the engine makes, before its friction", TORQUE)
     shifting: bool = field(False, "Between two gears")
     stalled: bool = field(False, "The engine has stalled")
+    path_distance: float = field(0.0, "How far along its planned line the AI is", METRES)
+    path_error: float = field(0.0, "How far to the right of that line it is", METRES)
+    target_speed: float = field(0.0, "The speed that the AI aims for", SPEED)
+    look_ahead: float = field(0.0, "Distance over which the AI steers back to its line", METRES)
+    waypoint: int = field(0, "The control point or waypoint that the AI heads for")
 
 
 @dataclass

@@ -1,0 +1,57 @@
+"""Gives each vehicle that the AI drives its plan."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..drivetrain.shafts import gearing_of
+from ..errors import SkidpadError
+from ..ground.world import Ground
+from ..records import Table, assign, concatenated, table
+from ..vectors import axes_of
+from ..vehicle.description import Vehicle
+from ..vehicle.settings import ControlSource
+from .ability import fill_driver
+from .plan import Plan, plan_marks, starting_mark
+from .records import DriverModel, Mark
+from .speeds import limit_speeds
+
+
+class Drivers(NamedTuple):
+    models: Table[DriverModel]  # one for each vehicle
+    marks: Table[Mark]
+    seen: NDArray[np.bool_]
+
+
+def build_drivers(
+    vehicles: Sequence[Vehicle], models: Any, wheels: Any, parts: Any, ground: Ground, gravity: float
+) -> tuple[Drivers, dict[int, Plan]]:
+    """The drivers' arrays, and the plan of each vehicle that has one."""
+    drivers, plans = table(DriverModel, len(vehicles)), {}
+    rings, seen = [table(Mark, 0)], [np.zeros(0, bool)]
+    for index, vehicle in enumerate(vehicles):
+        if vehicle.controller.control_source != ControlSource.AI:
+            continue
+        if vehicle.route is None:
+            raise SkidpadError(f"{vehicle.name} is driven by the AI, but has no path and no waypoints")
+        model, driver = models[index], drivers[index]
+        own = wheels[model["first_wheel"] :][: model["wheel_count"]]
+        fill_driver(vehicle, model, own, gearing_of(models, index, parts, wheels), max(gravity, 1e-3), driver)
+        marks, plan = plan_marks(vehicle, driver, ground.arrays)
+        w, x, y, z = np.divide(vehicle.orientation, np.linalg.norm(vehicle.orientation))
+        start = starting_mark(
+            marks, np.array(vehicle.position), -np.array(axes_of((w, x, y, z))[1]), driver["length"]
+        )
+        limit_speeds(drivers, index, marks, start, float(vehicle.start.start_speed))
+        plan.speeds, plans[index] = np.sqrt(marks["expected"]), plan
+
+        first = sum(map(len, rings))
+        assign(driver, first_mark=first, end_mark=first + len(marks), start_mark=start, first_seen=-1)
+        rings.append(marks)
+        if vehicle.ai.avoid_obstacles and vehicle.route.obstacles is not None:
+            names = [*map(ground.name_of, range(len(ground.placements))), *(other.name for other in vehicles)]
+            driver["first_seen"] = sum(map(len, seen))
+            seen.append(np.array([name in vehicle.route.obstacles for name in names]))
+    return Drivers(drivers, concatenated(rings), np.concatenate(seen)), plans

@@ -1,0 +1,165 @@
+"""Lays a vehicle's line on the ground as a ring of marks, with a speed for each."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..ground.query import GroundArrays
+from ..ground.rays import drop_points
+from ..polylines import curvatures, lefts, lengths, padded, smoothed
+from ..records import Floats, assign, concatenated, table
+from ..vehicle.description import Vehicle
+from ..vehicle.settings import Handling
+from .ability import size_of
+from .line import Line, TightBend, plan_line
+from .records import NO_STOP, Mark
+from .settings import CueKind, EndMode
+
+TIGHT_RADIUS = 10.0  # m; Corner Speed holds below it, and rises with the radius above it
+TURN_ROUND_WAIT = 0.3  # s
+
+
+@dataclass(eq=False)
+class Plan:
+    """What the driver means to do. Arrays have one row for each mark, in the order that they are driven."""
+
+    points: Floats  # on the ground, in world metres
+    speeds: Floats
+    distances: Floats  # as in `DriveState.path_distance`
+    closed: bool
+    tight_bends: list[TightBend]  # those of the path that are tighter than the vehicle can turn
+    turning_radius: float
+
+
+def line_of(vehicle: Vehicle) -> Line:
+    """The line that a vehicle with a route will drive; its first point is where to start it."""
+    assert vehicle.route is not None
+    loop = vehicle.ai.end_mode == EndMode.LOOP
+    return plan_line(vehicle.route, vehicle.ai, size_of(vehicle), loop, vehicle.name)
+
+
+def _trailed(curvature: Floats, lead: float, spacing: float, closed: bool) -> Floats:
+    """Solves turning + lead * d(turning)/ds = curvature, which is how an axle follows a point ahead of it."""
+    reach = int(6 * abs(lead) / spacing) + 1
+    weights = np.diff(-np.exp(-np.maximum(np.arange(reach + 2) - 0.5, 0) * spacing / max(abs(lead), 1e-9)))
+    kernel = np.concatenate([np.zeros(reach), weights / weights.sum()])[:: 1 if lead > 0 else -1]
+    return np.convolve(np.pad(curvature, reach, "wrap" if closed else "edge"), kernel, "valid")
+
+
+def _leg(line: Line, on_ground: Floats, way: float, lead: float) -> Any:
+    """Marks along a line. `on_ground` has each point's height, the ground's normal, and its grip."""
+    closed, marks = line.closed, table(Mark, len(line.points))
+    points = np.column_stack([line.points[:, :2], on_ground[:, 0]])
+    steps = np.diff(padded(points, 1, closed), axis=0)[1:]
+    length = np.maximum(lengths(steps[:, :2]), 1e-9)
+    spacing, left = float(length.mean()), lefts(points, closed)
+    normal = smoothed(on_ground[:, 1:4], 2.0, closed)
+    normal /= lengths(normal)[:, None]
+    # The suspension soaks up whatever is shorter than the vehicle.
+    heights = padded(smoothed(points[:, 2], 3.0, closed), 1, closed)
+    climb = (heights[2:] - heights[:-2]) / (2 * spacing)
+    curvature = smoothed(curvatures(points, closed), 1.0, closed)
+    assign(
+        marks,
+        position=points,
+        normal=normal,
+        grip=on_ground[:, 4],
+        tangent=steps * (1, 1, 0) / length[:, None],
+        length=length,
+        control=line.control,
+        way=way,
+        off_road=line.off_road,
+        curvature=curvature,
+        turning=_trailed(curvature, way * lead, spacing, closed),
+        crest=-np.diff(heights, 2) / spacing**2 / (1 + climb**2) ** 1.5,
+        slope=climb / np.hypot(1, climb),
+        bank=-(normal[:, :2] * left).sum(axis=1),
+        wait=NO_STOP,
+    )
+    return marks
+
+
+def _limit_by_bends(vehicle: Vehicle, driver: Any, marks: Any) -> None:
+    """Sets each mark's own speed limit, from the grip, the ground's shape, the caps and the cues."""
+    ai, gravity = vehicle.ai, driver["gravity"]
+    bend = np.maximum(np.abs(marks["curvature"]), 1e-9)
+    into = -np.sign(marks["curvature"]) * marks["bank"]  # positive where the bank helps
+    friction = np.minimum(driver["cornering"] * marks["grip"], driver["tipping"])
+    # v² bend - g into <= friction (g upright + v² (bend into - crest + downforce))
+    held = gravity * np.maximum(friction * marks["normal"][:, 2] + into, 0.3 * friction)
+    pressed = bend * into + driver["downforce"] - np.maximum(marks["crest"], 0) * ai.slow_for_crests
+    limit = held / np.maximum(bend - friction * pressed, 1e-9)
+    if ai.slow_for_crests:
+        weightless = gravity / np.maximum(marks["crest"] - driver["downforce"], 1e-9)
+        limit = np.minimum(limit, (0.35 + 0.45 * ai.pace) * weightless)
+        # Crests alone never bring it below a walk, or it could not cross a kerb.
+        limit = np.maximum(limit, np.minimum(held / bend, 0.4 * gravity * driver["length"]))
+
+    cap = np.full(len(marks), ai.max_speed)
+    for cue in sorted(ai.cues, key=lambda cue: cue.point):
+        if cue.kind == CueKind.SPEED:
+            cap[marks["control"] >= cue.point - 1e-6] = cue.speed
+        else:
+            nearest = np.abs(marks["control"] - cue.point).argmin()
+            marks["wait"][nearest] = max(marks["wait"][nearest], 0) + cue.wait
+    cap = np.minimum(cap, ai.corner_speed * np.maximum(1 / (bend * TIGHT_RADIUS), 1))
+    marks["arrive"] = marks["leave"] = np.minimum(
+        limit, np.minimum(cap, _steerable(vehicle, driver, bend)) ** 2
+    )
+
+
+def _steerable(vehicle: Vehicle, driver: Any, bend: Floats) -> Any:
+    """The speed above which the narrowing lock is too little for each bend, with some to spare."""
+    controller, tightest = vehicle.controller, 1 / size_of(vehicle).turning_radius
+    if controller.handling == Handling.ARCADE:
+        arcade = vehicle.arcade
+        spare = 1 - 1.25 * bend * arcade.max_speed / max(arcade.steer_rate, 1e-9)
+        return np.maximum(
+            arcade.max_speed * spare / max(arcade.steer_speed_falloff, 1e-9), 0.12 * arcade.max_speed
+        )
+    widest = controller.max_steer_angle
+    needed = 1.1 * np.arctan(bend / tightest * np.tan(widest)) + 0.25 * driver["peak_side_slip"]
+    narrowing = (widest - needed) / max(widest - controller.steer_at_top_speed, 1e-9)
+    span = (controller.narrow_lock_speed or controller.top_speed) - controller.full_lock_speed
+    walk = 0.5 * np.sqrt(driver["gravity"] * driver["length"])
+    return np.where(narrowing >= 1, np.inf, np.maximum(controller.full_lock_speed + narrowing * span, walk))
+
+
+def plan_marks(vehicle: Vehicle, driver: Any, ground: GroundArrays) -> tuple[Any, Plan]:
+    """The ring of marks, before braking is planned, and the plan without its speeds."""
+    line, mode = line_of(vehicle), vehicle.ai.end_mode
+    looping = line.closed and mode in (EndMode.AUTO, EndMode.LOOP)
+    if line.closed and not looping:
+        ends = [np.concatenate([values, values[:1]]) for values in (line.points, line.off_road, line.control)]
+        ends[2][-1] = np.floor(line.control[-1]) + 1
+        line = line._replace(points=ends[0], closed=False, off_road=ends[1], control=ends[2])
+    on_ground, way = drop_points(ground, line.points), -1.0 if vehicle.ai.backward else 1.0
+    legs = [_leg(line, on_ground, way, driver["lead"])]
+    if mode == EndMode.REVERSE:
+        back = line._replace(
+            points=line.points[::-1], off_road=line.off_road[::-1], control=line.control[::-1]
+        )
+        legs.append(_leg(back, on_ground[::-1], -way, driver["lead"]))
+    for leg in legs:
+        _limit_by_bends(vehicle, driver, leg)
+        if not looping:
+            leg["wait"][-1] = max(leg["wait"][-1], TURN_ROUND_WAIT) if mode == EndMode.REVERSE else np.inf
+    marks = concatenated(legs)
+    if not looping:
+        marks["length"][len(legs[0]) - 1 :: len(legs[0])] = 0
+    marks["distance"] = np.cumsum(marks["length"]) - marks["length"]
+    radius = size_of(vehicle).turning_radius
+    return marks, Plan(marks["position"], np.zeros(0), marks["distance"], looping, line.tight_bends, radius)
+
+
+def starting_mark(marks: Any, position: Floats, nose: Floats, length: float) -> int:
+    """The nearest mark that leads the way the vehicle faces. Of two as good, the earlier."""
+    first_leg = marks[: int(np.argmax(marks["length"] == 0)) or len(marks)]
+    facing = first_leg["way"] * (first_leg["tangent"] @ nose)
+    apart = lengths((first_leg["position"] - position) * (1, 1, 0.5)) + length * (1 - facing)
+    if len(first_leg) < len(marks):
+        apart += (
+            2 * length * np.linspace(0, 1, len(apart))
+        )  # a lap that ends where it starts is still to be driven
+    return int(apart.argmin())

@@ -1,0 +1,81 @@
+"""The AI driver's constants and state. Curvatures are as seen from above, positive to the left."""
+
+from typing import Annotated
+
+from ..records import Floats, Slot3
+from .settings import AiSettings
+
+RAY_ANGLES = (-16.0, -6.0, 0.0, 6.0, 16.0)  # degrees to the right of the nose
+PULL_SAMPLES = 64
+NO_STOP = -1.0
+Rays = Annotated[Floats, ("f8", (len(RAY_ANGLES),))]
+
+
+class Mark:
+    """A point of the planned line, and the stretch from it to the next."""
+
+    position: Slot3  # on the ground
+    normal: Slot3  # of the ground
+    grip: float
+    tangent: Slot3  # level, unit
+    length: float  # level distance to the next
+    distance: float  # from the start of the plan
+    control: float
+    way: float  # 1 nose first, -1 backing
+    off_road: float  # the vehicle has left the road when it is this far from the line
+    curvature: float
+    turning: float  # the curvature that the steering must give; the fixed axles trail the line
+    crest: float  # vertical curvature, positive on a crest
+    slope: float  # sine of the climb
+    bank: float  # sine of the tilt, positive with the left edge up
+    wait: float  # s to stand here, or NO_STOP
+    arrive: float  # squared speeds: the most on reaching this mark,
+    leave: float  # the most on leaving it,
+    expected: float  # and what the vehicle will reach
+
+
+class DriverModel:
+    ai: AiSettings
+    first_mark: int
+    end_mark: int
+    start_mark: int
+    first_seen: int  # in the flags of what its rays see: each piece of ground, then each body; -1 for all
+    guide: Slot3  # the point that follows the line, in the body's space
+    lead: float  # how far that is ahead of the turn centre
+    length: float  # from the first axle to the last
+    half_width: float
+    nose: float  # how far ahead of the guide the rays start, and how high
+    eye_height: float
+    gravity: float
+    # What it allows itself, as accelerations over gravity on a surface of grip 1.
+    cornering: float
+    tipping: float
+    traction: float
+    stopping: float
+    side_friction: float  # of the steered tyres
+    peak_side_slip: float
+    most_throttle: float
+    most_brake: float
+    # What the vehicle has, as accelerations.
+    pull: Annotated[Floats, ("f8", (2, PULL_SAMPLES))]  # full throttle by speed: forward, then reverse
+    pull_step: Annotated[Floats, ("f8", (2,))]  # m/s between those samples
+    brakes: float
+    hardest_stop: float
+    rolling: float
+    drag: float
+    downforce: float
+
+
+class DriverState:
+    mark: int  # counted from the driver's first
+    along: float  # m past that mark
+    error: float  # m to the right of the line
+    correction: float  # curvature that steers it back
+    look_ahead: float
+    target_speed: float
+    waited: float
+    urge: float  # s for which it has been held up
+    lost_time: float
+    put_back: bool
+    rays: Rays  # distance to what each ray found; the ray's length when clear
+    obstacle: float  # the nearest of those that is in the way

@@ -1,0 +1,65 @@
+"""How fast the driver may go: the grip that a bend leaves, and the passes that brake for it in time."""
+
+import math
+
+from ..jit import entry, kernel
+from ..records import Table
+from ..vectors import clamp
+from .records import NO_STOP, PULL_SAMPLES, DriverModel, Mark
+
+LEAST_SHARE = (
+    0.12  # of the forward grip is still used at the limit of cornering, or it could not hold its speed
+)
+
+
+@kernel
+def pull_at(driver: DriverModel, way: float, speed: float) -> float:
+    """The acceleration that full throttle gives."""
+    table = 0 if way > 0.0 else 1
+    place = clamp(speed / driver.pull_step[table], 0.0, PULL_SAMPLES - 1.000001)
+    index = int(place)
+    return float(
+        driver.pull[table, index]
+        + (place - index) * (driver.pull[table, index + 1] - driver.pull[table, index])
+    )
+
+
+@kernel
+def resistance(driver: DriverModel, mark: Mark, squared_speed: float) -> float:
+    return driver.gravity * mark.slope + driver.rolling + driver.drag * squared_speed
+
+
+@kernel
+def spare_grip(driver: DriverModel, mark: Mark, squared_speed: float, curvature: float) -> float:
+    """Load times surface grip, as an acceleration, times the share of it that cornering leaves."""
+    load = driver.gravity * mark.normal[2] + squared_speed * (
+        driver.downforce - mark.crest - curvature * mark.bank
+    )
+    load = max(load, 0.2 * driver.gravity)
+    sideways = abs(squared_speed * curvature + driver.gravity * mark.bank)
+    used = min(sideways / (load * min(driver.cornering * mark.grip, driver.tipping) + 1e-9), 1.0)
+    return load * mark.grip * max(math.sqrt(1.0 - used * used), LEAST_SHARE)
+
+
+@entry
+def limit_speeds(
+    drivers: Table[DriverModel], index: int, marks: Table[Mark], start: int, start_speed: float
+) -> None:
+    """Lowers each mark's speed to one that it can brake from, then finds the speed that it will reach.
+
+    The marks form a ring. Two laps of it settle what one end passes to the other.
+    """
+    driver, count = drivers[index], len(marks)
+    for turn in range(2 * count - 1, -1, -1):
+        mark, after = marks[turn % count], marks[(turn + 1) % count]
+        grip = driver.stopping * spare_grip(driver, mark, after.arrive, mark.curvature)
+        slowing = min(grip, 0.9 * driver.most_brake * driver.brakes) + resistance(driver, mark, after.arrive)
+        mark.leave = min(mark.leave, after.arrive + 2.0 * mark.length * max(slowing, 0.02 * driver.gravity))
+        mark.arrive = mark.leave if mark.wait == NO_STOP else 0.0
+    reached = start_speed * start_speed
+    for turn in range(start, start + count):
+        mark = marks[turn % count]
+        mark.expected = reached = min(reached, mark.arrive)
+        grip = driver.traction * spare_grip(driver, mark, reached, mark.curvature)
+        pull = min(grip, driver.most_throttle * pull_at(driver, mark.way, math.sqrt(reached)))
+        reached = max(reached + 2.0 * mark.length * (pull - resistance(driver, mark, reached)), 0.0)
