@@ -9,7 +9,7 @@ from roads import curve_object, heights_under, hills, road_of, vertices_of
 from skidpad import api, sim
 from skidpad.geometry.tracks.centreline import curvatures
 from skidpad.geometry.tracks.layouts import Layout
-from skidpad.scene.tracks import following
+from skidpad.scene.tracks import following, making
 
 STRAIGHT = [(0, 20, 0), (0, -40, 0), (0, -100, 0)]
 WINDING = [(-80, -60, 0), (-10, -70, 2), (60, -30, 5), (50, 50, 1), (-20, 20, 0), (-70, 60, 3)]
@@ -105,6 +105,32 @@ def test_moving_a_track_or_reading_it_does_not_write_it_again():
     curve.location.x = 40
     assert_path_is_on_the_ground(curve)
     assert "Mine" in road_of(curve).data.attributes
+
+
+@pytest.mark.parametrize("applied", ["before", "after"])
+def test_scaling_a_curve_and_applying_that_leaves_the_width(applied):
+    bpy.ops.curve.primitive_bezier_circle_add()
+    curve = bpy.context.object
+    curve.scale, curve.data.use_path = (60, 40, 50), True
+    if applied == "before":
+        bpy.ops.object.transform_apply()
+    bpy.ops.skidpad.make_track()
+    bpy.ops.object.transform_apply()
+    path = assert_path_is_on_the_ground(curve)
+    assert path.width == pytest.approx(10) and path.points[:, 0].max() == pytest.approx(60, abs=0.2)
+    curve.data.splines[0].bezier_points[0].radius *= 2
+    assert api.track_path(curve).width[0] == pytest.approx(20)
+
+
+def test_a_long_file_becomes_the_same_curve_in_bezier_form(tmp_path, monkeypatch):
+    (tmp_path / "a.csv").write_text("x,y,z,width\n0,0,0,6\n90,0,2,8\n120,70,5,12\n260,90,1,9\n")
+    short = api.track_path(api.import_track(tmp_path / "a.csv"))
+    monkeypatch.setattr(making, "_MOST_NURBS_POINTS", 10)
+    long = api.track_path(api.import_track(tmp_path / "a.csv"))
+    assert bpy.context.object.data.splines[0].type == "BEZIER" and not long.closed
+    assert long.points == pytest.approx(short.points, abs=0.01)
+    assert long.width == pytest.approx(short.width, abs=0.02)
+    assert (*long.points[-1], long.width[-1]) == pytest.approx((260, 90, 1.02, 9), abs=0.02)
 
 
 def test_a_draped_road_clears_its_terrain_and_follows_it():

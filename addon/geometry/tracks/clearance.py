@@ -20,6 +20,7 @@ _EVERY = 4  # the samples that stand for a stretch
 _PAIRS_AT_ONCE = 200_000
 _MAX_PAIRS = 100_000_000
 _MAX_LAYERS = 5
+_AHEAD, _BEHIND, _END = range(3)  # what the inside of a bend runs into
 SIDES = np.array([[1.0], [-1.0]])  # left, right
 
 
@@ -30,7 +31,8 @@ class Clearance:
     room: np.ndarray  # (2, n) m that verges, kerbs and barriers may take
     unfolded: np.ndarray  # (2, n) m that the road itself may take
     crossed: np.ndarray  # (n,) whether other road covers its middle
-    layer: np.ndarray  # (n,) how many earlier stretches it shares ground with
+    bridge: np.ndarray  # (n,) whether other road passes beneath it or close by, with headroom
+    layer: np.ndarray  # (n,) how many earlier stretches it has to pass under
 
 
 @dataclass
@@ -41,15 +43,17 @@ class _Samples:
     half: np.ndarray
     along: np.ndarray  # m, with roads so far apart that none is local to another
     lap: np.ndarray  # m round a closed road; infinite for an open one
+    end: np.ndarray  # 1 near the two ends of an open road
 
 
 def _samples(lines: list[Centreline], chosen: list[np.ndarray]) -> _Samples:
     columns = [
         [
-            *line.points[rows].T,
-            line.widths[rows] / 2 * np.cos(line.bank[rows]),
+            *line.points.take(rows, axis=0, mode="wrap").T,
+            line.widths.take(rows, mode="wrap") / 2 * np.cos(line.bank.take(rows, mode="wrap")),
             rows * STEP + 1e6 * number,
             np.full(len(rows), len(line.points) * STEP if line.closed else np.inf),
+            (np.minimum(rows, len(line.points) - rows) < 2 * _EVERY) & (not line.closed),
         ]
         for number, (line, rows) in enumerate(zip(lines, chosen, strict=True))
     ]
@@ -86,7 +90,7 @@ def _lower(least: np.ndarray, row: np.ndarray, values: np.ndarray) -> None:
 
 def _until_next_row(line: Centreline, rows: np.ndarray, left: np.ndarray) -> np.ndarray:
     """(2, n) how far each row's normal goes before it crosses that of a neighbour."""
-    steps = np.diff(line.points[rows, :2], axis=0)
+    steps = np.diff(line.points[rows % len(line.points), :2], axis=0)
     turn = left[:-1, 0] * left[1:, 1] - left[:-1, 1] * left[1:, 0]
     until = np.full((2, len(rows)), np.inf)
     for own, other in ((slice(-1), left[1:]), (slice(1, None), left[:-1])):
@@ -104,43 +108,57 @@ def clearances(lines: list[Centreline], chosen: list[np.ndarray], beside: float)
     others = _samples(
         lines, [np.append(np.arange(0, len(ln.points) - 1, _EVERY), len(ln.points) - 1) for ln in lines]
     )
-    normals = [lefts(line.points, line.closed)[some] for line, some in zip(lines, chosen, strict=True)]
+    normals = [
+        lefts(line.points, line.closed)[some % len(line.points)]
+        for line, some in zip(lines, chosen, strict=True)
+    ]
     left_x, left_y = np.concatenate(normals).T
     unfolded = np.concatenate(
         [_until_next_row(*each) for each in zip(lines, chosen, normals, strict=True)], 1
     )
-    room, crossed = unfolded.copy(), np.zeros(len(rows.x), bool)
-    beneath = []
+    room, (crossed, bridge) = unfolded.copy(), np.zeros((2, len(rows.x)), bool)
+    beneath, folds = [], np.full((2, 3, len(rows.x)), np.inf)
     for pairs in _near_pairs(rows, others, 2 * (others.half.max() + beside)):
         row, other = pairs
         x, y = others.x[other] - rows.x[row], others.y[other] - rows.y[row]
         squared, both = x * x + y * y, rows.half[row] + others.half[other]
-        kept = (squared < (both + 2 * beside) ** 2) & (np.abs(others.z[other] - rows.z[row]) < HEADROOM)
+        near, above = squared < (both + 2 * beside) ** 2, rows.z[row] - others.z[other]
+        bridge[row[(squared < (both + beside) ** 2) & (above >= HEADROOM)]] = True
+        kept = near & (np.abs(above) < HEADROOM)
         row, other, x, y, squared, both = (part[kept] for part in (row, other, x, y, squared, both))
         chord, ahead = np.sqrt(squared), others.along[other] - rows.along[row]
         arc = np.minimum(np.abs(ahead), np.abs(rows.lap[row] - np.abs(ahead)))
+        behind = (ahead < 0) == (arc == np.abs(ahead))
         local = arc < 1.6 * both + 2
         # A road that widens is not in its own way, so widths count only once it has turned.
-        extra = (others.half[other] - rows.half[row]) * (~local * (2 * (arc - chord) / both).clip(0, 1))
+        extra = (others.half[other] - rows.half[row]) * (2 * (arc - chord) / both - 0.1).clip(0, 1)
         sideways = x * left_x[row] + y * left_y[row]
         for side, sign in enumerate((1, -1)):
             closing = 2 * (sign * sideways + extra)
             until = np.where(closing > 1e-6, (squared - extra**2) / np.maximum(closing, 1e-6), np.inf)
             until[chord < extra] = 0
             _lower(room[side], row, until.clip(0))
-            _lower(unfolded[side], row, np.where(local, until, np.inf))
+            folding = np.flatnonzero(local & (until < rows.half[row] + 0.3))
+            cause = np.where(others.end[other[folding]], _END, behind[folding])
+            np.minimum.at(folds[side], (cause, row[folding]), until[folding])
         crossed[row[~local & (chord < others.half[other] + 1.5)]] = True
         under = ~local & (ahead < 0) & (chord < both + 1.5)
         beneath.append((row[under], other[under]))
 
+    # Past an open end there is no road to give way to.
+    fold = folds[:, :_END].min(axis=1)
+    unfolded = np.where(fold < folds[:, _END], np.minimum(unfolded, fold), unfolded)
+    # The two halves of a tight bend meet on its inside, and overlap there by a sliver.
+    tucked = 0.5 * (folds[:, _BEHIND] < folds[:, _AHEAD]).any(axis=0)
     row, earlier = np.concatenate(beneath, axis=1)
-    # The last row of a loop is its first again, and so out of order.
-    earlier = np.searchsorted(np.maximum.accumulate(rows.along), others.along[earlier], side="right") - 1
+    earlier = np.searchsorted(rows.along, others.along[earlier], side="right") - 1
     depth = np.zeros(len(rows.x))
     for _ in range(_MAX_LAYERS):
         _lower(depth, row, depth[earlier] - 1)
     cuts = np.cumsum([len(some) for some in chosen])[:-1]
     return [
         Clearance(*parts)
-        for parts in zip(*(np.split(a, cuts, -1) for a in (room, unfolded, crossed, -depth)), strict=True)
+        for parts in zip(
+            *(np.split(a, cuts, -1) for a in (room, unfolded, crossed, bridge, tucked - depth)), strict=True
+        )
     ]

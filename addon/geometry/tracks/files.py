@@ -96,7 +96,9 @@ def _ends_at_its_start(points: np.ndarray) -> bool:
         return False
     # The two ends of a hairpin or a horseshoe are close too, but neither points at the other.
     ways = np.array([points[1, :2] - points[0, :2], points[-1, :2] - points[-2, :2]])
-    return bool(lengths(gap) < 5 or (ways @ gap / lengths(ways)).sum() > 0.2 * lengths(gap))
+    like_a_step = 0.5 * np.median(steps) < lengths(gap) < 1.5 * steps.max()
+    aim = (ways @ gap / lengths(ways)).sum()
+    return bool(lengths(gap) < 5 or aim > (-0.2 if like_a_step else 0.2) * lengths(gap))
 
 
 def _with_long_steps_split(rows: np.ndarray, closed: bool) -> np.ndarray:
@@ -129,6 +131,10 @@ def _rows(columns: dict[str, np.ndarray]) -> np.ndarray:
 
 def _shaped(columns: dict[str, np.ndarray], closed: bool | None) -> Centreline:
     rows = _rows(columns)
+    if "longitude" not in columns and np.ptp(rows[:, 2]) > max(
+        3 * np.ptp(rows[:, 1]), np.ptp(rows[:, 0]) / 3
+    ):
+        raise SkidpadError("its z varies far more than its y; if y is the height, swap their names")
     if (size := np.ptp(rows[:, :2], axis=0).max()) < _SHORTEST:
         raise SkidpadError(
             f"it is only {size:.2g} m across; if its numbers are degrees, name the columns lat and lon"

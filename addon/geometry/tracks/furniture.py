@@ -13,9 +13,7 @@ _UP = np.array([0.0, 0.0, 1.0])
 # Metres out from the face and up from the verge, from the front over the top to the back.
 _PROFILES = {
     Barriers.WALL: np.array([(0, -0.15), (0.08, 1), (0.4, 1), (0.48, -0.15)]),
-    Barriers.GUARD_RAIL: np.array(
-        [(0.07, 0.18), (0, 0.33), (0.07, 0.5), (0, 0.68), (0.07, 0.84), (0.07, 0.18)]
-    ),
+    Barriers.GUARD_RAIL: np.array([(0.07, 0.18), (0, 0.33), (0.07, 0.5), (0, 0.68), (0.07, 0.84)]),
 }
 # Radius and height, from the bottom.
 _POST = np.array([(0.08, -0.3), (0.08, 0.8)])

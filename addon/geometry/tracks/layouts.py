@@ -53,7 +53,9 @@ def _level(x: np.ndarray, y: np.ndarray, z: np.ndarray | float = 0.0) -> np.ndar
 
 
 def _oval(_seed: int) -> Plan:
-    settings = RoadSettings(width=14, markings=Markings.CIRCUIT, kerbs=False, barriers=Barriers.WALL)
+    settings = RoadSettings(
+        width=14, markings=Markings.CIRCUIT, kerbs=False, barriers=Barriers.WALL, embankment=True
+    )
     angles = np.linspace(0, np.pi, 60)
     turn = _level(55 - 55 * np.cos(angles), -70 - 55 * np.sin(angles))
     line = splines.polyline(np.concatenate([[(0, 0, 0)], turn, (110, 0, 0) - turn]), True, 1)
@@ -104,9 +106,14 @@ def _skid_pad(_seed: int) -> Plan:
 def _slalom(_seed: int) -> Plan:
     weave = np.concatenate([[0] * 4, 5.5 * (-1.0) ** np.arange(9), [0] * 4])
     settings = RoadSettings(
-        width=5, markings=Markings.NONE, kerbs=False, cones=True, verge_width=5,
-        verge_surface=Paving.TARMAC, barriers=Barriers.NONE,
-    )  # fmt: skip
+        width=5,
+        markings=Markings.CIRCUIT,
+        kerbs=False,
+        cones=True,
+        verge_width=5,
+        verge_surface=Paving.TARMAC,
+        barriers=Barriers.NONE,
+    )
     return Plan(_level(weave, -20.0 * np.arange(len(weave))), False, settings)
 
 
@@ -115,7 +122,12 @@ def _jump(_seed: int) -> Plan:
     along = [0, 30, 60, 85, 95, 102, 109, 111, 112, 113, 116, 124, 129, 134, 146, 158, 168, 190, 230, 270]
     height = [0, 0, 0, 0, 0, 0.5, 2, 2.45, 2.5, 2.5, 2.5, 2.5, 2.5, 2.1, 0.8, 0, 0, 0, 0, 0]
     settings = RoadSettings(
-        width=8, kerbs=False, verge_width=3, verge_surface=Paving.DIRT, barriers=Barriers.NONE
+        width=8,
+        kerbs=False,
+        verge_width=1,
+        verge_surface=Paving.DIRT,
+        embankment=True,
+        barriers=Barriers.NONE,
     )
     return Plan(_level(np.zeros(1), -np.array(along), np.array(height)), False, settings)
 
@@ -126,7 +138,13 @@ def _rough_trail(seed: int) -> Plan:
     heading = smoothed(random.uniform(-1.5, 1.5, count), 0.8, False) * wild
     x, y = (np.append(0, 12 * step[1:].cumsum()) for step in (np.sin(heading), -np.cos(heading)))
     settings = RoadSettings(
-        width=5, surface=Paving.DIRT, kerbs=False, verge_width=3, barriers=Barriers.NONE, roughness=0.15
+        width=5,
+        surface=Paving.DIRT,
+        kerbs=False,
+        verge_width=2,
+        barriers=Barriers.NONE,
+        embankment=True,
+        roughness=0.15,
     )
     points = _level(x, y, random.uniform(0.5, 2.2, count) * wild)
     return Plan(

@@ -36,6 +36,7 @@ class RoadSettings:
     verge_width: float = field(4.0, "The run-off on each side", METRES, 0, 50)
     verge_surface: Paving = field(Paving.GRASS, "What the verges are made of")
     barriers: Barriers = field(Barriers.GUARD_RAIL, "What stands beyond the verges")
+    embankment: bool = field(False, "Slope down from the verges to the height of the curve's origin")
     roughness: float = field(0.0, "The height of bumps in the road", METRES, 0, 1)
     lift: float = field(
         0.02,

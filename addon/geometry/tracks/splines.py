@@ -38,6 +38,14 @@ class Spline:
         )
 
     @property
+    def radii(self) -> np.ndarray:
+        """At the start of each span."""
+        return self.coefficients[0, _RADIUS]
+
+    def divide_radii(self, by: float) -> None:
+        self.coefficients[:, _RADIUS] /= by
+
+    @property
     def rough_length(self) -> float:
         return float(self._rough_distances[-1])
 

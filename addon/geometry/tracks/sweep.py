@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from . import furniture
-from .centreline import Centreline, curvatures, lefts, lengths, padded, smoothed, widened
+from .centreline import Centreline, curvatures, distances, lefts, lengths, padded, smoothed, widened
 from .clearance import SIDES, Clearance, clearances
 from .quads import RoadMesh, Slot, joined, sheet
 from .settings import Barriers, Markings, Paving, RoadSettings
@@ -17,6 +17,8 @@ _STRIPE = 4  # samples in a kerb's stripe
 _SIDEWAYS_ERROR, _HEIGHT_ERROR, _WARP = 0.015, 0.002, 0.005  # m that a quad may be off the true surface
 _KERBED_RADIUS = 110.0  # m: a tighter bend has kerbs
 _KERB_HEIGHT = 0.035
+_MAX_EMBANKMENT = 6.0  # m across; a higher one is steeper
+_SHOULDER = 1.5  # m: the least verge of a draped road, which has to meet the ground
 _LINE_WIDTH, _LINE_MARGIN = 0.18, 0.2
 
 
@@ -24,8 +26,8 @@ def sweep(lines: list[Centreline], settings: RoadSettings, terrain: Heights | No
     """One mesh for all the spines, each of which gives way to the others."""
     bends = [_bends(line) for line in lines]
     chosen = [_rows(line, settings.kerbs & (bend != 0)) for line, bend in zip(lines, bends, strict=True)]
-    wrapped = [rows % len(line.points) for line, rows in zip(lines, chosen, strict=True)]
-    rooms = clearances(lines, wrapped, max(settings.verge_width, KERB_WIDTH) + furniture.BARRIER_DEPTH + 0.5)
+    beside = max(settings.verge_width, _SHOULDER) + furniture.BARRIER_DEPTH + 0.5
+    rooms = clearances(lines, chosen, beside + _MAX_EMBANKMENT * (settings.embankment and not terrain))
     roads = (_Road(*each, settings, terrain) for each in zip(lines, chosen, bends, rooms, strict=True))
     return joined([part for road in roads for part in road.parts()])
 
@@ -50,6 +52,8 @@ def _rows(line: Centreline, kerbed: np.ndarray) -> np.ndarray:
     warp = (change(line.bank, 1) + change(line.points[:, 2], 1) * bend) * half / 4
     # A chord over k samples is off by the second difference times k² / 8.
     density = np.sqrt(np.maximum(sideways / _SIDEWAYS_ERROR, height / _HEIGHT_ERROR) / 8)
+    if (folding := bend * half > 0.9).any():  # the inner edge has a corner, which wide rows would cut
+        density += widened(folding, round(3 * half.max() / STEP), line.closed)
     density = np.maximum.reduce([density, warp / _WARP, kerbed / _STRIPE]).clip(1 / _BLOCK, 1)
     steps = 2 ** np.floor(-np.log2(np.maximum.reduceat(density, np.arange(0, count, _BLOCK)))).astype(int)
     index = np.arange(count)
@@ -73,7 +77,7 @@ class _Road:
         self.line, self.index, self.bend, self.clear, self.settings = line, index, bend, clear, settings
         rows = index % len(line.points)
         self.middle = line.points[rows]
-        self.middle[:, 2] -= LAYER_GAP * self._widened(clear.layer, 1)
+        self.middle[:, 2] -= LAYER_GAP * widened(clear.layer, 1, closed=False)
         self.left = np.pad(lefts(line.points, line.closed)[rows], [(0, 0), (0, 1)])
         self.slope = np.tan(line.bank[rows])
         self.half = line.widths[rows] / 2 * np.cos(line.bank[rows])
@@ -84,29 +88,30 @@ class _Road:
         cramped = np.array([self._widened(side, 1) for side in clear.room < self.half + KERB_WIDTH + 0.1])
         self.kerbed = settings.kerbs & (bend[rows] != 0) & ~cramped
         self.kerb = self.edge + KERB_WIDTH * self.kerbed
-        # A draped road needs a shoulder to meet the ground.
-        verge = max(settings.verge_width, KERB_WIDTH * settings.kerbs, 1.5 * (terrain is not None))
         self.depth = furniture.BARRIER_DEPTH * (settings.barriers is not Barriers.NONE)
-        bare = not (settings.verge_width or self.depth or terrain)
-        self.outer = (
-            self.kerb
-            if bare
-            else np.maximum(np.minimum(self.half + verge + self.depth, clear.room), self.kerb)
-        )
+        self.embanked = settings.embankment and not terrain
+        self._lay_verges(terrain)
 
-        # A kerb carries on the road's banking. The verge is level, and falls a little so that two that
-        # meet are not in one plane.
-        self.verge_start = self._at(SIDES * self.kerb)
-        self.verge_end = self._at(SIDES * self.outer)
-        self.verge_end[..., 2] = self.verge_start[..., 2] - min(settings.lift / 2, 0.01) * (
-            self.outer > self.kerb
-        )
+    def _lay_verges(self, terrain: Heights | None) -> None:
+        """A verge is level, or meets the terrain. It falls a little, so that two that meet do not flicker."""
+        settings = self.settings
+        verge = max(settings.verge_width, _SHOULDER if terrain else 0)
+        if verge or self.depth:
+            verge = max(verge, KERB_WIDTH * settings.kerbs) + self.depth
+        self.outer = np.maximum(np.minimum(self.half + verge, self.clear.room), self.kerb)
+        self.verge_start, self.verge_end = self._at(SIDES * self.kerb), self._at(SIDES * self.outer)
+        level = self.verge_start[..., 2] - min(settings.lift / 2, 0.01) * (self.outer > self.kerb)
         if terrain is not None:
-            ground = terrain(self.verge_end[..., :2].reshape(-1, 2)).reshape(2, -1) + min(settings.lift, 0.02)
-            share = (
-                (self.outer - self.kerb) / np.maximum(self.half + verge + self.depth - self.kerb, 0.1)
-            ).clip(0, 1)
-            self.verge_end[..., 2] += share * np.nan_to_num(ground - self.verge_end[..., 2])
+            probed = self._every(_BLOCK)
+            found = terrain(self.verge_end[:, probed, :2].reshape(-1, 2)).reshape(2, -1)
+            ground = np.array([np.interp(self.index, self.index[probed], side) for side in found])
+            share = (self.outer - self.kerb) / np.maximum(self.half + verge - self.kerb, 0.1)
+            level += share.clip(0, 1) * np.nan_to_num(ground + min(settings.lift, 0.02) - level)
+        self.verge_end[..., 2] = level
+
+    def _every(self, samples: int) -> np.ndarray:
+        """Rows at least this far apart, and the last."""
+        return np.append(np.flatnonzero(self.index[:-1] % samples == 0), len(self.index) - 1)
 
     def _widened(self, values: np.ndarray, reach: int) -> np.ndarray:
         if not self.line.closed:
@@ -127,6 +132,8 @@ class _Road:
         yield self._carriageway()
         for side in range(2):
             yield from self._roadside(side)
+            if self.embanked:
+                yield self._embankment(side)
             if self.depth:
                 yield from self._barrier(side)
         if self.settings.cones:
@@ -171,20 +178,31 @@ class _Road:
         surface = int(self.settings.verge_surface)
         yield sheet(rails[outwards], self._u(offsets)[outwards], self.v, surface, False, _wide(offsets))
 
+    def _embankment(self, side: int) -> RoadMesh:
+        top, outer = self.verge_end[side], self.outer[side]
+        toe = np.minimum(outer + (1.5 * top[:, 2]).clip(0, _MAX_EMBANKMENT), self.clear.room[side])
+        offsets = SIDES[side] * np.array([outer, np.maximum(toe, outer)])
+        rails = np.array([top, self._at(offsets[1])])
+        rails[1, :, 2] = np.minimum(top[:, 2], 0)
+        kept = _either(top[:, 2] > 0.05) & ~_either(self.shared[side] | self.clear.bridge)
+        outwards, surface = slice(None, None, 1 if side else -1), int(self.settings.verge_surface)
+        return sheet(rails[outwards], self._u(offsets)[outwards], self.v, surface, False, kept)
+
     def _barrier(self, side: int) -> Iterator[RoadMesh]:
         face = self.outer[side] - self.depth
         fits = (face >= np.maximum(self.half, self.kerb[side]) - 1e-6) & ~self.shared[side]
         share = ((face - self.kerb[side]) / np.maximum(self.outer[side] - self.kerb[side], 1e-6))[:, None]
         feet = self.verge_start[side] + share * (self.verge_end[side] - self.verge_start[side])
+        rows = self._every(_STRIPE)
         # Where room runs out quickly, two roads are meeting: the barrier stops, and points at neither.
         steady = np.abs(np.diff(face - self.half)) < 0.4 * lengths(np.diff(self.middle, axis=0))
-        kept = fits[:-1] & fits[1:] & steady
+        kept = np.logical_and.reduceat(fits[:-1] & fits[1:] & steady, rows[:-1])
         ends = np.flatnonzero(np.diff(kept, prepend=False, append=False)).reshape(-1, 2)
-        along = np.append(0, lengths(np.diff(feet, axis=0)).cumsum())
+        along = distances(feet[rows], closed=False)
         for start, end in ends[np.diff(along[ends])[:, 0] < 2].tolist():
             kept[start:end] = False
-        out, posts = SIDES[side] * self.left, self.index % _BLOCK == 0
-        return furniture.barrier(self.settings.barriers, feet, out, self.v, kept, posts, left=not side)
+        out, posts = SIDES[side] * self.left[rows], self.index[rows] % _BLOCK == 0
+        return furniture.barrier(self.settings.barriers, feet[rows], out, self.v[rows], kept, posts, not side)
 
     def _cones(self) -> RoadMesh:
         """One at the sharpest place of each bend."""

@@ -20,6 +20,8 @@ _NAMES = {
 _UNITS = {"": 1.0, "m": 1.0, "deg": 1.0, "degrees": 1.0, "km": 1000.0, "cm": 0.01, "mm": 0.001}
 _UNITS |= dict.fromkeys(("metres", "meters"), 1.0) | dict.fromkeys(("ft", "feet"), 0.3048)
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?", re.ASCII)
+_COMMENT = re.compile(r"\s*(#(?![A-Z/0]+[!?]|N/A)|```)")  # a spreadsheet's errors start with # too
+_SUMMARY = {"total", "sum", "average", "mean"}
 _HEADER_HELP = "add a header such as x,y,z,width or lat,lon"
 _PREAMBLE = 200  # lines in which the table must start
 
@@ -27,7 +29,12 @@ Columns = dict[str, tuple[int, float]]  # each meaning's column, and its unit in
 
 
 def _cells(line: str, delimiter: str) -> list[str]:
-    row = next(csv.reader([line.strip(" #")], delimiter=delimiter, skipinitialspace=True), [])
+    row = next(
+        csv.reader(
+            [line.strip(" #" if _COMMENT.match(line) else " ")], delimiter=delimiter, skipinitialspace=True
+        ),
+        [],
+    )
     return [cell.strip().replace("\N{MINUS SIGN}", "-") for cell in row]
 
 
@@ -45,6 +52,11 @@ def _named(cells: list[str], number: int) -> Columns:
         return {}
     if twice:
         raise SkidpadError(f'line {number}: two columns mean the same as "{twice}"; rename one')
+    if not found.keys() & {"width", "left", "right"}:
+        for cell in (cell for cell in cells if "width" in cell.lower()):
+            raise SkidpadError(
+                f'line {number}: name "{cell}" width, or width_left or width_right, in m or ft'
+            )
     if ("left" in found) != ("right" in found):
         raise SkidpadError(f"line {number} names the width to one side only; give both, or one width column")
     return found
@@ -59,7 +71,10 @@ def _start(lines: list[str]) -> tuple[int, str, Columns]:
     for index, line in enumerate(lines[:_PREAMBLE]):
         for delimiter in "\t;|, ":
             cells = [cell for cell in _cells(line, delimiter) if cell]
-            if len(cells) > 1 and all(map(_NUMBER.fullmatch, cells)) and not line.lstrip().startswith("#"):
+            if len(cells) > 1 and all(map(_NUMBER.fullmatch, cells)) and not _COMMENT.match(line):
+                above = [cell for cell in _cells(lines[index - 1], delimiter) if cell] if index else []
+                if len(above) == len(cells) and not _COMMENT.match(lines[index - 1]):
+                    raise SkidpadError(f"line {index} is neither a known header nor numbers; {_HEADER_HELP}")
                 return index, delimiter, {}
     raise SkidpadError(f"it has no columns of x and y, or of latitude and longitude; {_HEADER_HELP}")
 
@@ -82,7 +97,7 @@ def read_columns(text: str) -> dict[str, np.ndarray]:
         rows = [
             (number, cells)
             for number, line in enumerate(lines[first:], first + 1)
-            if not line.lstrip().startswith("#") and any(cells := _cells(line, delimiter))
+            if not _COMMENT.match(line) and any(cells := _cells(line, delimiter))
         ]
     except csv.Error as error:
         raise SkidpadError(f"it is not a CSV file: {error}") from None
@@ -90,9 +105,11 @@ def read_columns(text: str) -> dict[str, np.ndarray]:
         raise SkidpadError("it has a header and no points")
     used = [index for index, _ in columns.values()] or [i for i, cell in enumerate(rows[0][1]) if cell]
     header = _cells(lines[first - 1], delimiter) if columns else rows[0][1]
-    numbers, decimal_marks = [], set()
+    numbers: list[list[str]] = []
+    decimal_marks = set()
     for number, cells in rows:
-        if cells == header and columns:  # two files joined
+        # Two files may have been joined, and a spreadsheet may have added up the columns.
+        if columns and (cells == header or cells[0].lower().rstrip("s:") in _SUMMARY):
             continue
         if any(cells[len(header) :]):
             raise SkidpadError(
@@ -102,6 +119,8 @@ def read_columns(text: str) -> dict[str, np.ndarray]:
         values = [cells[index] if index < len(cells) else "" for index in used]
         if not all(map(_NUMBER.fullmatch, values)):
             if not numbers and not any(character.isdigit() for character in "".join(values)):
+                for (name, (index, unit)), value in zip(columns.items(), values, strict=False):
+                    columns[name] = index, _UNITS.get(value.lower().strip("[]()") or "-", unit)
                 continue  # a row of units, or a rule, under the header
             index, value = next((i, v) for i, v in zip(used, values, strict=True) if not _NUMBER.fullmatch(v))
             found = f'"{value[:40]}" is not a plain number' if value else "the value is missing"

@@ -25,6 +25,13 @@ def _may_be_terrain(track: Any, obj: Any) -> bool:
 @declares(RoadSettings)
 class SkidpadTrack(bpy.types.PropertyGroup):
     format_version: bpy.props.IntProperty(options={"HIDDEN"}, override={"LIBRARY_OVERRIDABLE"})
+    unit_radius: bpy.props.FloatProperty(
+        description="The point radius at which the road has its set width",
+        default=1,
+        min=1e-6,
+        options={"HIDDEN"},
+        override={"LIBRARY_OVERRIDABLE"},
+    )
     road: nested(bpy.types.Object, name="Road", description="The mesh that is generated along this curve")
     terrain: nested(
         bpy.types.Object,

@@ -5,13 +5,17 @@ from typing import Any
 import bpy
 import numpy as np
 
+from ...geometry.tracks.centreline import padded
 from ...geometry.tracks.layouts import Plan
 from ...geometry.tracks.settings import RoadSettings
 from ...sim import SkidpadError
 from ..properties import declared
 from ..properties.tracks import FORMAT_VERSION
 from . import following
-from .road import is_track, refresh, track_of
+from .road import is_track, pin_of, refresh, track_of
+
+# Blender's time to evaluate a NURBS spline grows with the square of its points.
+_MOST_NURBS_POINTS = 2500
 
 
 def lay_road(curve: Any, settings: RoadSettings, terrain: Any, context: Any) -> Any:
@@ -35,19 +39,27 @@ def lay_road(curve: Any, settings: RoadSettings, terrain: Any, context: Any) -> 
     return track.road
 
 
+def _add_spline(data: Any, plan: Plan, metres: float) -> None:
+    rows = np.column_stack(np.broadcast_arrays(*plan.points.T / metres, plan.radius, plan.tilt))
+    spline = data.splines.new("NURBS" if len(rows) <= _MOST_NURBS_POINTS else "BEZIER")
+    if spline.type == "NURBS":
+        points, places = spline.points, {"co": np.column_stack([rows[:, :3], np.ones(len(rows))])}
+    else:  # the same curve. An open one needs no extra point near each end
+        wide = padded(rows if plan.closed else np.delete(rows, [1, -2], axis=0), 1, plan.closed)
+        left, right = (2 * wide[1:-1] + wide[:-2]) / 3, (2 * wide[1:-1] + wide[2:]) / 3
+        points, rows = spline.bezier_points, (left + right) / 2
+        places = {"co": rows[:, :3], "handle_left": left[:, :3], "handle_right": right[:, :3]}
+    points.add(len(rows) - 1)
+    for key, values in (places | {"radius": rows[:, 3], "tilt": rows[:, 4]}).items():
+        points.foreach_set(key, values.astype(np.float32).ravel())
+    spline.use_cyclic_u, spline.use_endpoint_u, spline.order_u = plan.closed, not plan.closed, 4
+    spline.resolution_u = 8 if len(rows) < 200 else 1
+
+
 def new_track(name: str, plan: Plan, location: Any, context: Any) -> Any:
     data = bpy.data.curves.new(name, "CURVE")
     data.dimensions, data.twist_mode = "3D", "Z_UP"  # so that Blender draws tilt as the road banks
-    spline = data.splines.new("NURBS")
-    count = len(plan.points)
-    spline.points.add(count - 1)
-    weighted = np.column_stack([plan.points / context.scene.unit_settings.scale_length, np.ones(count)])
-    spline.points.foreach_set("co", weighted.astype(np.float32).ravel())
-    for key, values in (("radius", plan.radius), ("tilt", plan.tilt)):
-        spline.points.foreach_set(key, np.full(count, values, np.float32))
-    spline.use_cyclic_u, spline.use_endpoint_u, spline.order_u = plan.closed, not plan.closed, 4
-    # Blender's time to draw a NURBS spline grows with the square of its points.
-    spline.resolution_u = 8 if count < 200 else 1
+    _add_spline(data, plan, context.scene.unit_settings.scale_length)
     curve = bpy.data.objects.new(name, data)
     curve.location = location
     context.collection.objects.link(curve)
@@ -64,5 +76,8 @@ def remove_road(curve: Any, keep_mesh: bool) -> None:
     road, track.road = track.road, None
     if keep_mesh:
         road.lock_location = road.lock_rotation = road.lock_scale = (False, False, False)
+        if pin := pin_of(road):
+            road.constraints.remove(pin)
+        road.parent, road.matrix_basis = None, curve.matrix_world
     elif road.parent == curve:
         bpy.data.batch_remove([road, road.data] if road.data.users == 1 else [road])

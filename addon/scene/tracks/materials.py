@@ -25,7 +25,7 @@ _LOOKS = {
     Slot.GRASS: _Look((0.065, 0.14, 0.028), 0.95, "GRASS", 1.0, 12),
     Slot.ICE: _Look((0.55, 0.68, 0.76), 0.12, "ICE", 0.25, 2),
     Slot.LINE: _Look((0.74, 0.74, 0.71), 0.65, mottle=0.2),
-    Slot.KERB: _Look((0.55, 0.022, 0.018), 0.6, mottle=0.3),
+    Slot.KERB: _Look((0.45, 0.016, 0.014), 0.85, mottle=0.3),
     Slot.WALL: _Look((0.47, 0.46, 0.43), 0.9, mottle=0.45, grain=14),
     Slot.STEEL: _Look((0.52, 0.54, 0.57), 0.45, metallic=0.8),
     Slot.CONE: _Look((0.9, 0.17, 0.01), 0.5),
@@ -68,7 +68,7 @@ def _mottle(tree: Any, shader: Any, look: _Look, metres: float) -> None:
 
 def _new(slot: Slot, metres: float) -> bpy.types.Material:
     look = _LOOKS[slot]
-    material = bpy.data.materials.new(f"Track {slot.name.title()}")
+    material: Any = bpy.data.materials.new(f"Track {slot.name.title()}")
     material[_KEY] = slot.name
     ground_of(material).surface = look.surface
     material.diffuse_color, material.roughness = (*look.colour, 1), look.roughness  # for Solid view

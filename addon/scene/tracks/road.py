@@ -3,6 +3,7 @@
 import hashlib
 from dataclasses import astuple, dataclass
 from functools import partial
+from math import isclose
 from typing import Any
 
 import bpy
@@ -13,6 +14,7 @@ from ...geometry.tracks import Centreline
 from ...geometry.tracks.quads import RoadMesh
 from ...geometry.tracks.settings import RoadSettings
 from ...geometry.tracks.spine import Heights, spine
+from ...geometry.tracks.splines import Spline
 from ...geometry.tracks.sweep import sweep
 from ...sim import SkidpadError
 from ..ground import changes
@@ -23,6 +25,7 @@ from .materials import fill_slots
 from .terrain import Terrain
 
 _MADE_FROM = "skidpad_made_from"  # on the mesh, so that it is saved, copied and undone with it
+_SIZE = "skidpad_radius_and_scale"
 
 
 @dataclass
@@ -81,6 +84,26 @@ def _terrain(curve: Any, scene: Any, depsgraph: Any) -> tuple[Heights | None, An
     return partial(_terrains[uid].heights, matrix), (_terrains[uid].content, matrix.tolist())
 
 
+def _discount_applied_scale(curve: Any, splines: list[Spline]) -> tuple[float, float]:
+    """Applying a scale multiplies every point's radius, and is not meant to widen the road.
+
+    Returns the radius and the scale, by which the next call tells that from an edit.
+    """
+    track, radii = track_of(curve), splines[0].radii
+    radius, scale = float(np.median(radii)) if len(radii) else 0.0, curve.matrix_basis.median_scale
+    if radius > 0 and not is_track(curve):
+        track.unit_radius = 1 if 1 / 3 <= radius <= 3 else radius
+    elif radius > 0 and _needs_writing(curve, made_from=""):
+        radius_was, scale_was = track.road.data.get(_SIZE, (0, scale))
+        if not isclose(scale, scale_was, rel_tol=1e-3) and isclose(
+            radius * scale, radius_was * scale_was, rel_tol=1e-3
+        ):
+            track.unit_radius *= radius / radius_was
+    for spline in splines:
+        spline.divide_radii(track.unit_radius)
+    return radius, scale
+
+
 def refresh(curve: Any, scene: Any, depsgraph: Any) -> Centreline:
     """Brings a track's road up to date. Returns the middle of it, in metres from the curve's origin."""
     track = track_of(curve)
@@ -94,6 +117,7 @@ def refresh(curve: Any, scene: Any, depsgraph: Any) -> Centreline:
         if np.linalg.cond(matrix[:3, :3]) > 1e6:
             raise SkidpadError("it is scaled to nothing along one axis; apply its scale")
         settings = declared.read(track, RoadSettings)
+        size = _discount_applied_scale(curve, splines)
         heights, terrain_state = _terrain(curve, scene, depsgraph)
         digest = hashlib.sha1(repr((astuple(settings), terrain_state, [s.closed for s in splines])).encode())
         for part in (matrix, *(spline.coefficients for spline in splines)):
@@ -105,7 +129,7 @@ def refresh(curve: Any, scene: Any, depsgraph: Any) -> Centreline:
             laid = _laid[curve.session_uid] = _Laid(made_from, [spine(s, settings, heights) for s in splines])
         if _needs_writing(curve, made_from):
             _write(curve, sweep(laid.spines, settings, heights), matrix[:3, :3], scene)
-            track.road.data[_MADE_FROM] = made_from
+            track.road.data[_MADE_FROM], track.road.data[_SIZE] = made_from, size
     return laid.spines[0]
 
 
@@ -116,7 +140,12 @@ def _needs_writing(curve: Any, made_from: str) -> bool:
     if curve.library or road.mode != "OBJECT":
         return False
     moved = road.matrix_basis != Matrix() or road.matrix_parent_inverse != Matrix()
+    moved |= getattr(pin_of(road), "target", None) != curve
     return road.parent != curve or moved or road.data.get(_MADE_FROM) != made_from
+
+
+def pin_of(road: Any) -> Any:
+    return next((each for each in road.constraints if each.type == "COPY_TRANSFORMS"), None)
 
 
 def _own_road(curve: Any) -> Any:
@@ -136,6 +165,10 @@ def _own_road(curve: Any) -> Any:
         road.data = road.data.copy()
     if road.parent != curve:
         road.parent = curve
+    # Parenting alone would send the road along the path of a curve that has Path Animation on.
+    pin = pin_of(road) or road.constraints.new("COPY_TRANSFORMS")
+    if pin.target != curve:
+        pin.target = curve
     road.matrix_parent_inverse = road.matrix_basis = Matrix()
     return road
 
