@@ -36,7 +36,8 @@ def terrain(cuts: int) -> Any:
 
 def time_edit(name: str, curve: Any, goal: float | None = None) -> None:
     def edit() -> None:
-        curve.data.splines[0].points[10].co.x += 0.5
+        spline = curve.data.splines[0]
+        (spline.points or spline.bezier_points)[10].co.x += 0.5
         api.read_ground()
         api.track_path(curve, 1)
 

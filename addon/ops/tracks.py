@@ -21,6 +21,17 @@ def _tried(operator: Any, work: Callable[[], object]) -> set[Any]:
     return {"FINISHED"}
 
 
+def _laid(operator: Any, work: Callable[[], object]) -> set[Any]:
+    """Blender's default clipping cuts a circuit off, and lets a floor flicker through a road 50 m away."""
+    result = _tried(operator, work)
+    metres, screen = bpy.context.scene.unit_settings.scale_length, bpy.context.screen
+    for area in screen.areas if screen and "FINISHED" in result else ():
+        view: Any = area.spaces.active
+        if area.type == "VIEW_3D" and (round(view.clip_start, 4), view.clip_end) == (0.01, 1000):
+            view.clip_start, view.clip_end = 0.25 / metres, 20_000 / metres
+    return result
+
+
 class SKIDPAD_OT_add_track(bpy.types.Operator):
     """Add a track that starts at the 3D cursor. Edit its curve, and the road follows"""
 
@@ -38,7 +49,7 @@ class SKIDPAD_OT_add_track(bpy.types.Operator):
             self.layout.prop(self, "seed")
 
     def execute(self, _context: bpy.types.Context) -> set[Any]:
-        return _tried(self, lambda: api.add_track(self.preset, self.seed))
+        return _laid(self, lambda: api.add_track(self.preset, self.seed))
 
 
 class SKIDPAD_OT_import_track(bpy.types.Operator, ImportHelper):
@@ -62,7 +73,7 @@ class SKIDPAD_OT_import_track(bpy.types.Operator, ImportHelper):
 
     def execute(self, _context: bpy.types.Context) -> set[Any]:
         closed = None if self.ends == "AUTO" else self.ends == "CLOSED"
-        return _tried(self, lambda: api.import_track(self.filepath, closed))
+        return _laid(self, lambda: api.import_track(self.filepath, closed))
 
 
 class SKIDPAD_OT_make_track(bpy.types.Operator):
@@ -78,7 +89,7 @@ class SKIDPAD_OT_make_track(bpy.types.Operator):
         return context.object is not None and context.object.type == "CURVE" and not is_track(context.object)
 
     def execute(self, context: bpy.types.Context) -> set[Any]:
-        return _tried(self, lambda: api.make_track(context.object))
+        return _laid(self, lambda: api.make_track(context.object))
 
 
 class SKIDPAD_OT_remove_road(bpy.types.Operator):
@@ -107,11 +118,11 @@ class SKIDPAD_OT_remove_road(bpy.types.Operator):
         return _tried(self, lambda: api.remove_road(context.object, self.keep_mesh))
 
 
-def _draw_in_add_menu(menu: Any, _context: bpy.types.Context) -> None:
+def _draw_in_add_menu(menu: Any, _context: Any = None) -> None:
     menu.layout.operator_menu_enum(SKIDPAD_OT_add_track.bl_idname, "preset", text="Track", icon="CURVE_PATH")
 
 
-def _draw_in_import_menu(menu: Any, _context: bpy.types.Context) -> None:
+def _draw_in_import_menu(menu: Any, _context: Any = None) -> None:
     menu.layout.operator(SKIDPAD_OT_import_track.bl_idname, text="Track (.csv, .geojson, .gpx)")
 
 

@@ -33,7 +33,7 @@ def _positions(line: Any) -> np.ndarray:
     rows = []
     for number, position in enumerate(line, 1):
         try:
-            longitude, latitude, *rest = position if isinstance(position, list) else [None]
+            longitude, latitude, *rest = position if isinstance(position, list) else list[Any]()
             height = rest[0] if rest and rest[0] not in (None, "") else "nan"
             rows.append((float(longitude), float(latitude), float(height)))
         except (TypeError, ValueError, OverflowError):
