@@ -1,6 +1,7 @@
 """The public Python API. Each module's `__all__` lists what it adds."""
 
 from ..sim import SkidpadError as SkidpadError
+from .approving import *  # noqa: F403
 from .baking import *  # noqa: F403
 from .editing import *  # noqa: F403
 from .ground import *  # noqa: F403

@@ -13,11 +13,8 @@ from ..scene.bake.simulating import Run
 from ..scene.bake.writing import Baked, finish
 from ..scene.vehicles import root_of, settings_of
 from ..sim import SkidpadError
-from . import approving
-from .approving import *  # noqa: F403
 
 __all__ = ["Baked", "add_offset", "add_starter_keys", "bake", "clear_bake", "drive_state", "wheel_telemetry"]
-__all__ += approving.__all__
 
 
 def bake(scene: bpy.types.Scene | None = None, *, from_frame: int | None = None) -> Baked:

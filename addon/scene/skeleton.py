@@ -64,6 +64,7 @@ def build(
     stored.chassis.rotation_mode = "QUATERNION"
     for wheel, name in zip(vehicle.wheels, wheel_names(vehicle.wheels), strict=True):
         add_wheel(root, wheel, name)
+    declared.write(stored.ai, vehicle.ai)
     write_settings(root, vehicle)
     declared.write(stored.intent, sim.Intent())
     return root

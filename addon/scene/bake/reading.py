@@ -1,7 +1,7 @@
 """The first stage of a bake: everything that the simulator needs, read from the scene and checked."""
 
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import bpy
@@ -10,7 +10,9 @@ from numpy.typing import NDArray
 
 from ... import sim
 from ...sim import SkidpadError, fields
+from ...sim.vehicle.settings import ControlSource
 from .. import keyframes
+from ..ai.routes import RouteReader
 from ..ground.result import Survey
 from ..ground.survey import survey
 from ..properties import declared
@@ -119,7 +121,9 @@ def read_shot(context: bpy.types.Context, from_frame: int | None = None) -> Shot
         return Shot(
             scene=scene,
             timing=timing,
-            rigs=[_read_rig(root, scene, _kept_until(root, timing, from_frame)) for root in roots],
+            rigs=_with_drivers(
+                [_read_rig(root, scene, _kept_until(root, timing, from_frame)) for root in roots], scene
+            ),
             survey=survey(context),
             solver=declared.read(scene.skidpad.bake.solver, sim.SolverSettings),
             gravity=tuple(scene.gravity) if scene.use_gravity else (0.0, 0.0, 0.0),
@@ -153,6 +157,15 @@ def _read_rig(root: bpy.types.Object, scene: bpy.types.Scene, kept_until: int | 
     require_own_parts(root)
     parent_matrix = np.array(settings_of(root).chassis.parent.matrix_world, dtype=np.float64)
     return Rig(root, vehicle, parent_matrix, parts.is_locked(root), kept_until)
+
+
+def _with_drivers(rigs: list[Rig], scene: bpy.types.Scene) -> list[Rig]:
+    routes = RouteReader(scene)
+    for rig in rigs:
+        # A locked vehicle replays its keys, whatever has become of its path.
+        if rig.locked and rig.vehicle.controller.control_source == ControlSource.AI:
+            rig.vehicle.controller.control_source = ControlSource.KEYS
+    return [replace(rig, vehicle=routes.with_driver(rig.vehicle, rig.root)) for rig in rigs]
 
 
 def _require_room(roots: list[bpy.types.Object], timing: Timing) -> None:

@@ -111,8 +111,8 @@ def _evened(rig: Rig, scene: bpy.types.Scene) -> Rig:
     if rig.locked or not needs_evening(rig):
         return rig
     absorb_uneven_scale(rig.root, scene)
-    pose: dict[str, Any] = {"position": rig.vehicle.position, "orientation": rig.vehicle.orientation}
-    return replace(rig, vehicle=replace(read_vehicle(rig.root, scene), **pose))
+    kept = {name: getattr(rig.vehicle, name) for name in ("position", "orientation", "ai", "route")}
+    return replace(rig, vehicle=replace(read_vehicle(rig.root, scene), **kept))
 
 
 def _require_finite(rig: Rig, recording: sim.Recording, index: int, frames: NDArray[np.float64]) -> None:

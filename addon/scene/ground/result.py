@@ -12,6 +12,7 @@ from ... import sim
 from . import scenery
 from .gather import Batch
 from .looks import Look, look_of
+from .routes import is_road
 from .rules import Reason, Selection, helper_reason, rendered_in
 from .shapes import Shape
 from .surfaces import ground_of, paint_key, surface_of
@@ -138,6 +139,10 @@ class _Judge:
     ) -> Reason | None:
         source, owner = batch.source, batch.owner
         chosen = self.selection.sources[source]
+        if source in self.selection.paths and not batch.instanced:
+            meant = ground_of(source).collides == "ALWAYS" or self.surface(source)
+            if not (meant or is_road(source, batch.shape, matrices[0])):
+                return Reason.ROUTE
         if batch.instanced:
             instances = ground_of(source).instances
             collides = "AUTO" if owner == source else ground_of(owner).collides

@@ -8,6 +8,7 @@ from typing import Any
 import bpy
 
 from ..vehicles import is_root
+from .routes import followed
 from .surfaces import ground_of
 
 _WITH_FACES = {"MESH", "CURVE", "SURFACE", "FONT", "META", "CURVES", "POINTCLOUD", "VOLUME"}
@@ -21,6 +22,7 @@ class Reason(Enum):
     OUTSIDE = "Not in the ground collection"
     NOT_RENDERED = "Does not render"
     SERVES = "A vehicle's effect or target"
+    ROUTE = "A vehicle's path or waypoint"
     FOLLOWS_VEHICLE = "Moves with a vehicle"
     FOLLOWS_CAMERA = "Moves with a camera"
     WIRE = "Displayed as wire"
@@ -41,6 +43,8 @@ class Selection:
     vehicle_parts: set[Any] = field(default_factory=set)
     in_background_set: set[Any] = field(default_factory=set)
     roots: list[Any] = field(default_factory=list)
+    paths: set[Any] = field(default_factory=set)
+    waypoints: set[Any] = field(default_factory=set)
 
 
 def select(scene: Any, view_layer: bpy.types.ViewLayer) -> Selection:
@@ -85,6 +89,11 @@ def select(scene: Any, view_layer: bpy.types.ViewLayer) -> Selection:
             selection.left_out[obj] = reason
         else:
             selection.sources[obj] = chosen
+    selection.paths, selection.waypoints = followed(selection.roots)
+    for obj in selection.waypoints & selection.sources.keys():
+        if ground_of(obj).collides != "ALWAYS":
+            del selection.sources[obj]
+            selection.left_out[obj] = Reason.ROUTE
     return selection
 
 

@@ -13,6 +13,7 @@ from .gather import Batch, Gatherer
 from .hidden import HiddenReader
 from .render_settings import RenderSettings
 from .result import Survey, judge
+from .routes import followed
 from .surfaces import paint_keys
 
 
@@ -24,6 +25,7 @@ class _Reader:
         self._hidden = HiddenReader(self._gatherer)
         self._setting: tuple[Any, ...] = ()
         self._roots: list[Any] = []
+        self._followed = followed(())
         self._painted: dict[Any, list[Any]] = {}
         self._shown: tuple[set[Any], list[Batch]] | None = None  # what the viewport's own graph gave
 
@@ -36,6 +38,8 @@ class _Reader:
             return True
         # Removing a layer from Python is the one edit of a setting that calls no update function.
         if any(paint_keys(obj) != keys for obj, keys in self._painted.items()):
+            return True
+        if followed(self._roots) != self._followed:
             return True
         seen_from = self.latest.viewpoints if self.latest else None
         return seen_from is not None and not np.array_equal(
@@ -68,6 +72,7 @@ class _Reader:
             self._shown = None
         selection = rules.select(scene, view_layer)
         parts, self._roots = selection.vehicle_parts, selection.roots
+        self._followed = selection.paths, selection.waypoints
         changes.ignored = {part.session_uid for part in parts}
 
         settings = RenderSettings(scene, parts)

@@ -2,13 +2,14 @@
 
 import bpy
 
-from . import bake, ground, styling, tracks, vehicle
+from . import ai, bake, ground, styling, tracks, vehicle
 from .declared import ROW_GROUPS, nested
 
 
 class SkidpadObject(bpy.types.PropertyGroup, vehicle.VehicleMixin):
     ground: nested(ground.SkidpadObjectGround)
     bake: nested(bake.SkidpadObjectBake)
+    ai: nested(ai.SkidpadAi)
     style: nested(styling.SkidpadStyle)
     track: nested(tracks.SkidpadTrack)
 
@@ -20,6 +21,7 @@ class SkidpadMaterial(bpy.types.PropertyGroup):
 class SkidpadScene(bpy.types.PropertyGroup):
     ground: nested(ground.SkidpadSceneGround)
     bake: nested(bake.SkidpadSceneBake)
+    preview: nested(ai.SkidpadPreview)
     hidden_tracks: bpy.props.CollectionProperty(type=tracks.SkidpadHiddenTrack)
 
 
@@ -31,6 +33,7 @@ _OWNERS = {
 CLASSES = (
     *ROW_GROUPS.values(),
     *vehicle.CLASSES,
+    *ai.CLASSES,
     *ground.CLASSES,
     *bake.CLASSES,
     *styling.CLASSES,

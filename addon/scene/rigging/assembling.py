@@ -13,6 +13,7 @@ from ...sim import SkidpadError
 from ...sim.vehicle import sizing
 from .. import skeleton
 from ..bake import prepare_vehicle, release_vehicle
+from ..bake.parts import require_unlocked
 from ..chassis_mesh import unstyle
 from ..generated import add_generated_wheel
 from ..vehicles import is_root, root_of, settings_of
@@ -82,6 +83,7 @@ def unrig(root: bpy.types.Object) -> Objects:
 def require_local(root: bpy.types.Object) -> None:
     if root.library or root.override_library:
         raise SkidpadError(f"{root.name} is linked; change its parts in the file that it comes from")
+    require_unlocked(root)
 
 
 def own_journal(root: bpy.types.Object) -> Journal:
