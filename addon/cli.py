@@ -57,13 +57,12 @@ def _add_bake_arguments(parser: argparse.ArgumentParser) -> None:
     shot.add_argument("--ground", type=Path, metavar="FILE", help="a model to import and drive on")
     intent = parser.add_argument_group("constant intent, which mutes that field's keys")
     for spec in fields.specs(Intent):
+        flag = f"--{spec.name.replace('_', '-')}"
         if isinstance(spec.default, bool):
-            intent.add_argument(
-                f"--{spec.name}", action=argparse.BooleanOptionalAction, help=spec.description
-            )
+            intent.add_argument(flag, action=argparse.BooleanOptionalAction, help=spec.description)
         else:
             limits = f"{spec.low:g}..{spec.high:g}"
-            intent.add_argument(f"--{spec.name}", type=float, metavar=limits, help=spec.description)
+            intent.add_argument(flag, type=type(spec.default), metavar=limits, help=spec.description)
 
 
 def _parser() -> argparse.ArgumentParser:

@@ -25,6 +25,10 @@ _PLACES = {
     "WheelSettings": "root.skidpad.wheels[i]",
     "AxleSettings": "root.skidpad.axles[i]",
     "ControllerSettings": "root.skidpad.controller",
+    "ArcadeSettings": "root.skidpad.arcade",
+    "CurvePoint": "root.skidpad.controller.engine_curve[i]",
+    "Gear": "root.skidpad.controller.gears[i]",
+    "ShaftPart": "root.skidpad.controller.network[i]",
     "SolverSettings": "scene.skidpad.bake.solver",
     "DriveState": "api.drive_state(root)",
     "WheelTelemetry": "api.wheel_telemetry(root, i)",
@@ -41,9 +45,13 @@ def declarations() -> list[type]:
     found = [
         item
         for item in exported
-        if isinstance(item, type)
-        and dataclasses.is_dataclass(item)
-        and any(spec.name in item.__annotations__ for spec in fields.specs(item))
+        if isinstance(item, type) and dataclasses.is_dataclass(item) and fields.specs(item)
+    ]
+    # One that only adds undeclared members to another would repeat its table.
+    found = [
+        item
+        for item in found
+        if not any(b in found and fields.specs(b) == fields.specs(item) for b in item.__bases__)
     ]
     return sorted(found, key=_is_telemetry)
 
@@ -53,7 +61,7 @@ def _shown(value: Any, spec: fields.Spec) -> str:
         return f"`{value.name}`"
     if isinstance(value, str):
         return f'`"{value}"`'
-    if isinstance(value, bool):
+    if isinstance(value, bool | str):
         return str(value)
     if isinstance(value, tuple):
         return ", ".join(_shown(part, spec) for part in value)
@@ -68,7 +76,18 @@ def _range(spec: fields.Spec) -> str:
 
 def _meaning(spec: fields.Spec) -> str:
     choices = type(spec.default) if isinstance(spec.default, fields.Choice) else ()
-    return ". ".join([spec.description, *(f"`{item.name}`: {item.description}" for item in choices)])
+    return ". ".join(
+        [spec.description, *(f"`{item.name}`: {item.description}".removesuffix(": ") for item in choices)]
+    )
+
+
+def _list_row(declaration: type, spec: fields.RowsSpec) -> list[str]:
+    rows = getattr(declaration(), spec.name)
+    default = "; ".join(
+        ", ".join(_shown(getattr(r, s.name), s) for s in fields.specs(spec.row)) for r in rows
+    )
+    link = f"[{spec.row.__name__}](#{spec.row.__name__.lower()})"
+    return [f"`{spec.name}`", default or "Empty", f"Up to {spec.most} of {link}", "", spec.description]
 
 
 def _section(declaration: type) -> str:
@@ -80,6 +99,7 @@ def _section(declaration: type) -> str:
     columns["Unit"] = [spec.unit.symbol.replace("rad", "°") for spec in specs]
     columns["Meaning"] = [_meaning(spec) for spec in specs]
     rows = [list(columns), ["---"] * len(columns), *zip(*columns.values(), strict=True)]
+    rows += [_list_row(declaration, spec) for spec in fields.row_specs(declaration)]
     table = "".join(f"| {' | '.join(row)} |\n" for row in rows)
     place = f", in Blender `{_PLACES[name]}`" if name in _PLACES else ""
     # A dataclass with no docstring is given its signature as one.

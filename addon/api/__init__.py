@@ -3,6 +3,8 @@
 from ..sim import SkidpadError as SkidpadError
 from .approving import *  # noqa: F403
 from .baking import *  # noqa: F403
+from .drivetrain import *  # noqa: F403
+from .driving import *  # noqa: F403
 from .editing import *  # noqa: F403
 from .ground import *  # noqa: F403
 from .rigging import *  # noqa: F403

@@ -13,20 +13,33 @@ from ..scene.bake.simulating import Run
 from ..scene.bake.writing import Baked, finish
 from ..scene.vehicles import root_of, settings_of
 from ..sim import SkidpadError
+from ..sim.simulation import Driver
 
 __all__ = ["Baked", "add_offset", "add_starter_keys", "bake", "clear_bake", "drive_state", "wheel_telemetry"]
 
 
-def bake(scene: bpy.types.Scene | None = None, *, from_frame: int | None = None) -> Baked:
+def bake(
+    scene: bpy.types.Scene | None = None,
+    *,
+    from_frame: int | None = None,
+    driver: Driver | None = None,
+    every: str = "STEP",
+) -> Baked:
     """Simulates all vehicles of the scene together, up to its last frame, and keys the result.
 
     Keys up to `from_frame` stay as they are, and so do those of locked vehicles.
-    Raises `SkidpadError` and changes nothing if the scene cannot be baked.
+    `driver(simulation)` is called before `every` "STEP" or "FRAME".
+    Raises `SkidpadError` if the scene cannot be baked. That, or an error in the driver, changes nothing.
     """
     if from_frame is not None and (isinstance(from_frame, bool) or not isinstance(from_frame, Integral)):
         raise SkidpadError(f"from_frame must be a whole number, not {from_frame!r}")
+    if driver is not None and not callable(driver):
+        raise SkidpadError(f"driver must be a function of the simulation, not {driver!r}")
+    if every not in ("STEP", "FRAME"):
+        raise SkidpadError(f"every must be STEP or FRAME, not {every!r}")
     with evaluation.in_scene(scene) as context:
-        baked = finish(Run(reading.read_shot_to_bake(context, from_frame)))
+        shot = reading.read_shot_to_bake(context, from_frame)
+        baked = finish(Run(shot, driver=driver, every=1 / shot.timing.fps if every == "FRAME" else None))
         context.view_layer.update()
     return baked
 

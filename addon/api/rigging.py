@@ -9,6 +9,7 @@ import bpy
 from .. import sim
 from ..scene.rigging import assembling
 from ..scene.rigging.survey import NoWheelsError
+from ..scene.selection import select_only
 from ..scene.vehicles import root_of
 from ..sim import SkidpadError
 
@@ -37,7 +38,7 @@ def rig(
     root, notes = assembling.rig(
         checked_objects(objects), flip_forward, float(real_length or 0), chosen, generate_wheels
     )
-    _select_only([root])
+    select_only([root])
     for note in notes:
         if report:
             report(note)
@@ -47,7 +48,7 @@ def rig(
 def unrig(vehicle: bpy.types.Object) -> list[bpy.types.Object]:
     """Takes apart the rig that this object is in, and puts its model back. Returns the model, selected."""
     objects = assembling.unrig(checked_root(vehicle))
-    _select_only(objects)
+    select_only(objects)
     return objects
 
 
@@ -75,13 +76,3 @@ def checked_root(vehicle: Any) -> bpy.types.Object:
     if (root := root_of(obj)) is None:
         raise SkidpadError(f"{obj.name} is not part of a rigged vehicle")
     return root
-
-
-def _select_only(objects: list[bpy.types.Object]) -> None:
-    layer = bpy.context.view_layer
-    for obj in list(layer.objects.selected):
-        obj.select_set(False)
-    visible = [obj for obj in objects if obj.visible_get()]
-    for obj in visible:
-        obj.select_set(True)
-    layer.objects.active = visible[0] if visible else None

@@ -14,9 +14,10 @@ from .. import sim
 from ..scene import chassis_mesh, generated, importers, placement
 from ..scene.importers import import_model
 from ..scene.presets import files, fitting
+from ..scene.selection import select_only
 from ..scene.vehicles import read_settings, settings_of, write_settings
 from ..sim import SkidpadError
-from .rigging import _select_only, checked_kind, checked_root
+from .rigging import checked_kind, checked_root
 
 __all__ = [
     "add_vehicle",
@@ -38,7 +39,7 @@ def _leave_edit_mode() -> None:
 
 def _activate(root: bpy.types.Object) -> None:
     bpy.context.view_layer.update()
-    _select_only([root])
+    select_only([root])
 
 
 def add_vehicle(

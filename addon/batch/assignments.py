@@ -1,6 +1,7 @@
 """Sets Blender properties from text, and refuses what Blender would silently clamp."""
 
 import difflib
+import json
 import math
 import re
 from typing import Any
@@ -8,7 +9,8 @@ from typing import Any
 import bpy
 
 from ..scene import compat, keyframes
-from ..sim import SkidpadError
+from ..scene.properties import declared
+from ..sim import SkidpadError, fields
 
 _STEP = re.compile(r"(\w+)(?:\[(\d+)\])?")
 _BOOLEANS = {"true": True, "on": True, "1": True, "false": False, "off": False, "0": False}
@@ -36,7 +38,7 @@ def _groups_at(group: Any, step: str, path: str) -> list[Any]:
     prop = _property(group, name, path)
     if not _holds_fields(prop):
         raise SkidpadError(f"{path}: {name} has no fields of its own")
-    items = list(getattr(group, name)) if prop.type == "COLLECTION" else [getattr(group, name)]
+    items = declared.entries(group, name) if prop.type == "COLLECTION" else [getattr(group, name)]
     if index is not None and int(index) >= len(items):
         raise SkidpadError(f"{path}: {name} are numbered 0 to {len(items) - 1}")
     return items if index is None else [items[int(index)]]
@@ -91,6 +93,16 @@ def _value(prop: Any, text: str, path: str) -> Any:
     return [_number(prop, part.strip(), path) for part in parts]
 
 
+def _rows(text: str, path: str) -> Any:
+    """JSON, or numbers with commas between the rows and colons within one."""
+    try:
+        if text.startswith("["):
+            return json.loads(text, parse_int=lambda digits: int(digits) if len(digits) < 19 else math.inf)
+        return [[float(value) for value in row.split(":")] for row in text.split(",") if text]
+    except (ValueError, RecursionError):
+        raise SkidpadError(f"{path} must be a list such as 1000:180,4500:260 or JSON, not {text!r}") from None
+
+
 def set_property(owner: Any, name: str, text: str, label: str) -> None:
     setattr(owner, name, _value(owner.bl_rna.properties[name], text, label))
 
@@ -115,6 +127,9 @@ def assign(owner: Any, path: str, text: str) -> None:
         groups = [inner for group in groups for inner in _groups_at(group, step, path)]
     for group in groups:
         prop = _property(group, name, path)
+        if rows := declared.rows_spec(group, name):
+            declared.write_rows(group, name, fields.checked_rows(rows, _rows(text, path), path))
+            continue
         set_property(group, name, text, path)
         if prop.is_animatable:
             _mute_animation(owner, group.path_from_id(name))

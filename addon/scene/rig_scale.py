@@ -13,6 +13,7 @@ from mathutils import Matrix, Quaternion, Vector
 
 from .. import sim
 from ..sim import SkidpadError, fields
+from ..sim.drivetrain.settings import ENGINE_INERTIA, ENGINE_TORQUE
 
 TOLERANCE = 1e-5  # of a ratio of scales, above the noise of 32-bit matrices
 _FOLLOW_MASS = {
@@ -22,6 +23,8 @@ _FOLLOW_MASS = {
     fields.TORQUE,
     fields.STIFFNESS,
     fields.DAMPING,
+    ENGINE_TORQUE,
+    ENGINE_INERTIA,
 }
 
 
@@ -62,7 +65,10 @@ def stretched(vehicle: sim.Vehicle, stretch: Vector) -> sim.Vehicle:
 
     def heavier(settings: Any) -> Any:
         names = [spec.name for spec in fields.specs(settings.__class__) if spec.unit in _FOLLOW_MASS]
-        return dataclasses.replace(settings, **{n: getattr(settings, n) * wider * longer for n in names})
+        values = {name: getattr(settings, name) * wider * longer for name in names}
+        for rows in fields.row_specs(settings.__class__):
+            values[rows.name] = [heavier(row) for row in getattr(settings, rows.name)]
+        return dataclasses.replace(settings, **values)
 
     def moved(point: fields.Vec3) -> fields.Vec3:
         return point[0] * wider, point[1] * longer, point[2]

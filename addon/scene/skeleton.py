@@ -67,4 +67,5 @@ def build(
     declared.write(stored.ai, vehicle.ai)
     write_settings(root, vehicle)
     declared.write(stored.intent, sim.Intent())
+    declared.write(stored.script_intent, sim.Intent())
     return root

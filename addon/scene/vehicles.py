@@ -12,6 +12,9 @@ from .properties import declared
 from .properties.vehicle import FORMAT_VERSION
 from .rig_scale import TOLERANCE, Placement, placement_of, stretched
 
+# A scene's objects. Blender searches the whole scene for each part, so a reader of many vehicles passes them.
+Present = set[bpy.types.Object] | None
+
 
 def settings_of(root: bpy.types.Object) -> Any:
     return root.skidpad  # type: ignore[attr-defined]
@@ -54,17 +57,30 @@ def write_settings(root: bpy.types.Object, vehicle: sim.Vehicle) -> None:
         entry.point = point
 
 
-def read_settings(root: bpy.types.Object, scene: bpy.types.Scene) -> sim.Vehicle:
+def read_settings(root: bpy.types.Object, scene: bpy.types.Scene, present: Present = None) -> sim.Vehicle:
     """The vehicle as its fields stand, at the origin and before the root's scale."""
     stored = settings_of(root)
     if stored.format_version > FORMAT_VERSION:
         raise SkidpadError(f"{root.name} was saved by a newer Skidpad; update the add-on")
-    _require(stored.chassis, scene, f"{root.name}: the chassis")
-    wheels = []
+    parts = [(stored.chassis, f"{root.name}: the chassis")]
     for group in stored.wheels:
-        _require(group.hub, scene, f"{root.name}, wheel {group.name}: the hub")
-        _require(group.spin, scene, f"{root.name}, wheel {group.name}: the spin object")
-        wheels.append(declared.read(group, sim.Wheel, hub=tuple(group.hub.location), name=group.name))
+        owner = f"{root.name}, wheel {group.name}"
+        parts += [(group.hub, f"{owner}: the hub"), (group.spin, f"{owner}: the spin object")]
+    for part, label in parts:
+        if not is_in_scene(part, scene, present):
+            raise SkidpadError(f"{label} was deleted; undo that, or rig the vehicle again")
+    return stored_vehicle(root)
+
+
+def stored_vehicle(root: bpy.types.Object) -> sim.Vehicle:
+    """`read_settings` without its search of the scene for deleted parts: quick enough for a redraw."""
+    stored = settings_of(root)
+    wheels = [
+        declared.read(
+            group, sim.Wheel, hub=group.hub.location[:] if group.hub else (0, 0, 0), name=group.name
+        )
+        for group in stored.wheels
+    ]
     return sim.Vehicle(
         wheels=wheels,
         axles=[declared.read(group, sim.AxleSettings) for group in stored.axles],
@@ -77,11 +93,11 @@ def read_settings(root: bpy.types.Object, scene: bpy.types.Scene) -> sim.Vehicle
     )
 
 
-def read_vehicle(root: bpy.types.Object, scene: bpy.types.Scene) -> sim.Vehicle:
+def read_vehicle(root: bpy.types.Object, scene: bpy.types.Scene, present: Present = None) -> sim.Vehicle:
     """The vehicle to simulate: at the root's world pose and size, in metres."""
     metres = scene.unit_settings.scale_length
     placed = placement_of(root)
-    vehicle = read_settings(root, scene).checked()
+    vehicle = read_settings(root, scene, present).checked()
     vehicle = stretched(vehicle, _pending_stretch(root, placed)).resized(placed.size * metres)
     x, y, z = placed.location * metres
     vehicle.position = (x, y, z)
@@ -126,11 +142,6 @@ def _pending_stretch(root: bpy.types.Object, placed: Placement) -> Vector:
     return Vector((1, 1, 1)) if np.allclose(stretch, 1, atol=TOLERANCE) else stretch
 
 
-def is_in_scene(part: bpy.types.Object | None, scene: bpy.types.Scene) -> bool:
+def is_in_scene(part: bpy.types.Object | None, scene: bpy.types.Scene, present: Present = None) -> bool:
     # A pointer keeps a deleted object alive, so being in the scene is what counts.
-    return part is not None and scene in part.users_scene
-
-
-def _require(part: bpy.types.Object | None, scene: bpy.types.Scene, label: str) -> None:
-    if not is_in_scene(part, scene):
-        raise SkidpadError(f"{label} was deleted; undo that, or rig the vehicle again")
+    return part is not None and (scene in part.users_scene if present is None else part in present)

@@ -1,4 +1,4 @@
-"""A collapsed panel for each section of a vehicle's declared fields."""
+"""A collapsed panel for each section of a vehicle's declared fields, grouped under a few parents."""
 
 from typing import Any, NamedTuple
 
@@ -6,8 +6,9 @@ import bpy
 
 from .. import sim
 from ..scene.vehicles import root_of, settings_of
-from ..sim.fields import specs
-from .sidebar import VehiclePanel, draw_fields
+from ..sim.fields import row_specs, specs
+from . import sections
+from .sidebar import VehiclePanel, draw_fields, draw_intent
 
 FIRST_ORDER = 20  # after the panels that a newcomer needs
 
@@ -18,12 +19,23 @@ class Source(NamedTuple):
 
 
 SOURCES = (
+    Source(sim.Intent, "intent"),
     Source(sim.ControllerSettings, "controller"),
     Source(sim.AxleSettings, "axles"),
     Source(sim.ArcadeSettings, "arcade"),
     Source(sim.BodySettings, "body"),
     Source(sim.StartSettings, ""),
 )
+# A parent draws the section of its own title, if there is one. A section that is not here stands alone.
+PARENTS = {
+    "Drive": ("Engine", "Gearbox", "Differentials", "Shaft Network", "Arcade"),
+    "Control": ("Steering", "Brakes", "Aids"),
+    "Chassis": ("Suspension", "Tyres", "Mass", "Aerodynamics", "Collision"),
+}
+
+
+def _sections_of(declaration: type) -> list[str]:
+    return [spec.section for spec in (*specs(declaration), *row_specs(declaration)) if spec.section]
 
 
 def _draw_axles(layout: bpy.types.UILayout, axles: Any, section: str) -> None:
@@ -34,22 +46,41 @@ def _draw_axles(layout: bpy.types.UILayout, axles: Any, section: str) -> None:
             draw_fields(body.column(), axle, sim.AxleSettings, section)
 
 
-def _panel(section: str, order: int) -> type:
-    sources = [s for s in SOURCES if any(spec.section == section for spec in specs(s.declaration))]
+def _panel_name(section: str) -> str:
+    return f"SKIDPAD_PT_{section.lower().replace(' ', '_')}"
 
+
+def _panel(section: str, order: int, parent: str) -> type:
     def draw(self: bpy.types.Panel, context: bpy.types.Context) -> None:
-        root = root_of(context.object)
-        assert root is not None and self.layout is not None
-        for declaration, attribute in sources:
+        root, layout = root_of(context.object), self.layout
+        if above := sections.ABOVE.get(section):
+            above(layout, context, root)
+        for declaration, attribute in SOURCES:
+            if section not in _sections_of(declaration):
+                continue
             group = getattr(settings_of(root), attribute) if attribute else settings_of(root)
-            if declaration is sim.AxleSettings:
-                _draw_axles(self.layout, group, section)
+            if declaration is sim.Intent:
+                draw_intent(layout, root, section)
+            elif declaration is sim.AxleSettings:
+                _draw_axles(layout, group, section)
             else:
-                draw_fields(self.layout.column(), group, declaration, section)
+                draw_fields(layout.column(), group, declaration, section)
+        if below := sections.BELOW.get(section):
+            below(layout, context, root)
 
     members = {"bl_label": section, "bl_order": order, "draw": draw}
-    return type(f"SKIDPAD_PT_{section.lower().replace(' ', '_')}", (VehiclePanel, bpy.types.Panel), members)
+    if parent:
+        members["bl_parent_id"] = _panel_name(parent)
+    return type(_panel_name(section), (VehiclePanel, bpy.types.Panel), members)
 
 
-_SECTIONS = dict.fromkeys(spec.section for source in SOURCES for spec in specs(source.declaration))
-CLASSES = tuple(_panel(section, order) for order, section in enumerate(_SECTIONS, FIRST_ORDER))
+def _panels() -> list[type]:
+    parent_of = dict.fromkeys(PARENTS, "") | {child: top for top in PARENTS for child in PARENTS[top]}
+    for source in SOURCES:
+        parent_of |= {section: "" for section in _sections_of(source.declaration) if section not in parent_of}
+    return [
+        _panel(section, order, parent_of[section]) for order, section in enumerate(parent_of, FIRST_ORDER)
+    ]
+
+
+CLASSES = tuple(_panels())

@@ -1,29 +1,20 @@
 """The top panel of the sidebar tab: the few steps from a model to a baked drive."""
 
-import textwrap
 from typing import Any
 
 import bpy
 
-from .. import sim
 from ..scene.bake import intent, parts
 from ..scene.vehicles import root_of, settings_of
-from ..sim.fields import specs
 from . import compile_status, live_update
-from .sidebar import Sidebar
+from .sidebar import Sidebar, draw_intent, draw_message
 
 ORDER = -1
 
 
 def _draw_intent(layout: Any, root: bpy.types.Object) -> None:
-    everyday = layout.column()
-    header, rare = layout.panel("skidpad_more_controls", default_closed=True)
-    header.label(text="More Controls")
-    for spec in specs(sim.Intent):
-        if column := rare if spec.section else everyday:
-            column.use_property_split = column.use_property_decorate = True
-            column.prop(settings_of(root).intent, spec.name)
-    if not intent.is_animated(root):
+    draw_intent(layout, root)
+    if not (intent.is_animated(root) or intent.is_scripted(root)):
         layout.operator("skidpad.add_starter_keys", icon="KEY_HLT")
 
 
@@ -52,24 +43,15 @@ def _draw_bake(layout: Any, context: Any, root: bpy.types.Object | None) -> None
 def _draw_status(layout: Any, context: Any, root: bpy.types.Object | None) -> None:
     status = live_update.shown_status(context)
     if compiling := compile_status.status():
-        _draw_message(layout, context, compiling, "TIME")
+        draw_message(layout, context, compiling, "TIME")
     if status.progress is not None:
         layout.progress(factor=status.progress, text=f"Updating {status.progress:.0%}")
     elif status.problem:
-        _draw_message(layout, context, status.problem, "ERROR")
+        draw_message(layout, context, status.problem, "ERROR")
     elif status.stale:
-        _draw_message(layout, context, "Stale: edited since the bake", "ERROR")
+        draw_message(layout, context, "Stale: edited since the bake", "ERROR")
     if root and parts.is_locked(root):
-        _draw_message(layout, context, "Locked: Bake, Clear and Live Update leave it alone", "LOCKED")
-
-
-def _draw_message(layout: Any, context: Any, text: str, icon: str) -> None:
-    column = layout.box().column(align=True)
-    column.alert = icon == "ERROR"
-    # Labels do not wrap. A letter is about 6 pixels wide, and the margins and the icon take about 85.
-    letters = int((context.region.width / context.preferences.system.ui_scale - 85) / 6)
-    for number, line in enumerate(textwrap.wrap(text, max(letters, 10))):
-        column.label(text=line, icon="BLANK1" if number else icon, translate=False)
+        draw_message(layout, context, "Locked: Bake, Clear and Live Update leave it alone", "LOCKED")
 
 
 class SKIDPAD_PT_main(Sidebar, bpy.types.Panel):

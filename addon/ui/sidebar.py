@@ -1,13 +1,20 @@
-"""The sidebar tab, and the base of its sub-panels."""
+"""The sidebar tab, the base of its sub-panels, and the drawing of declared fields."""
 
+import dataclasses
+import textwrap
 from typing import Any
 
 import bpy
 
-from ..scene.vehicles import root_of
-from ..sim.fields import specs
+from .. import sim
+from ..scene.bake import intent
+from ..scene.properties import declared
+from ..scene.vehicles import root_of, settings_of
+from ..sim import fields
+from .relevance import idle_fields
 
 ORDER = -1
+INLINE_FIELDS = 3  # as many as fit side by side in a list
 
 
 class Sidebar:
@@ -26,9 +33,101 @@ class VehiclePanel(Sidebar):
         return root_of(context.object) is not None
 
 
-def draw_fields(layout: bpy.types.UILayout, group: Any, declaration: type, section: str = "") -> None:
-    layout.use_property_split = True
-    layout.use_property_decorate = False
-    for spec in specs(declaration):
+class SKIDPAD_UL_rows(bpy.types.UIList):
+    """Any list field. A short row is edited in place, and a longer one below the list."""
+
+    def draw_item(
+        self, context: Any, layout: Any, data: Any, row: Any, icon: int, owner: Any, active: str, index: int
+    ) -> None:
+        specs = fields.specs(row.declaration)
+        if len(specs) > INLINE_FIELDS:
+            layout.prop(row, specs[0].name, text="", emboss=False)
+            layout.label(text=_summary(row, specs[1]), translate=False)
+            return
+        split = layout.split(factor=0.15, align=True)
+        split.label(text=str(index + 1))
+        cells = split.row(align=True)
+        for spec in specs:
+            cells.prop(row, spec.name, text="")
+
+    def filter_items(self, context: Any, data: Any, name: str) -> tuple[list[int], list[int]]:
+        return [0 if row.is_dropped else self.bitflag_filter_item for row in getattr(data, name)], []
+
+    def draw_filter(self, context: Any, layout: Any) -> None:
+        """The order of the rows is their meaning, so there is nothing to sort."""
+
+
+def _summary(row: Any, spec: fields.Spec) -> str:
+    value = getattr(row, spec.name)
+    if isinstance(value, float):
+        return f"{spec.label} {value:g}"
+    return f"{spec.label} {value}" if value != "" else ""
+
+
+def draw_fields(layout: Any, group: Any, declaration: type, section: str = "") -> None:
+    """A section's fields in their declared order. Those that do nothing as things stand are grey."""
+    layout.use_property_split, layout.use_property_decorate = True, False
+    specs = {spec.name: spec for spec in (*fields.specs(declaration), *fields.row_specs(declaration))}
+    idle = idle_fields(group, declaration)
+    for entry in dataclasses.fields(declaration):
+        if (spec := specs.get(entry.name)) and spec.section == section:
+            column = layout.column()
+            column.active = spec.name not in idle
+            if isinstance(spec, fields.RowsSpec):
+                _draw_list(column, group, spec)
+            else:
+                _draw_field(column, group, declaration, spec.name)
+
+
+def _draw_field(layout: Any, group: Any, declaration: type, name: str) -> None:
+    if (declaration, name) == (sim.ShaftPart, "input"):
+        layout.prop_search(group, name, settings_of(group.id_data).controller, "network", icon="LINKED")
+    elif (declaration, name) == (sim.ShaftPart, "wheel"):
+        layout.prop_search(group, "wheel_name", settings_of(group.id_data), "wheels", icon="MESH_CIRCLE")
+    else:
+        layout.prop(group, name)
+
+
+def _draw_list(layout: Any, group: Any, spec: fields.RowsSpec) -> None:
+    active, rows = declared.active_name(spec.name), declared.entries(group, spec.name)
+    columns = fields.specs(spec.row)
+    is_inline = len(columns) <= INLINE_FIELDS
+    titles = [column.unit.symbol or column.label.lower() for column in columns]
+    layout.label(text=f"{spec.label} ({', '.join(titles)})" if is_inline else spec.label)
+    beside = layout.row()
+    beside.use_property_split = False
+    height = min(max(len(rows), 4), 10)
+    beside.template_list("SKIDPAD_UL_rows", spec.name, group, spec.name, group, active, rows=height)
+    buttons = beside.column(align=True)
+    for action, icon in (("ADD", "ADD"), ("REMOVE", "REMOVE"), ("UP", "TRIA_UP"), ("DOWN", "TRIA_DOWN")):
+        button = buttons.row(align=True)
+        button.enabled = len(rows) < spec.most if action == "ADD" else bool(rows)
+        operator = button.operator("skidpad.edit_list", text="", icon=icon)
+        operator.path, operator.action = group.path_from_id(spec.name), action
+    if rows and not is_inline:
+        draw_fields(layout.column(), rows[min(getattr(group, active), len(rows) - 1)], spec.row)
+    layout.separator()
+
+
+def draw_intent(layout: Any, root: bpy.types.Object, section: str = "") -> None:
+    """A section's intent fields, with their keying buttons."""
+    column = layout.column()
+    column.use_property_split = column.use_property_decorate = True
+    holders, idle = intent.holders(root), idle_fields(settings_of(root).intent, sim.Intent)
+    for spec in fields.specs(sim.Intent):
         if spec.section == section:
-            layout.prop(group, spec.name)
+            row = column.column()
+            row.active = spec.name not in idle
+            row.prop(holders[spec.name], spec.name)
+
+
+def draw_message(layout: Any, context: Any, text: str, icon: str) -> None:
+    column = layout.box().column(align=True)
+    column.alert = icon == "ERROR"
+    # Labels do not wrap. A letter is about 6 pixels wide, and the margins and the icon take about 85.
+    letters = int((context.region.width / context.preferences.system.ui_scale - 85) / 6)
+    for number, line in enumerate(textwrap.wrap(text, max(letters, 10))):
+        column.label(text=line, icon="BLANK1" if number else icon, translate=False)
+
+
+CLASSES = (SKIDPAD_UL_rows,)

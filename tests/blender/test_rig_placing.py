@@ -204,3 +204,26 @@ def test_bad_input_is_named(scene):
     api.rig(objects)
     with pytest.raises(api.SkidpadError, match="Body is already part of a rig"):
         api.rig(objects)
+
+
+@pytest.mark.parametrize("has_holder", [True, False])
+def test_the_body_of_an_oversized_model_leaves_the_startup_cube(has_holder):
+    bpy.ops.wm.read_homefile(use_factory_startup=True)
+    others, parts = list(bpy.context.scene.objects), with_a_nose()
+    for obj in [models.empty("Car", parts)] if has_holder else parts:
+        obj.matrix_basis = Matrix.LocRotScale((0, 0, -60), None, [100] * 3)
+    root = api.rig(parts[0])
+    assert not any(obj.parent for obj in others) and all(root_of(obj) == root for obj in parts)
+
+
+@pytest.mark.parametrize("tail", [1, -1, 0])
+def test_red_lamps_mark_the_tail_and_a_guess_suggests_a_flip(tail):
+    red, notes = bpy.data.materials.new("Material"), []
+    red.use_nodes = True
+    red.node_tree.nodes["Principled BSDF"].inputs["Base Color"].default_value = (0.8, 0.01, 0.01, 1)
+    lamps = [models.box("Part", (x, 2.1 * tail, 0.9), (0.3, 0.05, 0.12)) for x in (-0.45, 0.45) if tail]
+    for lamp in lamps:
+        lamp.data.materials.append(red)
+    root = api.rig([*models.car(), *lamps], report=notes.append)
+    assert any("Flip Forward" in note for note in notes) == (tail == 0)
+    assert not tail or root.matrix_world.col[1].y * tail > 0.99

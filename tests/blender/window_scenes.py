@@ -12,6 +12,7 @@ from pathlib import Path
 import bpy
 import grounds
 from cars import all_keys, base_car, key_intent
+from window_panels import every_declared_field_is_on_a_panel
 
 import skidpad
 from skidpad import api
@@ -213,6 +214,7 @@ def nothing_runs_on_after_a_load_or_once_disabled():
 
 
 SCENES = (
+    every_declared_field_is_on_a_panel,
     a_long_bake_shows_progress_and_esc_keeps_the_last_one,
     a_drag_rebakes_as_it_goes_and_is_one_undo_step,
     edit_mode_rebakes_and_playback_does_not,

@@ -13,6 +13,7 @@ from mathutils import Quaternion
 from numpy.typing import NDArray
 
 from ... import sim
+from ...sim.vehicle.settings import ControlSource
 
 Floats = NDArray[np.float64]
 
@@ -39,6 +40,10 @@ class Guides:
     def __init__(self, guides: Sequence[Guide], simulation: sim.Simulation, times: Floats) -> None:
         self._guides, self._simulation, self._times = list(guides), simulation, times
         self._corrected = 0
+        # A script's vehicle takes no intent from outside, so it is keyed until its release.
+        sources = simulation.state.vehicles["source"]
+        self._scripted = {guide.vehicle for guide in guides if sources[guide.vehicle] == ControlSource.SCRIPT}
+        sources[list(self._scripted)] = ControlSource.KEYS
         self.due = 0 if guides else len(times)  # the sample at which to call `correct` next
 
     def replay_intent(self, step_times: Floats, intent: NDArray[Any]) -> None:
@@ -64,6 +69,8 @@ class Guides:
             recording.position[:, guide.vehicle] = guide.position[first : last + 1]
             recording.orientation[:, guide.vehicle] = guide.orientation[first : last + 1]
         if last == self.due:
+            released = self._scripted & {guide.vehicle for guide in self._guides if guide.release <= last}
+            self._simulation.state.vehicles["source"][list(released)] = ControlSource.SCRIPT
             self._guides = [guide for guide in self._guides if guide.release > last]
             self._corrected, self.due = last, self._next_due(last)
 

@@ -86,6 +86,22 @@ def is_animated(root: bpy.types.Object) -> bool:
     return any(_playing(compat.fcurves(root))) or needs_stepping(root)
 
 
+def is_scripted(root: bpy.types.Object) -> bool:
+    return settings_of(root).controller.control_source == "SCRIPT"
+
+
+def holders(root: bpy.types.Object) -> dict[str, Any]:
+    """For each intent field, the group whose value counts. A script's is kept where no key overwrites it."""
+    stored, animation, curves = settings_of(root), root.animation_data, []
+    if animation and is_scripted(root):
+        strips = [strip for track in animation.nla_tracks for strip in track.strips]
+        curves = [*animation.drivers, *(c for u in (animation, *strips) for c in compat.assigned_fcurves(u))]
+    keyed = {curve.data_path.removeprefix(PATH) for curve in _playing(curves)}
+    return {
+        s.name: stored.script_intent if s.name in keyed else stored.intent for s in fields.specs(sim.Intent)
+    }
+
+
 def _sources(roots: Sequence[bpy.types.Object]) -> Iterator[Any]:
     """The roots, and each data-block that they follow through parents, constraints and drivers."""
     pending: list[Any] = list(roots)
@@ -169,8 +185,10 @@ class KeyedIntent:
         self.stepped: list[int] = []  # the vehicles that take the slow path
         by_path = {PATH + spec.name: spec for spec in self._specs}
         for index, root in enumerate(roots):
-            for spec in self._specs:
-                self._store(self._held[None], index, spec, [getattr(settings_of(root).intent, spec.name)])
+            for spec, holder in zip(self._specs, holders(root).values(), strict=True):
+                self._store(self._held[None], index, spec, [getattr(holder, spec.name)])
+            if is_scripted(root):
+                continue
             if needs_stepping(root):
                 _require_working_drivers(root)
                 self.stepped.append(index)
@@ -191,6 +209,10 @@ class KeyedIntent:
                 for spec, series in zip(self._specs, values[:, column].T, strict=True):
                     self._store(intent, index, spec, series)
         return intent
+
+    def held(self, index: int) -> dict[str, Any]:
+        """One vehicle's intent without its animation."""
+        return {spec.name: self._held[spec.name][index].item() for spec in self._specs}
 
     def signature(self, index: int) -> Any:
         """Plain values that change with one vehicle's intent, and cost far less than reading it all."""

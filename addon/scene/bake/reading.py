@@ -16,7 +16,7 @@ from ..ai.routes import RouteReader
 from ..ground.result import Survey
 from ..ground.survey import survey
 from ..properties import declared
-from ..vehicles import read_vehicle, root_of, roots_in, settings_of
+from ..vehicles import Present, read_vehicle, root_of, roots_in, settings_of
 from . import evaluation, parts, telemetry
 from .intent import KeyedIntent
 from .timing import Timing, read_timing
@@ -118,11 +118,13 @@ def read_shot(context: bpy.types.Context, from_frame: int | None = None) -> Shot
         if scene.frame_current_final != timing.start and evaluation.stage_may_move(scene):
             stack.enter_context(evaluation.frame_restored(scene))
             evaluation.go_to_frame(scene, timing.start)
+        present = set(scene.objects)
         return Shot(
             scene=scene,
             timing=timing,
             rigs=_with_drivers(
-                [_read_rig(root, scene, _kept_until(root, timing, from_frame)) for root in roots], scene
+                [_read_rig(root, scene, _kept_until(root, timing, from_frame), present) for root in roots],
+                scene,
             ),
             survey=survey(context),
             solver=declared.read(scene.skidpad.bake.solver, sim.SolverSettings),
@@ -152,8 +154,10 @@ def _kept_until(root: bpy.types.Object, timing: Timing, from_frame: int | None) 
     return from_frame
 
 
-def _read_rig(root: bpy.types.Object, scene: bpy.types.Scene, kept_until: int | None) -> Rig:
-    vehicle = read_vehicle(root, scene)
+def _read_rig(
+    root: bpy.types.Object, scene: bpy.types.Scene, kept_until: int | None, present: Present
+) -> Rig:
+    vehicle = read_vehicle(root, scene, present)
     require_own_parts(root)
     parent_matrix = np.array(settings_of(root).chassis.parent.matrix_world, dtype=np.float64)
     return Rig(root, vehicle, parent_matrix, parts.is_locked(root), kept_until)

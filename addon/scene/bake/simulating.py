@@ -6,24 +6,43 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ... import sim
+from ...sim.simulation import Driver
+from ...sim.vehicle.settings import ControlSource
 from . import approved
 from .guiding import Guides
 from .reading import Shot
+from .shafts import ShaftLog
 
 # The work in one slice, in steps of one vehicle. Slices give the same bits whatever their size.
 RESPONSIVE_SLICE, LARGE_SLICE = 8_000, 1_000_000
 STEPPED_INTENT_COST = 40  # a step whose intent Blender evaluates costs about this many plain ones
 
 
+def simulation_of(shot: Shot) -> sim.Simulation:
+    sim.compiler.wait()
+    vehicles = [rig.vehicle for rig in shot.rigs]
+    simulation = sim.Simulation(vehicles, shot.ground, shot.solver, gravity=shot.gravity)
+    for index, vehicle in enumerate(vehicles):
+        if vehicle.controller.control_source == ControlSource.SCRIPT:
+            simulation.vehicle(index).set_intent(**shot.intent.held(index))
+    return simulation
+
+
 class Run:
-    def __init__(self, shot: Shot, slice_steps: int = LARGE_SLICE) -> None:
-        self.shot = shot
-        sim.compiler.wait()
-        vehicles = [rig.vehicle for rig in shot.rigs]
-        self.simulation = sim.Simulation(vehicles, shot.ground, shot.solver, gravity=shot.gravity)
+    def __init__(
+        self,
+        shot: Shot,
+        slice_steps: int = LARGE_SLICE,
+        driver: Driver | None = None,
+        every: float | None = None,
+    ) -> None:
+        """`driver` is called before each step, or `every` so many seconds."""
+        self.shot, self._driver, self._every = shot, driver, every
+        self.simulation = simulation_of(shot)
+        self.shafts = ShaftLog(shot, self.simulation)
         self._times = shot.timing.seconds_at(shot.timing.sampled_frames())
         self._guides = Guides(approved.guides(shot), self.simulation, self._times)
-        cost = len(vehicles) + STEPPED_INTENT_COST * bool(shot.intent.stepped)
+        cost = len(shot.rigs) + STEPPED_INTENT_COST * bool(shot.intent.stepped)
         self._slice_seconds = slice_steps / cost / shot.solver.step_rate
         self._slices: list[sim.Recording] = []
         self._done = 0
@@ -38,9 +57,10 @@ class Run:
 
     def advance(self) -> None:
         stop = int(np.searchsorted(self._times, self._times[self._done] + self._slice_seconds, "right"))
-        stop = min(stop, self._guides.due + 1)
+        stop = self._done + 1 if self.shafts else min(stop, self._guides.due + 1)
         self._slices.append(self._simulate(self._times[self._done : stop]))
         self._guides.follow(self._slices[-1], self._done)
+        self.shafts.note()
         self._done = stop
 
     def recording(self) -> sim.Recording:
@@ -52,6 +72,8 @@ class Run:
 
     def _simulate(self, times: NDArray[np.float64]) -> sim.Recording:
         """The one place that steps the simulator."""
+        if self._driver:
+            return self.simulation.drive(times, self._driver, self._every, self._intent)
         return self.simulation.run(times, self._intent)
 
     def _intent(self, step_times: NDArray[np.float64]) -> NDArray[Any]:

@@ -15,9 +15,10 @@ from .. import keyframes
 from ..keyframes import Channel
 from ..rig_scale import TOLERANCE
 from ..vehicles import absorb_uneven_scale, read_vehicle, settings_of
-from . import approved, latest, parts, stamps, telemetry
+from . import approved, cuts, latest, parts, stamps, telemetry
 from .guiding import product
 from .reading import Rig, Shot, keyed_parts, require_own_parts
+from .shafts import ShaftLog
 from .simulating import Run
 from .timing import Timing
 
@@ -60,7 +61,7 @@ class _Keys:
 
 def finish(run: Run) -> Baked:
     """Simulates what is left of a run, keys it, and keeps it for `latest.latest_bake`."""
-    baked = write_bake(run.shot, run.recording())
+    baked = write_bake(run.shot, run.recording(), run.shafts)
     vehicles = {
         root.session_uid: (index, keyframes.stamp_of(settings_of(root).chassis))
         for index, root in enumerate(baked.roots)
@@ -69,7 +70,7 @@ def finish(run: Run) -> Baked:
     return baked
 
 
-def write_bake(shot: Shot, recording: sim.Recording) -> Baked:
+def write_bake(shot: Shot, recording: sim.Recording, shafts: ShaftLog | None = None) -> Baked:
     frames = shot.timing.sampled_frames()
     free = {index: rig for index, rig in enumerate(shot.rigs) if not rig.locked}
     for index, rig in free.items():
@@ -89,10 +90,14 @@ def write_bake(shot: Shot, recording: sim.Recording) -> Baked:
             telemetry.reset_properties(rig.root)
         parts.prepare_vehicle(rig.root, hierarchy, _shutter_turn(shot, recording, index))
         for part, channels in _channels(shot, recording, index, keys):
-            fitted = channels
+            at, fitted = keys.frames, channels
+            if part == settings_of(rig.root).chassis:
+                fitted += shafts.channels(index, part, keys.held) if shafts else []
+                recoveries = keys.held(recording.drive["recoveries"][:, index])
+                at, fitted = cuts.cut(at, fitted, recoveries, shot.scene)
             if rig.kept_until is not None:
-                fitted = approved.joined(part, keys.frames, channels, rig.kept_until, shot.timing.fps)
-            if backup := keyframes.write(part, keys.frames, fitted, stamped[index], rig.kept_until):
+                fitted = approved.joined(part, at, fitted, rig.kept_until, shot.timing.fps)
+            if backup := keyframes.write(part, at, fitted, stamped[index], rig.kept_until):
                 backups.append(backup)
         settings_of(settings_of(rig.root).chassis).bake.last_frame = shot.timing.end
     stored = shot.scene.skidpad.bake

@@ -16,7 +16,7 @@ from .fitting import groups_of
 FORMAT_VERSION = 1
 SUBDIR = "skidpad"
 SUFFIX = ".json"
-MAX_BYTES = 1_000_000  # a vehicle with the most wheels that Skidpad takes needs a tenth of this
+MAX_BYTES = 1_000_000  # a vehicle with the most wheels that Skidpad takes needs a third of this
 MAX_NAME_BYTES = 200
 # What some system refuses in a file name, what hides a file, and the names of Windows' devices.
 _UNSAFE = re.compile(
@@ -45,6 +45,8 @@ def installed() -> dict[str, Path]:
 
 def _values(settings: Any) -> dict[str, Any]:
     values = {spec.name: getattr(settings, spec.name) for spec in fields.specs(settings.__class__)}
+    for rows in fields.row_specs(settings.__class__):
+        values[rows.name] = [_values(row) for row in getattr(settings, rows.name)]
     return {name: value.name if isinstance(value, fields.Choice) else value for name, value in values.items()}
 
 
@@ -68,11 +70,17 @@ def write(path: Path, vehicle: sim.Vehicle, kind: sim.Kind, overwrite: bool) -> 
 def _settings(blank: Any, values: Any, owner: str, *more: fields.Spec) -> Any:
     """`blank` with these values, checked. A field that is left out keeps its default."""
     specs = {spec.name: spec for spec in (*fields.specs(blank.__class__), *more)}
+    lists = {rows.name: rows for rows in fields.row_specs(blank.__class__)}
     if not isinstance(values, dict):
         raise SkidpadError(f"{owner} must be a table of fields")
-    if unknown := sorted(values.keys() - specs.keys()):
+    if unknown := sorted(values.keys() - specs.keys() - lists.keys()):
         raise SkidpadError(f"{owner}: {unknown[0]} is no field of this version of Skidpad")
-    checked = {name: fields.checked_value(specs[name], value, owner) for name, value in values.items()}
+    checked = {
+        name: fields.checked_rows(lists[name], value, owner)
+        if name in lists
+        else fields.checked_value(specs[name], value, owner)
+        for name, value in values.items()
+    }
     return dataclasses.replace(blank, **checked)
 
 

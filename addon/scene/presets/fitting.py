@@ -12,6 +12,7 @@ import numpy as np
 from ... import sim
 from ...sim import fields
 from ...sim.vehicle.description import box_corners
+from ..drivetrain import rewired
 
 # These describe the model or say who drives it, so a preset leaves them.
 KEPT = {"radius", "width", "axle", "box_centre", "box_size", "control_source"}
@@ -46,6 +47,8 @@ def _carried(own: Any, growth: float, others: list[Any]) -> Any:
                 new = np.divide(new, before) * after
             new = np.clip(new, spec.low, spec.high).tolist()
         values[spec.name] = tuple(new) if isinstance(new, list) else new
+    for rows in fields.row_specs(own.__class__):
+        values[rows.name] = [fields.resized(row, growth) for row in getattr(others[0], rows.name)]
     return dataclasses.replace(own, **values)
 
 
@@ -73,4 +76,10 @@ def fitted(preset: sim.Vehicle, kind: sim.Kind, target: sim.Vehicle) -> sim.Vehi
         axles[own.axle] = _carried(
             axles[own.axle], growth, [other.axles[other.wheels[at].axle] for other, at in others]
         )
+    # Each wheel that the preset's own network drives hands its shaft to the nearest of ours.
+    heirs: dict[int, int] = {}
+    for ours, theirs in zip(*np.unravel_index(apart.argsort(axis=None), apart.shape), strict=True):
+        if theirs not in heirs and ours not in heirs.values():
+            heirs[int(theirs)] = int(ours)
+    groups["controller"].network = rewired(preset.controller.network, heirs)
     return dataclasses.replace(target, wheels=wheels, axles=axles, **groups)

@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar
 
 import bpy
 
 from ...sim import fields
-from ...sim.fields import Choice, Spec
+from ...sim.fields import Choice, RowsSpec, Spec
 
 T = TypeVar("T")
 ROW_GROUPS: dict[type, type] = {}  # the generated group for each kind of row; register these first
@@ -52,8 +53,17 @@ def _property(spec: Spec, animatable: bool) -> Any:
     )
 
 
+class Row:
+    """The base of a list field's entries."""
+
+    # A library override cannot remove the rows that its library has, so it marks them.
+    is_dropped: bpy.props.BoolProperty(options={"HIDDEN"}, override={"LIBRARY_OVERRIDABLE"})
+
+
 def _row_group(row: type) -> type:
-    return declares(row)(type(f"Skidpad{row.__name__}", (bpy.types.PropertyGroup,), {}))
+    if row not in ROW_GROUPS:
+        ROW_GROUPS[row] = declares(row)(type(f"Skidpad{row.__name__}", (bpy.types.PropertyGroup, Row), {}))
+    return ROW_GROUPS[row]
 
 
 def declares(declaration: type, animatable: bool = False) -> Callable[[type[T]], type[T]]:
@@ -62,11 +72,19 @@ def declares(declaration: type, animatable: bool = False) -> Callable[[type[T]],
     def add_properties(group: type[T]) -> type[T]:
         generated = {spec.name: _property(spec, animatable) for spec in fields.specs(declaration)}
         for rows in fields.row_specs(declaration):
-            row_group = ROW_GROUPS.setdefault(rows.row, _row_group(rows.row))
-            generated[rows.name] = listed(
-                row_group, name=rows.label, description=rows.description, options=set()
+            generated[rows.name] = bpy.props.CollectionProperty(
+                type=_row_group(rows.row),
+                name=rows.label,
+                description=rows.description,
+                options=set(),
+                # An override that matches rows by name loses those that are renamed or have none.
+                override={"LIBRARY_OVERRIDABLE", "USE_INSERTION", "NO_PROPERTY_NAME"},
+            )
+            generated[active_name(rows.name)] = bpy.props.IntProperty(
+                name=rows.label, min=0, options={"HIDDEN"}, override={"LIBRARY_OVERRIDABLE"}
             )
         group.__annotations__ = generated | group.__annotations__
+        group.declaration = declaration
         return group
 
     return add_properties
@@ -80,7 +98,7 @@ def read(group: Any, declaration: type[T], **extra: Any) -> T:
             value = type(spec.default).__members__.get(value, value)
         values[spec.name] = tuple(value) if isinstance(spec.default, tuple) else value
     for rows in fields.row_specs(declaration):
-        values[rows.name] = [read(entry, rows.row) for entry in getattr(group, rows.name)]
+        values[rows.name] = read_rows(group, rows)
     return declaration(**values, **extra)
 
 
@@ -90,9 +108,36 @@ def write(group: Any, settings: object) -> None:
         value = getattr(settings, spec.name)
         setattr(group, spec.name, value.name if isinstance(value, Choice) else value)
     for rows in fields.row_specs(type(settings)):
-        values = getattr(settings, rows.name)
-        for entry, value in zip(sized(getattr(group, rows.name), len(values)), values, strict=True):
-            write(entry, value)
+        write_rows(group, rows.name, getattr(settings, rows.name))
+
+
+def active_name(list_name: str) -> str:
+    """The property that holds the index of the row chosen in a list field's panel."""
+    return f"active_{list_name}"
+
+
+def rows_spec(group: Any, name: str) -> RowsSpec | None:
+    lists = fields.row_specs(group.declaration) if hasattr(group, "declaration") else ()
+    return next((rows for rows in lists if rows.name == name), None)
+
+
+def entries(group: Any, name: str) -> list[Any]:
+    """The entries of a list that count."""
+    return [entry for entry in getattr(group, name) if not getattr(entry, "is_dropped", False)]
+
+
+def read_rows(group: Any, rows: RowsSpec) -> list[Any]:
+    return [read(entry, rows.row) for entry in entries(group, rows.name)]
+
+
+def write_rows(group: Any, name: str, values: list[Any]) -> None:
+    stored = getattr(group, name)
+    with suppress(TypeError):  # which an override raises at the first row of its library's
+        sized(stored, len(values))
+    for index, entry in enumerate(stored):
+        entry.is_dropped = index >= len(values)
+        if not entry.is_dropped:
+            write(entry, values[index])
 
 
 def sized(groups: Any, count: int) -> Any:

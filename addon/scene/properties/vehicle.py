@@ -1,11 +1,38 @@
 """What a vehicle's root stores."""
 
+from typing import Any
+
 import bpy
 
 from ... import sim
-from .declared import declares, enum_items, listed, nested
+from .declared import ROW_GROUPS, Row, declares, enum_items, listed, nested
 
 FORMAT_VERSION = 1
+
+
+def _wheel_name(part: Any) -> str:
+    wheels = part.id_data.skidpad.wheels
+    return wheels[part.wheel].name if part.wheel < len(wheels) else ""
+
+
+def _set_wheel_name(part: Any, name: str) -> None:
+    if (index := part.id_data.skidpad.wheels.find(name)) >= 0:
+        part.wheel = index
+
+
+@declares(sim.ShaftPart)
+class SkidpadShaftPart(bpy.types.PropertyGroup, Row):
+    wheel_name: bpy.props.StringProperty(
+        name="Wheel",
+        description="The wheel that a wheel part drives",
+        get=_wheel_name,
+        set=_set_wheel_name,
+        options={"HIDDEN"},
+        override={"LIBRARY_OVERRIDABLE"},
+    )
+
+
+ROW_GROUPS[sim.ShaftPart] = SkidpadShaftPart
 
 
 @declares(sim.ControllerSettings)
@@ -16,6 +43,11 @@ class SkidpadController(bpy.types.PropertyGroup):
 @declares(sim.Intent, animatable=True)
 class SkidpadIntent(bpy.types.PropertyGroup):
     pass
+
+
+@declares(sim.Intent)
+class SkidpadScriptIntent(bpy.types.PropertyGroup):
+    """What a script last asked for. It stands in for those intent fields that their keys overwrite."""
 
 
 @declares(sim.ArcadeSettings)
@@ -77,6 +109,7 @@ class VehicleMixin:
     controller: nested(SkidpadController)
     arcade: nested(SkidpadArcade)
     intent: nested(SkidpadIntent)
+    script_intent: nested(SkidpadScriptIntent, options={"HIDDEN"})
     body: nested(SkidpadBody)
     axles: listed(SkidpadAxle)
     wheels: listed(SkidpadWheel)
@@ -99,6 +132,7 @@ CLASSES = (
     SkidpadController,
     SkidpadArcade,
     SkidpadIntent,
+    SkidpadScriptIntent,
     SkidpadBody,
     SkidpadAxle,
     SkidpadWheel,

@@ -160,6 +160,8 @@ def _assemble(
         f"Kept its size, {size}" if growth == 1 else f"Made it {size}, {read_as}",
         f"{'It stays upright' if upright else 'Stood it up'}, facing {_heading(root)}",
     ]
+    if model.has_wheels and sum(found.forward_cues.values()) < 1:
+        notes.append("Its ends look alike: use Flip Forward if that is the tail")
     if left_out:
         notes.append(f"Left out scenery: {', '.join(left_out[:3])}{' and more' * (len(left_out) > 3)}")
     if found.layout in _NOT_SIMULATED:

@@ -101,6 +101,9 @@ class Journal:
         spare = [data for obj in objects for data in _own_data(obj)]
         for obj in objects:
             self.changes.pop(obj, None)
+        for change in self.changes.values():
+            if change.parent in objects:  # it has no parent to go back to
+                change.parent, change.parenting = None, {}
         bpy.data.batch_remove(objects)
         _remove_unused(spare)
 

@@ -14,6 +14,7 @@ from . import arrays
 from .modifiers import may_instance
 
 SURFACE_TYPES = {"MESH", "CURVE", "SURFACE", "FONT", "META"}
+_GREY = (0.8, 0.8, 0.8)
 
 
 class Source(NamedTuple):
@@ -81,4 +82,17 @@ def _part(name: str, mesh: Any, matrix: Matrix) -> Part:
         np.ascontiguousarray(triangles[:, ::-1]) if matrix.is_negative else triangles,
         [material.name if material else "" for material in mesh.materials],
         np.repeat(arrays.read(slots.data, "value"), sizes - 2) if slots else None,
+        [_base_colour(material) for material in mesh.materials],
     )
+
+
+def _base_colour(material: Any) -> tuple[float, float, float]:
+    """Linear. A textured material has no one colour, so it counts as grey."""
+    if material is None:
+        return _GREY
+    tree = material.node_tree
+    shader = next((node for node in tree.nodes if node.type == "BSDF_PRINCIPLED"), None) if tree else None
+    if shader is None:
+        return material.diffuse_color[:3]
+    socket = shader.inputs["Base Color"]
+    return _GREY if socket.is_linked else socket.default_value[:3]

@@ -9,6 +9,7 @@ import numpy as np
 from ... import sim
 from ...sim import SkidpadError, fields
 from ...sim.vehicle.description import box_corners
+from .. import drivetrain
 from ..vehicles import absorb_uneven_scale, read_settings, settings_of, write_settings
 from .family import Family, Objects
 from .framing import Frame
@@ -47,7 +48,11 @@ def refit_collision(root: bpy.types.Object) -> None:
 def size_for_kind(root: bpy.types.Object, kind: sim.Kind) -> None:
     absorb_uneven_scale(root, bpy.context.scene)
     vehicle = read_settings(root, bpy.context.scene).checked()
-    write_settings(root, _sized(vehicle, vehicle.wheels, kind))
+    sized = _sized(vehicle, vehicle.wheels, kind)
+    _keep_drivetrain(vehicle.controller, sized.controller, bool(vehicle.controller.engine_curve))
+    for was, wheel in zip(vehicle.wheels, sized.wheels, strict=True):
+        _keep_drivetrain(vehicle.axles[was.axle], sized.axles[wheel.axle], True)
+    write_settings(root, sized)
     settings_of(root).kind = kind.name
 
 
@@ -57,6 +62,8 @@ def with_wheels(vehicle: sim.Vehicle, wheels: list[sim.Wheel], kind: sim.Kind) -
     after.body = _merged(vehicle.body, before.body, after.body)
     after.controller = _merged(vehicle.controller, before.controller, after.controller)
     earlier = {wheel.hub: index for index, wheel in enumerate(vehicle.wheels)}
+    moves = {earlier[wheel.hub]: index for index, wheel in enumerate(wheels) if wheel.hub in earlier}
+    after.controller.network = drivetrain.rewired(vehicle.controller.network, moves)
     sized_axles = list(after.axles)
     for number, wheel in enumerate(after.wheels):
         if (index := earlier.get(wheel.hub)) is not None:
@@ -72,7 +79,19 @@ def _sized(vehicle: sim.Vehicle, wheels: list[sim.Wheel], kind: sim.Kind) -> sim
     sized = sim.sized_vehicle(wheels, box_corners() * body.box_size + body.box_centre, kind)
     sized.body.box_centre, sized.body.box_size = body.box_centre, body.box_size
     sized.controller.control_source = vehicle.controller.control_source
-    return dataclasses.replace(sized, hull=vehicle.hull, start=vehicle.start, name=vehicle.name)
+    sized.controller.handling = vehicle.controller.handling
+    for rows in fields.row_specs(sim.ControllerSettings):
+        setattr(sized.controller, rows.name, getattr(vehicle.controller, rows.name))
+    return dataclasses.replace(
+        vehicle, wheels=sized.wheels, axles=sized.axles, body=sized.body, controller=sized.controller
+    )
+
+
+def _keep_drivetrain(own: Any, sized: Any, in_use: bool) -> None:
+    """No kind comes with an engine, so the user's stays. Figures that wait for one follow the size."""
+    for spec in fields.specs(own.__class__):
+        if spec.section in drivetrain.SECTIONS and (in_use or not spec.unit.size_exponent):
+            setattr(sized, spec.name, getattr(own, spec.name))
 
 
 def _merged(current: Any, before: Any, after: Any) -> Any:

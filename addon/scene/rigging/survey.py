@@ -81,11 +81,13 @@ def survey(selected: Objects, flip_forward: bool, generate_wheels: bool) -> Surv
 
     box = _box(points, found.wheels, frame)
     riders = around.riders(list(certain), frame.matrix, box, selected)
+    riders = [obj for obj in riders if not _is_startup_cube(obj)]
     if found.unit_name or axes[2, 2] < 0.5:
         # A model in the wrong unit or on its nose covers whatever was there before it, so being inside it
         # only counts for surfaces, and only when the selection is clearly a part.
         tops = {top_of(obj) for obj in selected}
-        is_part = len(around.shown(selected)) == 1 or any(top_of(obj) not in tops for obj in certain)
+        is_loose = len(around.shown(selected)) == 1 and not (has_wheels and any(o.parent for o in certain))
+        is_part = is_loose or any(top_of(obj) not in tops for obj in certain)
         riders = [obj for obj in riders if top_of(obj) in tops or (is_part and around.shown([obj]))]
     scenery = {s.obj for s, label in zip(sources, labels, strict=True) if np.all(label == LEFT_OUT)}
     members = [obj for obj in around.objects if obj in certain] + [o for o in riders if o not in scenery]
@@ -106,10 +108,17 @@ def survey(selected: Objects, flip_forward: bool, generate_wheels: bool) -> Surv
     return Survey(found, has_wheels, frame, objects, body, by_object, closed, points, box)
 
 
+def _is_startup_cube(obj: Any) -> bool:
+    """Blender's untouched cube, which models are imported over. A large one hides it like any small part."""
+    if obj.type != "MESH" or obj.parent or len(obj.data.vertices) != 8:
+        return False
+    return all(abs(value) == 1 for vertex in obj.data.vertices for value in obj.matrix_world @ vertex.co)
+
+
 def _detect(
     seeds: Objects, around: Surroundings, depsgraph: bpy.types.Depsgraph
 ) -> tuple[list[Part], list[Source], Detection]:
-    objects = [*seeds, *around.neighbours(seeds)]
+    objects = [*seeds, *(obj for obj in around.neighbours(seeds) if not _is_startup_cube(obj))]
     if editing := next((obj for obj in objects if obj.mode == "EDIT"), None):
         raise SkidpadError(f"{editing.name} is in Edit Mode; leave that first")
     parts, sources = read_parts(objects, depsgraph)

@@ -12,7 +12,7 @@ from ...geometry.detected import Part, Selection
 from ...geometry.detection import fit_wheel
 from ...sim import SkidpadError
 from ...sim.vehicle.sizing import axle_numbers
-from .. import skeleton
+from .. import drivetrain, skeleton
 from ..bake import clear_vehicle, offsets, prepare_vehicle
 from ..colours import apply_style
 from ..generated import add_generated_wheel
@@ -124,6 +124,7 @@ def remove(root: bpy.types.Object, index: int) -> None:
     if vehicle:
         _finish(root, vehicle, journal, [])
     else:
+        drivetrain.forget_wheel(root, index)
         journal.store(root)
 
 

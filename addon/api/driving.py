@@ -1,0 +1,85 @@
+"""Driving from code, and what a drive did. A `vehicle` is its root or any of its parts."""
+
+from collections.abc import Callable
+from numbers import Integral, Real
+from typing import Any
+
+import bpy
+
+from .. import sim
+from ..scene import keyframes
+from ..scene.bake import evaluation, events, intent, reading
+from ..scene.bake.events import BakedEvent
+from ..scene.bake.parts import require_root
+from ..scene.bake.simulating import simulation_of
+from ..scene.properties import declared
+from ..scene.properties.bake import FRAME_LIMIT
+from ..scene.vehicles import settings_of
+from ..sim import SkidpadError
+from ..sim.handle import checked_intent
+
+__all__ = [
+    "BakedEvent",
+    "baked_events",
+    "key_recover",
+    "keyed_intent",
+    "mark_events",
+    "set_intent",
+    "simulation",
+    "turn_radius",
+]
+
+
+def set_intent(vehicle: bpy.types.Object, /, **values: Any) -> None:
+    """Sets the whole intent, and makes the script the driver: a bake holds these values and ignores keys.
+
+    What is left out is neutral, and numbers are clamped. An unknown name or a wrong type changes nothing.
+    """
+    root = require_root(vehicle)
+    checked, stored = checked_intent(values, root.name), settings_of(root)
+    keyframes.require_writable(root)
+    keyframes.take_ownership(root)
+    stored.controller.control_source = "SCRIPT"
+    declared.write(stored.script_intent, checked)
+    for name, holder in intent.holders(root).items():
+        setattr(holder, name, getattr(checked, name))
+    root.update_tag()
+
+
+def simulation(scene: bpy.types.Scene | None = None) -> sim.Simulation:
+    """The scene's vehicles, in order of name, on its ground at the start of a bake."""
+    with evaluation.in_scene(scene) as context:
+        return simulation_of(reading.read_shot(context))
+
+
+def keyed_intent(scene: bpy.types.Scene | None = None) -> Callable[[Any], Any]:
+    """The scene's keys, as the `intent` of a simulation's `step`, `run` and `drive`."""
+    with evaluation.in_scene(scene) as context:
+        return reading.read_shot(context).intent
+
+
+def key_recover(vehicle: bpy.types.Object, frame: int | None = None) -> None:
+    """Keys one recovery, by default at the current frame."""
+    frame = bpy.context.scene.frame_current if frame is None else frame
+    if isinstance(frame, bool) or not isinstance(frame, Integral) or abs(frame) > FRAME_LIMIT:
+        raise SkidpadError(f"frame must be a whole number within Blender's range, not {frame!r}")
+    events.key_recover(require_root(vehicle), frame)
+
+
+def baked_events(vehicle: bpy.types.Object) -> list[BakedEvent]:
+    """Where its baked drifts and its reversing start and end, in order."""
+    return events.read(require_root(vehicle))
+
+
+def mark_events(vehicle: bpy.types.Object) -> int:
+    """Puts a timeline marker on each baked event, in place of the last call's. Returns how many."""
+    return events.mark(require_root(vehicle), bpy.context.scene)
+
+
+def turn_radius(vehicle: bpy.types.Object, steer: float, speed: float) -> float:
+    """The radius in metres of its turn under arcade handling; infinite when it does not turn."""
+    root = require_root(vehicle)
+    if isinstance(speed, bool) or not isinstance(speed, Real) or not abs(speed) < float("inf"):
+        raise SkidpadError(f"speed must be a number, not {speed!r}")
+    arcade = declared.read(settings_of(root).arcade, sim.ArcadeSettings)
+    return sim.turn_radius(arcade, checked_intent({"steer": steer}, root.name).steer, float(speed))

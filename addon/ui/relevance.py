@@ -1,0 +1,96 @@
+"""Which fields do nothing with a vehicle's other fields as they stand. Panels draw them grey."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from .. import sim
+from ..scene.properties import declared
+from ..scene.vehicles import settings_of
+from ..sim import fields
+
+# Pairs of a condition and what it makes idle: fields, or whole sections by their titles.
+Rules = Iterator[tuple[Any, set[str]]]
+
+_DRIVETRAIN = {"Engine", "Gearbox", "Differentials", "Shaft Network"}
+
+
+def idle_fields(group: Any, declaration: type) -> set[str]:
+    if declaration not in _RULES:
+        return set()
+    rules = _RULES[declaration](group, settings_of(group.id_data).controller)
+    idle = {name for holds, names in rules if holds for name in names}
+    specs = (*fields.specs(declaration), *fields.row_specs(declaration))
+    return {spec.name for spec in specs if spec.name in idle or spec.section in idle}
+
+
+def _is_arcade(controller: Any) -> bool:
+    return controller.handling == "ARCADE"
+
+
+def _has(controller: Any, rows: str) -> bool:
+    return bool(declared.entries(controller, rows))
+
+
+def _is_limited(kind: str, controller: Any) -> bool:
+    return (controller.differential if kind == "DEFAULT" else kind) == "LIMITED"
+
+
+def _controller(own: Any, _: Any) -> Rules:
+    arcade, engine = _is_arcade(own), _has(own, "engine_curve")
+    yield arcade, {*_DRIVETRAIN, "Brakes", "drive", "top_speed"}
+    yield arcade, {"anti_lock", "traction_control", "traction_strength", "counter_steer", "stability"}
+    yield arcade, {"max_steer_angle", "steer_at_top_speed", "full_lock_speed", "narrow_lock_speed"}
+    yield arcade, {"steer_sensitivity", "invert_steer", "steer_ease", "steer_return", "auto_return"}
+    yield arcade or engine, {"motor_torque", "reverse_torque", "reverse_top_speed"}
+    yield engine and own.narrow_lock_speed, {"top_speed"}
+    yield not engine, {"peak_torque", "max_rpm", "idle_rpm", "engine_inertia", "engine_braking", "stalling"}
+    yield not engine, {"transmission", "gears", "reverse_gear", "final_drive", "shift_duration", "network"}
+    yield not (engine and own.stalling), {"stall_rpm"}
+    yield not engine or own.transmission == "MANUAL", {"shift_up_rpm", "shift_down_rpm", "gear_hold_time"}
+    yield _has(own, "network"), {"Differentials", "final_drive"}
+    yield not _is_limited(own.centre_differential, own), {"centre_lock_bias"}
+    yield not own.auto_reverse, {"reverse_hold_time"}
+    yield not own.parking_hold, {"parking_speed", "parking_force"}
+    yield not own.traction_control, {"traction_strength"}
+    yield arcade or not own.stability, {"handbrake_turns"}
+    yield not own.air_control, {"air_pitch", "air_spin"}
+
+
+def _axle(own: Any, controller: Any) -> Rules:
+    yield _is_arcade(controller), {"Tyres", "Differentials"}
+    yield _has(controller, "network"), {"differential", "lock_bias"}
+    yield not _is_limited(own.differential, controller), {"lock_bias"}
+    yield not own.steered, {"steer_share"}
+
+
+def _arcade(_: Any, controller: Any) -> Rules:
+    yield (
+        not _is_arcade(controller),
+        {spec.name for spec in fields.specs(sim.ArcadeSettings)} - {"drift_threshold"},
+    )
+
+
+def _body(_: Any, controller: Any) -> Rules:
+    yield _is_arcade(controller), {"Aerodynamics"}
+
+
+def _intent(own: Any, controller: Any) -> Rules:
+    yield _is_arcade(controller), _DRIVETRAIN
+    yield not (_has(controller, "engine_curve") and controller.transmission == "MANUAL"), {"gear"}
+    yield not any(axle.drive_toggles for axle in settings_of(own.id_data).axles), {"two_wheel_drive"}
+
+
+def _shaft_part(own: Any, _: Any) -> Rules:
+    yield own.kind != "DIFFERENTIAL", {"differential", "lock_bias", "split"}
+    yield own.differential != "LIMITED", {"lock_bias"}
+    yield own.kind != "WHEEL", {"wheel"}
+
+
+_RULES = {
+    sim.ControllerSettings: _controller,
+    sim.AxleSettings: _axle,
+    sim.ArcadeSettings: _arcade,
+    sim.BodySettings: _body,
+    sim.Intent: _intent,
+    sim.ShaftPart: _shaft_part,
+}
