@@ -57,7 +57,7 @@ class ControllerEdit:
 class SKIDPAD_OT_edit_list(ControllerEdit, bpy.types.Operator):
     bl_idname = "skidpad.edit_list"
     bl_label = "Edit List"
-    bl_options = {"UNDO", "INTERNAL"}
+    bl_options: Any = {"UNDO", "INTERNAL"}
 
     path: bpy.props.StringProperty(description="From the vehicle's root to the list field")
     action: bpy.props.EnumProperty(items=_ROW_ACTIONS)

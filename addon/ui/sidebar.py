@@ -60,8 +60,10 @@ class SKIDPAD_UL_rows(bpy.types.UIList):
 def _summary(row: Any, spec: fields.Spec) -> str:
     value = getattr(row, spec.name)
     if isinstance(value, float):
-        return f"{spec.label} {value:g}"
-    return f"{spec.label} {value}" if value != "" else ""
+        return f"{spec.label}: {value:g}"
+    if isinstance(spec.default, fields.Choice):
+        return str(value).replace("_", " ").title()
+    return f"{spec.label}: {value}" if value != "" else ""
 
 
 def draw_fields(layout: Any, group: Any, declaration: type, section: str = "") -> None:

@@ -208,7 +208,7 @@ def test_a_library_override_can_shorten_lengthen_and_rename(root, tmp_path):
         loaded.collections = ["Garage"]
     loaded.collections[0].override_hierarchy_create(bpy.context.scene, bpy.context.view_layer)
     own = [{"name": "engine"}, {"name": "hub", "input": "engine", "kind": "WHEEL", "wheel": 2, "ratio": 9}]
-    for curve, gears, parts in (
+    for curve, gears, given in (
         (CURVE[:2], [6, 5, 4, 3, 2, 1], own),
         ([*CURVE, (8000, 1), (9000, 2)], [7, 3, 2, 1], None),
         ([], [3], []),
@@ -217,7 +217,7 @@ def test_a_library_override_can_shorten_lengthen_and_rename(root, tmp_path):
         api.set_network(root, [])
         api.set_engine_curve(root, curve)
         api.set_gears(root, gears)
-        if parts is None:
+        if (parts := given) is None:
             parts = api.generated_network(root)[::-1]
             parts[0].input = "shaft"
             parts += [sim.ShaftPart("shaft", "differential 2")]

@@ -135,7 +135,7 @@ def test_events_and_their_markers(root, scene):
     assert {event.name for event in events} == {"DRIFT_STARTED", "DRIFT_ENDED", "REVERSING_CHANGED"}
     for event, same in zip(events, recorded, strict=True):
         assert event == (pytest.approx(1 + 24 * same.time), same.name, pytest.approx(same.value))
-    scene.timeline_markers.new("Car: Drift Started", frame=500)
+    scene.timeline_markers.new("Car: Crash", frame=500)
     for _ in range(2):
         bpy.ops.skidpad.mark_events()
     assert sorted(marker.frame for marker in scene.timeline_markers) == [*(e.frame for e in events), 500]
@@ -172,5 +172,5 @@ def test_the_examples_of_the_docs_run(page, scene):
     )
     assert len(examples) > 3
     for example in examples:
-        exec(example.replace("bl_ext.user_default.skidpad", "skidpad"), names)
+        exec(example.replace("bl_ext.user_default.skidpad", "skidpad"), names)  # noqa: S102
     assert api.drive_state(names["root"], 48).speed > 1

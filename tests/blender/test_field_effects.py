@@ -22,7 +22,7 @@ PROGRAMME = {
     11: {"throttle": 1, "gear": -1, "steer": 0.5},
     13: {"throttle": 0.5, "steer": 1, "recover": True},
     14: {"throttle": 0.5},
-    17: {"throttle": 0.05, "brake": 1},
+    17: {"throttle": 0.02, "brake": 1},
     19: {},
 }
 EVERY_AID = {"air_control": 4, "auto_reverse": True, "differential": "LIMITED", "narrow_lock_speed": 15}
@@ -61,11 +61,15 @@ def drive():
     for (start, intent), end in zip(PROGRAMME.items(), starts[1:], strict=True):
         if car.description.controller.control_source.name == "SCRIPT":
             break
-        parts.append(simulation.run(np.linspace(start, end, 5)[1:], sim.Intent(**intent)))
+        parts.append(simulation.run(np.linspace(start, end, 25)[1:], sim.Intent(**intent)))
     car.reset((0, 0, 2.2), (0.1, 0, 1, 0))  # dropped on its roof
     recording = sim.Recording.joined([*parts, simulation.run([21, 24])])
     return np.concatenate(
-        [recording.position.ravel(), recording.steer.ravel(), recording.drive["drifting"].ravel()]
+        [
+            recording.position.ravel(),
+            recording.steer.ravel(),
+            *(recording.drive[name][:, 0] for name in ("drifting", "rpm")),
+        ]
     )
 
 

@@ -219,7 +219,8 @@ def test_the_body_of_an_oversized_model_leaves_the_startup_cube(has_holder):
 @pytest.mark.parametrize("tail", [1, -1, 0])
 def test_red_lamps_mark_the_tail_and_a_guess_suggests_a_flip(tail):
     red, notes = bpy.data.materials.new("Material"), []
-    red.use_nodes = True
+    if red.node_tree is None:  # before Blender 5
+        red.use_nodes = True
     red.node_tree.nodes["Principled BSDF"].inputs["Base Color"].default_value = (0.8, 0.01, 0.01, 1)
     lamps = [models.box("Part", (x, 2.1 * tail, 0.9), (0.3, 0.05, 0.12)) for x in (-0.45, 0.45) if tail]
     for lamp in lamps:

@@ -1,6 +1,7 @@
 """A scene for `window_scenes`: opens every panel of the sidebar tab, and reads back what Blender drew."""
 
 import re
+from types import SimpleNamespace
 
 import bpy
 from cars import base_car
@@ -9,35 +10,74 @@ from skidpad import api, sim
 from skidpad.sim import fields
 from skidpad.ui import plot
 from skidpad.ui.fields import SOURCES
-from skidpad.ui.sidebar import Sidebar
+from skidpad.ui.sidebar import Sidebar, SKIDPAD_UL_rows
+
+DRAW_ROW = SKIDPAD_UL_rows.draw_item
+
+
+class Noting:
+    """Passes every call on to Blender's layout, and notes the properties and the text that it drew.
+
+    `UILayout.introspect` would tell the same, but it crashes Blender 5.2.
+    """
+
+    def __init__(self, layout, notes):
+        vars(self).update(layout=layout, notes=notes)
+
+    def __setattr__(self, name, value):
+        setattr(self.layout, name, value)
+
+    def __getattr__(self, name):
+        def call(*arguments, **options):
+            result = member(*arguments, **options)
+            if name in ("prop", "prop_search"):
+                assert arguments[1] in arguments[0].bl_rna.properties
+                self.notes.append(f"{type(arguments[0]).__name__}.{arguments[1]}")
+            elif name == "template_list":
+                self.notes.append(arguments[2].path_from_id(arguments[3]))
+            elif name == "label":
+                self.notes.append(options.get("text", ""))
+            return tuple(map(self._wrapped, result)) if name == "panel" else self._wrapped(result)
+
+        return call if callable(member := getattr(self.layout, name)) else member
+
+    def _wrapped(self, result):
+        return Noting(result, self.notes) if isinstance(result, bpy.types.UILayout) else result
 
 
 def _panels():
     found = [getattr(bpy.types, name) for name in dir(bpy.types) if name.startswith("SKIDPAD_PT")]
-    return sorted((p for p in found if issubclass(p, Sidebar)), key=lambda p: hasattr(p, "bl_parent_id"))
+    return [panel for panel in found if issubclass(panel, Sidebar)]
 
 
-def opened_copies(drawn, wanted=lambda panel: True):
-    """Registers each panel again, open and in the Item tab. Its layout goes to `drawn` as Blender built it."""
+def opened_copies(drawn):
+    """Registers each panel again, open and in the tab that shows first. What it draws goes to `drawn`."""
 
     def copy_of(panel):
         def draw(self, context):
-            panel.draw(self, context)
-            drawn[panel.__name__] = repr(self.layout.introspect())
+            notes = []
+            SKIDPAD_UL_rows.draw_item = lambda self, context, layout, data, row, icon, owner, active, index: (
+                DRAW_ROW(self, context, Noting(layout, notes), data, row, icon, owner, active, index)
+            )
+            try:
+                panel.draw(SimpleNamespace(layout=Noting(self.layout, notes)), context)
+            finally:
+                SKIDPAD_UL_rows.draw_item = DRAW_ROW
+            drawn[panel.__name__] = " ".join(notes)
 
-        members = {"bl_label": panel.bl_label, "bl_category": "Item", "bl_order": -1, "draw": draw}
+        members = {"bl_label": panel.bl_label, "bl_category": "Item", "draw": draw}
         if "poll" in dir(panel):
             members["poll"] = classmethod(lambda cls, context: panel.poll(context))
         return type(f"TEST_PT_{panel.__name__[11:]}", (Sidebar, bpy.types.Panel), members)
 
-    copies = [copy_of(panel) for panel in _panels() if wanted(panel)]
+    copies = [copy_of(panel) for panel in _panels()]
     for copy in copies:
         bpy.utils.register_class(copy)
     return copies
 
 
 def _declared_properties(root):
-    """Each field as Blender names it in a layout, such as `SkidpadBody.mass`."""
+    """Each field by its group, such as `SkidpadBody.mass`."""
     stored = root.skidpad
     groups = [getattr(stored, attribute) if attribute else stored for _, attribute in SOURCES]
     groups += [stored.wheels, bpy.context.scene.skidpad.bake.solver]

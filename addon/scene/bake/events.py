@@ -40,12 +40,14 @@ def read(root: bpy.types.Object) -> list[BakedEvent]:
 
 
 def mark(root: bpy.types.Object, scene: Any) -> int:
-    """Replaces the timeline markers that it made for this vehicle. Returns how many there are now."""
+    """Replaces the timeline markers of this vehicle's events. Returns how many there are now."""
     events, markers = read(root), scene.timeline_markers
-    for marker in [marker for marker in markers if marker.get("skidpad_vehicle") == root]:
+    # A marker holds nothing but its name, so that is how ours are known.
+    ours = {f"{root.name}: {what} {way}" for what in ("Drift", "Reversing") for way in ("Started", "Ended")}
+    for marker in [marker for marker in markers if marker.name in ours and not marker.camera]:
         markers.remove(marker)
     for event in events:
-        markers.new(f"{root.name}: {event.label}", frame=round(event.frame))["skidpad_vehicle"] = root
+        markers.new(f"{root.name}: {event.label}", frame=round(event.frame))
     return len(events)
 
 

@@ -47,8 +47,8 @@ def _carried(own: Any, growth: float, others: list[Any]) -> Any:
                 new = np.divide(new, before) * after
             new = np.clip(new, spec.low, spec.high).tolist()
         values[spec.name] = tuple(new) if isinstance(new, list) else new
-    for rows in fields.row_specs(own.__class__):
-        values[rows.name] = [fields.resized(row, growth) for row in getattr(others[0], rows.name)]
+    for name in {rows.name for rows in fields.row_specs(own.__class__)} - KEPT:
+        values[name] = [fields.resized(row, growth) for row in getattr(others[0], name)]
     return dataclasses.replace(own, **values)
 
 
