@@ -9,6 +9,7 @@ from .records import EngineModel, EngineState, PartState
 from .settings import Transmission
 
 CLUTCH_STRENGTH = 2.0  # what the clutch carries when it is in, over the engine's peak torque
+COASTING_STRENGTH = 0.05  # likewise off the throttle, on top of the engine's friction
 RESPONSE_TIME = 0.05  # s in which idle control and traction control bring the engine to a speed
 SHIFT_THROTTLE = 0.1  # the gearbox shifts up only above this
 
@@ -58,7 +59,7 @@ def select_gear(
 ) -> None:
     low = controller.low_range_multiplier if intent.low_range else 1.0
     if model.gear_count == 0:
-        state.gear, state.ratio = 1, 1.0
+        state.gear, state.ratio, state.road_spin = 1, 1.0, road_spin
         return
     if controller.transmission == Transmission.MANUAL:
         gear = min(intent.gear, model.gear_count)
@@ -71,6 +72,7 @@ def select_gear(
         state.gear, state.time_in_gear, state.clutch_locked = gear, 0.0, False
         state.shift_left = controller.shift_duration if moving else 0.0
     state.ratio = low * (model.ratios[gear - 1] if gear > 0 else gear * controller.reverse_gear)
+    state.road_spin = road_spin * state.ratio
 
 
 @kernel
@@ -95,13 +97,19 @@ def prepare_engine(
     torque = throttle * available
     state.asked = (torque - friction) * step
 
-    engagement = clamp((max(state.spin, output.spin) - model.bite) / model.take_up, 0.0, 1.0)
+    faster = max(state.spin, output.spin) if throttle > 0.0 else output.spin
+    engagement = clamp((faster - model.bite) / model.take_up, 0.0, 1.0)
     if controller.stalling and state.clutch_locked and throttle > 0.0:
         engagement = 1.0
     full = CLUTCH_STRENGTH * model.peak_torque * gain
     state.capacity = engagement * full * step if model.has_clutch else math.inf
     if (declutched and model.has_clutch) or state.shift_left > 0.0 or state.gear == 0 or not output.connected:
         state.capacity = 0.0
+    # The flywheel must not snatch at the wheels as the clutch comes back in, after a shift or a stop.
+    gentle = (friction + COASTING_STRENGTH * model.peak_torque) * step if model.has_clutch else math.inf
+    state.back_capacity = min(state.capacity, gentle)
+    if throttle == 0.0:
+        state.capacity = state.back_capacity
 
     limited = controller.traction_control and output.room < state.asked and state.capacity > 0.0
     if limited:
@@ -114,10 +122,18 @@ def prepare_engine(
         torque += controller.traction_strength * (eased - torque)
     elif state.shift_left > 0.0:
         # Between gears the engine is brought to the speed of the new one.
-        torque = 0.0
         wanted = clamp(output.spin, model.idle, model.spins[model.point_count - 1])
-        state.spin += (wanted - state.spin) * min(step / state.shift_left, 1.0)
-    idling = friction + inertia * (model.idle - state.spin) / max(RESPONSE_TIME, step)
+        rise = (wanted - state.spin) / max(state.shift_left, step)
+        torque = clamp(friction + inertia * rise, 0.0, available)
+        state.spin += min(rise + friction / inertia, 0.0) * step
+    elif declutched and model.has_clutch and throttle == 0.0:
+        # It comes down with the road, or it would still be racing when the vehicle pulls away again.
+        state.spin -= max(state.spin - max(state.road_spin, model.idle), 0.0) * min(step / RESPONSE_TIME, 1.0)
+    least = model.idle
+    if state.capacity > 0.0 and not state.clutch_locked and output.spin > state.spin:
+        # A blip of the throttle brings the engine up to the gear.
+        least = clamp(output.spin, least, model.shift_up)
+    idling = friction + inertia * (least - state.spin) / max(RESPONSE_TIME, step)
     if not state.stalled:
         torque = max(torque, min(idling, friction + 0.3 * model.peak_torque))
 
@@ -137,7 +153,7 @@ def solve_clutch(controller: ControllerSettings, state: EngineState, output: Par
     most = state.capacity
     if controller.traction_control and state.asked > 0.0:
         most = min(most, output.room + (1.0 - controller.traction_strength) * max(locking - output.room, 0.0))
-    impulse = clamp(locking, -state.capacity, most)
+    impulse = clamp(locking, -state.back_capacity, most)
     state.clutch_locked = impulse == locking
     state.spin = state.free_spin - impulse * state.response
     return impulse

@@ -29,6 +29,7 @@ class EngineState:
     torque: float  # N·m that it makes, before friction
     gear: int  # 1 is first, 0 neutral, -1 reverse
     ratio: float  # of the gearbox, signed, with the low range
+    road_spin: float  # the speed that the road calls for in this gear
     time_in_gear: float
     shift_left: float  # s
     stalled: bool
@@ -36,7 +37,8 @@ class EngineState:
     # Prepared for the solver.
     free_spin: float  # at the end of the step, with the clutch out
     response: float  # change of speed for a unit impulse
-    capacity: float  # impulse that the clutch can carry
+    capacity: float  # impulse that the clutch can carry to the wheels,
+    back_capacity: float  # and back to the engine
     asked: float  # impulse that the driver's throttle would give
 
 

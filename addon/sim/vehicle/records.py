@@ -30,7 +30,7 @@ class VehicleState:
     reverse_selected: bool
     eased_angle: float  # the driver's part of the steering angle
     steer_angle: float  # rad, positive right
-    last_velocity: Slot3
+    last_velocity: Slot3  # of the tail, for stability
     stabilizing: bool
     traction_limited: bool
     connected: bool  # the shafts have been connected,

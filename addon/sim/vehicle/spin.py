@@ -15,6 +15,10 @@ from ..jit import inlined, kernel
 from ..vectors import clamp
 from .records import WheelModel, WheelState
 
+# rad/s, above the fastest drive on the smallest wheel. A shaft that ties a nearly weightless wheel to a
+# very heavy one overshoots as the tyre lets go, and this keeps that from growing step by step.
+FASTEST_SPIN = 1e7
+
 
 @kernel
 def _brake_impulse(model: WheelModel, wheel: WheelState, step: float) -> float:
@@ -63,9 +67,5 @@ def spin_with(
         # It turns with the road, whatever the torque; in the air nothing holds it back.
         response = wheel.forward_response / (radius * radius) if wheel.load > 0.0 else gripping
         return impulse, free_speed / radius + response * momentum, response, held
-    return (
-        impulse,
-        (momentum - impulse * radius) / inertia,
-        gripping if impulse == wanted else 1.0 / inertia,
-        held,
-    )
+    spin = clamp((momentum - impulse * radius) / inertia, -FASTEST_SPIN, FASTEST_SPIN)
+    return impulse, spin, gripping if impulse == wanted else 1.0 / inertia, held

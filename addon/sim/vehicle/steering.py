@@ -12,6 +12,9 @@ from .settings import ControllerSettings, WheelGroup
 from .tyre import force_ratios, side_share
 
 SLIDE_SPEED = 2.0  # m/s; any slower, the path has no direction to speak of
+FORESIGHT = 0.4  # s; stability acts on the rear's slip as it will be this much later
+NEAR_PEAK = 0.75  # peak slips; with less at the rear it never acts, however sharp the turn-in
+FADE_IN = 0.5  # peak slips past the peak by which it acts in full; switching it would make the wheels flap
 
 
 @kernel
@@ -53,23 +56,30 @@ def _stabilized(
     step: float,
 ) -> float:
     """While the rear slides ever wider, lets the front push no harder than the rear can answer."""
-    axes, velocity = load_matrix(body.axes), load(body.velocity)
+    axes, tail = load_matrix(body.axes), 0.0
+    for index in range(vehicle.first_wheel, vehicle.first_wheel + vehicle.wheel_count):
+        tail = max(tail, models[index].hub[1])
+    # The tail's path, which a push at the front hardly moves, so the steering does not feed back on itself.
+    velocity, before = velocity_at(body, scale(axes[1], tail)), load(state.last_velocity)
+    store(state.last_velocity, velocity)
+    controller, handbrake = vehicle.controller, state.intent.handbrake
+    if -dot(velocity, axes[1]) <= SLIDE_SPEED or (controller.handbrake_turns and handbrake):
+        return angle
     yaw_rate = -dot(load(body.spin), axes[2])
     turn = math.copysign(1.0, yaw_rate)
+    path_rate = turn * dot(cross(velocity, before), axes[2]) / (dot(velocity, velocity) * step)
+    widening = FORESIGHT * (abs(yaw_rate) - path_rate)
     load_sum = slip = outward = grip = 0.0
     for index in range(vehicle.first_wheel, vehicle.first_wheel + vehicle.wheel_count):
         model, wheel = models[index], wheels[index]
         if not model.front:
             load_sum += wheel.load
             forward, side = wheel.slip_ratio / model.axle.peak_slip, wheel.side_slip / model.peak_side_slip
-            slip += wheel.load * (forward * forward + side * side)
-            outward -= wheel.load * turn * side
+            slip += wheel.load * math.sqrt(forward * forward + side * side)
+            outward += wheel.load * (widening / model.peak_side_slip - turn * side)
     # Wheels that the handbrake holds answer nothing, whichever way the slide is going.
-    held = state.intent.handbrake and vehicle.controller.handbrake_wheels != WheelGroup.FRONT
-    if not held and (slip <= load_sum or outward <= 0.0):
-        return angle
-    path_rate = dot(cross(velocity, load(state.last_velocity)), axes[2]) / (dot(velocity, velocity) * step)
-    if not held and turn * path_rate >= abs(yaw_rate):
+    held = handbrake and controller.handbrake_wheels != WheelGroup.FRONT
+    if load_sum == 0.0 or (not held and (outward <= load_sum or slip <= NEAR_PEAK * load_sum)):
         return angle
 
     lead = vehicle.first_wheel
@@ -88,16 +98,16 @@ def _stabilized(
     used = abs(wheel.forward_impulse) / (wheel.forward_limit * wheel.load + 1e-300)
     available = wheel.grip * side_share(used, wheel.saturation)
     share = min(
-        grip / load_sum * clamp(turn * path_rate / (abs(yaw_rate) + 1e-9), 0.0, 1.0) / (available + 1e-9), 1.0
+        grip / load_sum * clamp(path_rate / (abs(yaw_rate) + 1e-9), 0.0, 1.0) / (available + 1e-9), 1.0
     )
     allowed = math.atan((1.0 - math.sqrt(1.0 - share)) * model.peak_side_slip)
     left, backward, _ = times(axes, velocity_at(body, scale(axes[1], model.hub[1])))
     path = math.atan2(-left, -backward)
-    return (
-        clamp(angle, path - allowed, path + allowed)
-        if held
-        else turn * min(turn * angle, turn * path + allowed)
-    )
+    if held:
+        return clamp(angle, path - allowed, path + allowed)
+    strength = min((outward / load_sum - 1.0) / FADE_IN, 1.0)
+    strength *= min((slip / load_sum - NEAR_PEAK) / (1.0 - NEAR_PEAK), 1.0)
+    return angle - turn * strength * max(turn * (angle - path) - allowed, 0.0)
 
 
 @inlined
@@ -115,14 +125,9 @@ def steering_target(
     if controller.counter_steer > 0.0 and state.grounded_wheels:
         angle += controller.counter_steer * slide_angle(body)
     angle = asked = clamp(angle, -controller.max_steer_angle, controller.max_steer_angle)
-    if (
-        controller.stability
-        and speed > SLIDE_SPEED
-        and not (controller.handbrake_turns and state.intent.handbrake)
-    ):
+    if controller.stability:
         angle = _stabilized(vehicle, state, models, wheels, body, angle, step)
     state.stabilizing = angle != asked
-    store(state.last_velocity, load(body.velocity))
     return clamp(angle, -controller.max_steer_angle, controller.max_steer_angle)
 
 
