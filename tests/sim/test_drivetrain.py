@@ -211,7 +211,7 @@ def test_the_generated_network_shares_torque_equally_among_six_wheels():
     simulation.step(480, sim.Intent(throttle=0.4))
     state = simulation.vehicle().network_state()
     assert [state[f"wheel {n}"].torque for n in range(6)] == pytest.approx(
-        [state["clutch"].torque * 3.6 * 3.9 / 6] * 6, rel=0.02
+        [state["clutch"].torque * 3.6 * simulation.vehicles[0].controller.final_drive / 6] * 6, rel=0.02
     )
     assert state["engine"].rpm == pytest.approx(simulation.vehicle().drive_state().rpm)
 

@@ -11,6 +11,7 @@ from scenes import G, bare_car, block, drive, grid, hills, keyed, plane, quatern
 
 from skidpad import sim
 from skidpad.sim import fields
+from skidpad.sim.drivetrain.settings import Differential
 
 seeds = st.integers(0, 2**32 - 1)
 
@@ -29,9 +30,13 @@ def wandering(rng):
         values = rng.uniform(low, high, 40)
         return lambda t: values[(t * 2).astype(int) % 40]
 
-    brake, handbrake = curve(-3, 1), curve(-5, 1)
+    def switch(odds_against):
+        level = curve(-odds_against, 1)
+        return lambda t: level(t) > 0
+
+    switches = {name: switch(5) for name in ("handbrake", "boost", "low_range", "two_wheel_drive")}
     return keyed(
-        throttle=curve(-0.6, 1.5), steer=curve(-1, 1), brake=brake, handbrake=lambda t: handbrake(t) > 0
+        throttle=curve(-0.6, 1.5), steer=curve(-1, 1), brake=curve(-3, 1), gear=curve(-2, 7), **switches
     )
 
 
@@ -66,10 +71,65 @@ def test_with_no_power_energy_never_rises(rough, seed):
     assert (levels - np.minimum.accumulate(levels)).max() < car.body.mass * G * 1e-3
 
 
-def scrambled(settings_, rng, share):
+@settings(max_examples=40)
+@given(seeds)
+def test_a_coasting_engine_and_its_differentials_add_no_energy(rough, seed):
+    rng = np.random.default_rng(seed)
+    car = sized_car(position=(0, 0, 1), start_speed=rng.uniform(-8, 35), **random_engine(rng))
+    car.controller.drive = rng.choice(["ALL", "FRONT", "REAR"])
+    car.controller.shift_duration = rng.choice([0, 0.3])
+    car.controller.network = random_network(rng, 4) if rng.random() < 0.5 else []
+    car.controller.differential = rng.choice(list(Differential.__members__))
+    simulation = sim.Simulation([car], rough)
+    intent = sim.Intent(steer=rng.uniform(-1, 1), brake=max(rng.uniform(-1, 0.3), 0))
+    levels, burnt = [], 0
+    for steps in np.arange(1, 1921).reshape(-1, 24):
+        engine = simulation.run(steps / 240, intent).drive
+        # The engine burns fuel to idle and to meet a lower gear. Nothing else may add any.
+        burnt += (engine["engine_torque"] * engine["rpm"]).sum() / fields.RPM_PER_RADIAN / 240
+        flywheel = 0.5 * car.controller.engine_inertia * simulation.state.vehicles["engine"]["spin"][0] ** 2
+        levels.append(energy(simulation) + flywheel - burnt)
+    assert (levels - np.minimum.accumulate(levels)).max() < car.body.mass * G * 1e-3
+
+
+@pytest.mark.parametrize("kind", Differential.__members__)
+@pytest.mark.parametrize("shift_duration", [0, 0.3])
+def test_coasting_down_through_the_gears_never_speeds_it_up(kind, shift_duration):
+    car = sized_car(start_speed=40, differential=kind, shift_duration=shift_duration, **sim.ENGINES["V6"])
+    result = drive(car, 120, plane(), rate=240)
+    assert np.ptp(result.drive["gear"]) >= 3
+    pace = result.drive["speed"][:, 0]
+    assert np.diff(pace[pace > 0.1]).max() < 0
+
+
+def random_engine(rng):
+    rpm = np.cumsum(rng.uniform(500, 2500, rng.integers(2, 8)))
+    gears = np.cumprod(rng.uniform(0.5, 0.95, rng.integers(1, 9))) * 6
+    return {"engine_curve": np.stack([rpm, rng.uniform(0, 900, len(rpm))], 1), "gears": list(gears)}
+
+
+def random_network(rng, wheel_count):
+    """A random tree over some of the wheels, with or without a clutch and a gearbox."""
+    names = ["engine", *(name for name in ("clutch", "gearbox") if rng.random() < 0.8)]
+    parts = [sim.ShaftPart(name, feeder) for name, feeder in zip(names, ["", *names], strict=False)]
+
+    def branch(wheels, feeder):
+        name, kind = f"part {len(parts)}", "WHEEL" if len(wheels) == 1 else "DIFFERENTIAL"
+        tie = rng.choice(list(Differential.__members__))
+        values = rng.uniform(0.7, 2), tie, rng.uniform(1, 6), rng.uniform(0.2, 0.8), wheels[0]
+        parts.append(sim.ShaftPart(name, feeder, kind, *values))
+        if len(wheels) > 1:
+            for side in np.split(wheels, [rng.integers(1, len(wheels))]):
+                branch(side, name)
+
+    branch(rng.permutation(wheel_count)[: rng.integers(1, wheel_count + 1)], names[-1])
+    return parts
+
+
+def scrambled(settings_, rng, share, *kept):
     values = {}
     for spec in fields.specs(type(settings_)):
-        if rng.random() > share or spec.name == "axle":
+        if rng.random() > share or spec.name in kept:
             continue
         if isinstance(spec.default, fields.Choice):
             values[spec.name] = list(type(spec.default))[rng.integers(len(type(spec.default)))]
@@ -82,16 +142,34 @@ def scrambled(settings_, rng, share):
     return dataclasses.replace(settings_, **values)
 
 
-@settings(max_examples=150)
-@given(seeds, st.sampled_from([0.05, 0.3, 1]))
-def test_any_fields_within_their_ranges_stay_finite(seed, share):
+def add_scrambled_engine(car, rng, share, own_network):
+    """Any values, but for the order that the engine's speeds must keep among themselves."""
+    controller = dataclasses.replace(car.controller, **random_engine(rng))
+    controller.max_rpm = max(controller.max_rpm, 11) * (controller.max_rpm > 0)
+    limit = controller.max_rpm or controller.engine_curve[-1, 0]
+    stall, idle, down, up = limit * np.sort(rng.uniform(0.01, 1, 4))
+    controller.stall_rpm, controller.idle_rpm = stall, idle
+    controller.shift_down_rpm, controller.shift_up_rpm = down, up
+    if rng.random() < share:
+        controller.gears = list(np.sort(10 ** rng.uniform(-2, 3, rng.integers(1, 25)))[::-1])
+    if own_network:
+        parts = random_network(rng, len(car.wheels))
+        controller.network = [scrambled(part, rng, share, "name", "input", "kind", "wheel") for part in parts]
+    car.controller = controller
+
+
+@settings(max_examples=400)
+@given(seeds, st.sampled_from([0.05, 0.3, 1]), st.sampled_from(["direct", "engine", "network", "arcade"]))
+def test_any_fields_within_their_ranges_stay_finite(seed, share, drivetrain):
     rng = np.random.default_rng(seed)
     car = sized_car(wheels=wheels_at(*np.sort(rng.uniform(-3, 3, rng.integers(1, 4)))))
-    car.wheels = [scrambled(wheel, rng, share) for wheel in car.wheels]
+    car.wheels = [scrambled(wheel, rng, share, "axle") for wheel in car.wheels]
     car.axles = [scrambled(axle, rng, share) for axle in car.axles]
-    car.body, car.controller, car.start = (
-        scrambled(s, rng, share) for s in (car.body, car.controller, car.start)
-    )
+    car.body, car.start, car.arcade = (scrambled(s, rng, share) for s in (car.body, car.start, car.arcade))
+    car.controller = scrambled(car.controller, rng, share, "control_source")
+    car.controller.handling = "ARCADE" if drivetrain == "arcade" else "PHYSICS"
+    if drivetrain in ("engine", "network"):
+        add_scrambled_engine(car, rng, share, drivetrain == "network")
     result = sim.Simulation([car]).run(np.arange(40) / 10, wandering(rng))
     for records in (result.vehicle_samples, result.wheel_samples):
         assert np.isfinite(np.lib.recfunctions.structured_to_unstructured(records, float)).all()

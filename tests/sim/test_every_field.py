@@ -1,0 +1,134 @@
+"""Every declared field of a vehicle, of its intent, of a surface and of the solver changes some drive."""
+
+import copy
+import dataclasses
+from functools import cache
+
+import numpy as np
+import pytest
+from scenes import bare_car, block, compose, grid, keyed, plane, quaternion
+
+from skidpad import sim
+from skidpad.sim import fields
+
+ENGINE = {"engine_curve": [(1000, 300), (4500, 450), (6500, 380), (7000, 0)]}
+TIMES = np.arange(81) / 10
+# Pull away, swerve, coast, stop and hold the brake, then pull away again.
+TOUR = {
+    "throttle": lambda t: np.select([t < 3.5, t < 7], [1, 0], 1),
+    "steer": lambda t: np.select([t < 1, t < 2.5, t < 3], [0, 1, -0.4], 0),
+    "brake": lambda t: (t > 4) & (t < 7),
+    "handbrake": lambda t: (t > 2.2) & (t < 2.5),
+    "boost": lambda t: t < 0.5,
+}
+REVERSE = {"throttle": -1, "low_range": True, "two_wheel_drive": True}
+
+
+@dataclasses.dataclass
+class Scene:
+    car: sim.Vehicle
+    intent: dict
+    obstacles: tuple = ()
+    surface: sim.Surface = dataclasses.field(default_factory=sim.Surface)
+    solver: sim.SolverSettings = dataclasses.field(default_factory=sim.SolverSettings)
+
+    def owners(self, declaration):
+        car, controller = self.car, self.car.controller
+        rows = [row for spec in fields.row_specs(type(controller)) for row in getattr(controller, spec.name)]
+        everything = [*vars(car).values(), *car.axles, *car.wheels, *rows, self.surface, self.solver]
+        return [item for item in everything if isinstance(item, declaration)]
+
+    def motion(self):
+        floor = plane()
+        floor.surfaces = [self.surface]
+        simulation = sim.Simulation([self.car], sim.Ground([floor, *self.obstacles]), self.solver)
+        result = simulation.run(TIMES, keyed(**self.intent))
+        # The drift threshold moves nothing: it only raises this flag.
+        parts = result.position, result.orientation, result.spin, result.steer, result.drive["drifting"]
+        return np.concatenate([part.ravel() for part in parts])
+
+
+@cache
+def scenes():
+    bumps = sim.Placement(grid(lambda x, y: 0.3 * np.sin(x / 2) * np.sin(y), 160, 160))
+    wall = block((50, 1, 5), at=(0, -15, 0))
+    on_its_roof = compose(quaternion((0, 0, 1), 20), quaternion((0, 1, 0), 170))
+    limited = ENGINE | {"differential": "LIMITED", "traction_control": True}
+    own = bare_car(**limited)
+    own.controller.network = sim.generated_network(own.checked())
+    listed = [
+        (bare_car(stability=True), TOUR),
+        (bare_car(**limited), TOUR),
+        (bare_car(start_speed=15, differential="LIMITED", position=(0, 0, 0.05)), TOUR, (bumps,)),
+        (bare_car(), REVERSE),
+        (bare_car(**ENGINE, drive="FRONT"), REVERSE),
+        (bare_car(drive_toggles=True), {"throttle": 1}),
+        (bare_car(**ENGINE, transmission="MANUAL", stalling=True), TOUR | {"throttle": 1}),
+        (bare_car(**ENGINE, transmission="MANUAL"), TOUR | {"throttle": 1}),
+        (bare_car(**ENGINE, gear_hold_time=5), {"throttle": 1}),
+        (bare_car(**ENGINE, start_speed=30), {"brake": 0.1}),
+        (bare_car(auto_reverse=True), {"brake": lambda t: t < 0.4, "throttle": lambda t: t > 1}),
+        (own, TOUR),
+        (bare_car(start_speed=20), {"steer": 0.2}, (wall,)),
+        (bare_car(start_speed=0.25, parking_force=100), {}),
+        (bare_car(air_control=4, position=(0, 0, 90)), TOUR),
+        (bare_car(position=(0, 0, 1.6), orientation=on_its_roof, recover_after=1), {}),
+        (bare_car(handling="ARCADE", start_speed=20), TOUR),
+        (bare_car(handling="ARCADE"), REVERSE),
+    ]
+    made = [Scene(car.checked(), *rest) for car, *rest in listed]
+    return [(scene, scene.motion()) for scene in made]
+
+
+def other_value(spec, value):
+    if isinstance(spec.default, fields.Choice):
+        members = list(type(spec.default))
+        return members[members.index(value) - 1]
+    if isinstance(spec.default, bool):
+        return not value
+    if isinstance(spec.default, tuple):
+        return tuple(0.8 * part + 0.05 for part in value)
+    if spec.name.endswith("rpm") and not value:
+        return {"idle_rpm": 1500, "shift_down_rpm": 2000}.get(spec.name, 5000)
+    if isinstance(spec.default, int):
+        return max(value // 4, int(spec.low)) if value > 3 else value ^ 1
+    return float(np.clip(0.7 * value if value else 0.5, spec.low, spec.high))
+
+
+def changed(scene, declaration, spec):
+    # Meshes are shared, since nothing edits them.
+    scene = copy.deepcopy(scene, {id(piece): piece for piece in scene.obstacles})
+    if declaration is sim.Intent:
+        scene.intent[spec.name] = other_value(spec, spec.default)
+    for owner in scene.owners(declaration):
+        setattr(owner, spec.name, other_value(spec, getattr(owner, spec.name)))
+    return scene
+
+
+DECLARATIONS = [
+    sim.Intent,
+    sim.StartSettings,
+    sim.BodySettings,
+    sim.WheelSettings,
+    sim.AxleSettings,
+    sim.ArcadeSettings,
+    sim.ControllerSettings,
+    *(spec.row for spec in fields.row_specs(sim.ControllerSettings)),
+    sim.Surface,
+    sim.SolverSettings,
+]
+# These only say how a network's parts join, so changing one alone breaks it.
+WIRING = [(sim.ShaftPart, name) for name in ("name", "input", "kind", "wheel")]
+
+
+@pytest.mark.parametrize("declaration", DECLARATIONS)
+def test_every_field_changes_some_drive(declaration):
+    def matters(spec):
+        return any(
+            np.abs(changed(scene, declaration, spec).motion() - before).max() > 1e-4
+            for scene, before in scenes()
+            if scene.owners(declaration) or declaration is sim.Intent
+        )
+
+    specs = [spec for spec in fields.specs(declaration) if (declaration, spec.name) not in WIRING]
+    assert [spec.name for spec in specs if not matters(spec)] == []
