@@ -38,9 +38,9 @@ def environment(name: str, wanted: list[str]) -> Path:
     return cached(f"{name}-{key}", lambda folder: create_environment(folder, wanted)) / _PYTHON
 
 
-def plain_python() -> Path:
+def plain_python(*more_groups: str) -> Path:
     """A Python with no Blender, that runs the simulator and the tests."""
-    return environment("python", requirements("bundled", "test", "oldest"))
+    return environment("python", requirements("bundled", "test", "oldest", "validate", *more_groups))
 
 
 def require_programs(**debian_packages: str) -> None:

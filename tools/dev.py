@@ -44,6 +44,13 @@ def docs(options: argparse.Namespace) -> None:
     subprocess.run([dependencies.plain_python(), "-m", "tools.field_docs"], cwd=ROOT, check=True)
 
 
+def validate(options: argparse.Namespace) -> None:
+    # The tests' conftest.py makes `addon/` importable as `skidpad`, so both share one compiled simulator.
+    script = "import conftest; from validation import page, plots; page.write(); plots.write()"
+    paths = {"PYTHONPATH": os.pathsep.join([str(ROOT / "tests"), str(ROOT / "tests" / "sim")])}
+    subprocess.run([dependencies.plain_python("plots"), "-c", script], env=os.environ | paths, check=True)
+
+
 def build(options: argparse.Namespace) -> None:
     blender = blenders.choose(options.on)
     for platform in options.platform or dict.fromkeys((*zips.RELEASED_PLATFORMS, zips.host_platform())):
@@ -109,6 +116,7 @@ def parser() -> argparse.ArgumentParser:
     command.add_argument("--source", action="store_true", help=SOURCE_HELP)
 
     commands.add_parser("docs", help="write docs/fields.md from the declarations").set_defaults(action=docs)
+    commands.add_parser("validate", help="measure and plot docs/validation.md").set_defaults(action=validate)
 
     command = in_blender(build, "write validated extension zips into dist/")
     command.add_argument("--platform", action="append", choices=zips.WHEEL_PLATFORMS, help="only this one")

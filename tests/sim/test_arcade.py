@@ -12,7 +12,6 @@ from scenes import (
     plane,
     point,
     quaternion,
-    rate_of,
     sized_car,
     speed,
 )
@@ -24,15 +23,6 @@ def arcade_car(start_speed=0, controller=None, **values):
     car = sized_car(handling="ARCADE", start_speed=start_speed, **controller or {})
     car.arcade = sim.ArcadeSettings(**values)
     return car
-
-
-@pytest.mark.parametrize(("pace", "radius"), [(5, 11.2), (20, 17.3)])
-def test_turn_radius(pace, radius):
-    assert sim.turn_radius(sim.ArcadeSettings(), 1, pace) == pytest.approx(radius, abs=0.05)
-    result = drive(arcade_car(pace, drag=0, grip=1), 1, plane(), rate=240, steer=1)
-    travelled = np.linalg.norm(rate_of(result, point(result, (0, 0, 0.5))), axis=1)
-    assert travelled[5] / rate_of(result, heading(result))[5] == pytest.approx(radius, abs=0.05)
-    assert result.steer[-1, 1] < result.steer[-1, 0] < 0
 
 
 def test_pedals():
