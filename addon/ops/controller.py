@@ -5,7 +5,7 @@ from typing import Any
 import bpy
 
 from .. import api, sim
-from ..scene.bake import intent, parts
+from ..scene.bake import parts
 from ..scene.properties import declared
 from ..scene.rows import ListField
 from ..scene.vehicles import root_of, settings_of
@@ -144,8 +144,8 @@ class SKIDPAD_OT_key_recover(ControllerEdit, bpy.types.Operator):
 
     @staticmethod
     def why_not(root: bpy.types.Object) -> str:
-        if intent.is_scripted(root):
-            return "Its Control Source is Script, which ignores keys"
+        if settings_of(root).controller.control_source != "KEYS":
+            return "Keys count only while its Control Source is Keys"
         return ControllerEdit.why_not(root)
 
     def edit(self, root: bpy.types.Object) -> None:

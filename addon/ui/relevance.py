@@ -47,7 +47,7 @@ def _controller(own: Any, _: Any) -> Rules:
     yield not engine, {"transmission", "gears", "reverse_gear", "final_drive", "shift_duration", "network"}
     yield not (engine and own.stalling), {"stall_rpm"}
     yield not engine or own.transmission == "MANUAL", {"shift_up_rpm", "shift_down_rpm", "gear_hold_time"}
-    yield _has(own, "network"), {"Differentials", "final_drive"}
+    yield _has(own, "network"), {"Differentials", "final_drive", "drive"}
     yield not _is_limited(own.centre_differential, own), {"centre_lock_bias"}
     yield not own.auto_reverse, {"reverse_hold_time"}
     yield not own.parking_hold, {"parking_speed", "parking_force"}
@@ -75,6 +75,7 @@ def _body(_: Any, controller: Any) -> Rules:
 
 
 def _intent(own: Any, controller: Any) -> Rules:
+    yield controller.control_source == "AI", {spec.name for spec in fields.specs(sim.Intent)}
     yield _is_arcade(controller), _DRIVETRAIN
     yield not (_has(controller, "engine_curve") and controller.transmission == "MANUAL"), {"gear"}
     yield not any(axle.drive_toggles for axle in settings_of(own.id_data).axles), {"two_wheel_drive"}

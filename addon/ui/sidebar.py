@@ -63,7 +63,7 @@ def _summary(row: Any, spec: fields.Spec) -> str:
         return f"{spec.label}: {value:g}"
     if isinstance(spec.default, fields.Choice):
         return str(value).replace("_", " ").title()
-    return f"{spec.label}: {value}" if value != "" else ""
+    return str(value)
 
 
 def draw_fields(layout: Any, group: Any, declaration: type, section: str = "") -> None:

@@ -14,10 +14,12 @@ T = TypeVar("T")
 ROW_GROUPS: dict[type, type] = {}  # the generated group for each kind of row; register these first
 
 
+def _title(name: str) -> str:
+    return name if name == "AI" else name.replace("_", " ").title()
+
+
 def enum_items(choices: type[Choice]) -> list[tuple[str, str, str, int]]:
-    return [
-        (item.name, item.name.replace("_", " ").title(), item.description, item.value) for item in choices
-    ]
+    return [(item.name, _title(item.name), item.description, item.value) for item in choices]
 
 
 def _property(spec: Spec, animatable: bool) -> Any:
@@ -25,7 +27,9 @@ def _property(spec: Spec, animatable: bool) -> Any:
     # Blender's length, speed and mass units rescale with the scene, so the label carries the unit instead.
     symbol = spec.unit.symbol.removeprefix("rad").replace("/", "per ") if angular else spec.unit.symbol
     common: dict[str, Any] = {
-        "name": f"{spec.label} ({symbol})" if symbol else spec.label,
+        "name": f"{spec.label} ({symbol})"
+        if symbol and symbol.upper() not in spec.label.split()
+        else spec.label,
         "description": spec.description,
         "options": {"ANIMATABLE"} if animatable else set(),
         "override": {"LIBRARY_OVERRIDABLE"},
@@ -49,7 +53,9 @@ def _property(spec: Spec, animatable: bool) -> Any:
     share = spec.unit == fields.PLAIN and spec.low >= -1 and spec.high <= 1
     subtype: Any = "ANGLE" if angular else "FACTOR" if share else "NONE"
     return bpy.props.FloatProperty(
-        subtype=subtype, precision=1 if angular or spec.default >= 100 else 3, **common
+        subtype=subtype,
+        precision=1 if angular or spec.default >= 100 or spec.unit == fields.RPM else 3,
+        **common,
     )
 
 
