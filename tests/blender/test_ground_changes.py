@@ -231,10 +231,14 @@ def test_visibility_materials_units_and_scenes_are_seen(scene):
     other = bpy.data.scenes.new("Other")
     with bpy.context.temp_override(scene=other, view_layer=other.view_layers[0]):
         assert not found().colliding
-    bpy.app.handlers.depsgraph_update_post.clear()
-    road.location.z = 200
-    bpy.context.view_layer.update()
-    assert top_of("Road") == pytest.approx(2)
+    handlers = bpy.app.handlers.depsgraph_update_post
+    kept, handlers[:] = handlers[:], []
+    try:
+        road.location.z = 200
+        bpy.context.view_layer.update()
+        assert top_of("Road") == pytest.approx(2)
+    finally:
+        handlers += [handler for handler in kept if handler not in handlers]
 
 
 def test_a_part_taken_off_a_vehicle_becomes_ground():

@@ -119,8 +119,11 @@ def every_declared_field_is_on_a_panel():
                 return
 
     try:
-        yield from redrawn()
-        shown = set(re.findall(r"[\w.]+", " ".join(drawn.values()).replace(".wheel_name", ".wheel")))
+        shown = set()
+        for source in ("AI", "KEYS"):
+            root.skidpad.controller.control_source = source
+            yield from redrawn()
+            shown.update(re.findall(r"[\w.]+", " ".join(drawn.values()).replace(".wheel_name", ".wheel")))
         assert not set(_declared_properties(root)) - shown, set(_declared_properties(root)) - shown
         top = re.findall(r"SkidpadIntent\.(\w+)", drawn["SKIDPAD_PT_main"])
         assert set(top) == {spec.name for spec in fields.specs(sim.Intent) if not spec.section}
