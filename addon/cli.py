@@ -55,6 +55,12 @@ def _add_bake_arguments(parser: argparse.ArgumentParser) -> None:
     shot.add_argument("--end", type=int, metavar="FRAME", help="last frame")
     shot.add_argument("--fps", type=float, help="frames a second")
     shot.add_argument("--ground", type=Path, metavar="FILE", help="a model to import and drive on")
+    shot.add_argument(
+        "--track",
+        type=Path,
+        metavar="FILE",
+        help="a CSV, GeoJSON or GPX centreline for the AI to drive: one lap of it, unless --end is given",
+    )
     intent = parser.add_argument_group("constant intent, which mutes that field's keys")
     for spec in fields.specs(Intent):
         flag = f"--{spec.name.replace('_', '-')}"
@@ -88,7 +94,7 @@ def _output_of(source: Path, options: argparse.Namespace) -> Path:
 
 def planned_files(options: argparse.Namespace) -> list[tuple[Path, Path]]:
     """Each input with its output, checked before any work is done."""
-    sources = [*options.inputs, *filter(None, [getattr(options, "ground", None)])]
+    sources = [*options.inputs, *filter(None, [getattr(options, name, None) for name in ("ground", "track")])]
     for source in sources:
         if not source.is_file():
             raise SkidpadError(f"{source} is not a file")

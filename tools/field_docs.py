@@ -29,6 +29,8 @@ _PLACES = {
     "CurvePoint": "root.skidpad.controller.engine_curve[i]",
     "Gear": "root.skidpad.controller.gears[i]",
     "ShaftPart": "root.skidpad.controller.network[i]",
+    "AiSettings": "root.skidpad.ai",
+    "Cue": "root.skidpad.ai.cues[i]",
     "SolverSettings": "scene.skidpad.bake.solver",
     "DriveState": "api.drive_state(root)",
     "WheelTelemetry": "api.wheel_telemetry(root, i)",

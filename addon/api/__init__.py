@@ -1,6 +1,7 @@
 """The public Python API. Each module's `__all__` lists what it adds."""
 
 from ..sim import SkidpadError as SkidpadError
+from .ai import *  # noqa: F403
 from .approving import *  # noqa: F403
 from .baking import *  # noqa: F403
 from .drivetrain import *  # noqa: F403

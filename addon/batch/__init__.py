@@ -8,6 +8,8 @@ import bpy
 import numpy as np
 
 from .. import api
+from ..scene.ai import progress
+from ..scene.bake import parts, reading
 from ..scene.vehicles import roots_in
 from ..sim import Intent, SkidpadError, fields
 from . import files
@@ -30,7 +32,7 @@ def process(source: Path, output: Path, options: Namespace) -> str:
         for owner in [scene] if path.startswith("scene.") else vehicles:
             assign(owner, path.removeprefix("scene."), text)
     if baking:
-        done.append(_bake(scene))
+        done.append(_bake(scene, options))
     files.save(output)
     return "; ".join(done)
 
@@ -81,14 +83,20 @@ def _set_up_shot(scene: Any, options: Namespace, rigged: bpy.types.Object | None
             api.place_on_ground(rigged)
 
 
-def _bake(scene: Any) -> str:
-    baked = api.bake()
+def _bake(scene: Any, options: Namespace) -> str:
+    if options.track:
+        track = api.import_track(options.track.absolute())
+        free = [root for root in reading.roots_to_bake(bpy.context) if not parts.is_locked(root)]
+        baked = api.drive_along_curve(free, track, fit_range=options.end is None)
+    else:
+        baked = api.bake()
     steps = np.diff(baked.recording.position, axis=0)
     metres = np.linalg.norm(steps, axis=2).sum(axis=0)
     drives = [
         f"{root.name} drove {distance:.1f} m" for root, distance in zip(baked.roots, metres, strict=True)
     ]
     notes = [f"edited keys are kept in the action {name}" for name in baked.backups]
-    if not baked.moved:
+    notes += progress.describe(baked.tight_bends)
+    if not (baked.moved or baked.driven):
         drives = ["nothing moved, so key the intent or give --throttle"]
     return "; ".join([f"baked frames {scene.skidpad.bake.start_frame} to {scene.frame_end}", *drives, *notes])

@@ -6,6 +6,7 @@ from typing import Any
 import bpy
 
 from .. import api, sim
+from ..scene.ai import progress
 from ..scene.bake import intent, parts, reading
 from ..scene.bake.simulating import RESPONSIVE_SLICE, Run
 from ..scene.bake.writing import Baked, finish
@@ -44,26 +45,33 @@ class NeedsVehicle(bpy.types.Operator):
         return False
 
 
-class SKIDPAD_OT_bake(NeedsVehicle):
-    """Simulate every vehicle up to the scene's last frame, and key the result"""
+class Baking(bpy.types.Operator):
+    """Bakes at once when called, and behind a progress line with Esc when invoked."""
 
-    bl_idname = "skidpad.bake"
-    bl_label = "Bake"
+    bl_options = {"REGISTER", "UNDO"}
 
     _run: Run | None = None
     _timer: Any = None
     _status: str | None = None
 
+    def prepare(self, context: bpy.types.Context) -> None:
+        """Changes the scene just before it is read."""
+
+    def take_back(self, context: bpy.types.Context) -> None:
+        """Undoes `prepare`, or as much as it did, when the bake fails or is cancelled."""
+
     def execute(self, context: bpy.types.Context) -> set[Any]:
         try:
-            self._report(api.bake(context.scene))
+            self.prepare(context)
+            self.tell(api.bake(context.scene))
         except SkidpadError as error:
+            self.take_back(context)
             self.report({"ERROR"}, str(error))
             return {"CANCELLED"}
         return {"FINISHED"}
 
     def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[Any]:
-        if "SKIDPAD_OT_bake" in context.window.modal_operators:
+        if self.bl_idname in context.window.modal_operators:
             return {"CANCELLED"}  # one is already waiting for the compiler
         sim.compiler.start()
         result = self._work(context)
@@ -75,6 +83,7 @@ class SKIDPAD_OT_bake(NeedsVehicle):
     def modal(self, context: bpy.types.Context, event: bpy.types.Event) -> set[Any]:
         if event.type == "ESC":
             self.cancel(context)
+            self.take_back(context)
             self.report({"INFO"}, "Bake cancelled; the previous one is unchanged")
             return {"CANCELLED"}
         if event.type == "TIMER":
@@ -98,6 +107,7 @@ class SKIDPAD_OT_bake(NeedsVehicle):
         try:
             result = self._advance(context)
         except SkidpadError as error:
+            self.take_back(context)
             self.report({"ERROR"}, str(error))
         except ReferenceError:
             self.report({"ERROR"}, "A vehicle was deleted during the bake")
@@ -113,6 +123,7 @@ class SKIDPAD_OT_bake(NeedsVehicle):
             if not sim.compiler.is_ready():
                 self._show(context, sim.compiler.status())
                 return {"RUNNING_MODAL"}
+            self.prepare(context)
             self._run = Run(reading.read_shot_to_bake(context), RESPONSIVE_SLICE)
         run, deadline = self._run, time.perf_counter() + BUSY_SECONDS
         while not run.finished:
@@ -121,21 +132,34 @@ class SKIDPAD_OT_bake(NeedsVehicle):
                 return {"RUNNING_MODAL"}
             run.advance()
         baked = finish(run)
-        self._report(baked)
+        self.tell(baked)
         for area in context.screen.areas:
             area.tag_redraw()
-        if not baked.moved and not any(map(intent.is_animated, baked.roots)):
+        if not (baked.moved or baked.driven or any(map(intent.is_animated, baked.roots))):
             context.window_manager.popup_menu(_offer_starter_keys, title="Nothing moves yet", icon="INFO")
         return {"FINISHED"}
 
-    def _report(self, baked: Baked) -> None:
+    def tell(self, baked: Baked) -> None:
         keyed = [root for root in baked.roots if root not in baked.locked]
         what = keyed[0].name if len(keyed) == 1 else f"{len(keyed)} vehicles"
-        hint = "" if baked.moved else ". Nothing moves: key the throttle, or use Add Starter Keys"
+        hint = (
+            ""
+            if baked.moved or baked.driven
+            else ". Nothing moves: key the throttle, or use Add Starter Keys"
+        )
         self.report(
             {"INFO"}, f"Baked {what} to frame {baked.frames[-1] - 1:.0f}{hint}{_left_alone(baked.locked)}"
         )
         _report_backups(self, baked.backups)
+        for sentence in progress.describe(baked.tight_bends):
+            self.report({"WARNING"}, sentence)
+
+
+class SKIDPAD_OT_bake(Baking, NeedsVehicle):
+    """Simulate every vehicle up to the scene's last frame, and key the result"""
+
+    bl_idname = "skidpad.bake"
+    bl_label = "Bake"
 
 
 class SKIDPAD_OT_clear_bake(NeedsVehicle):

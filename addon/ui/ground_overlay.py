@@ -108,6 +108,18 @@ def _upload(ground: list[Patch]) -> None:
     _overlay.shown = ground
 
 
+def nearer_projection(context: Any) -> Matrix:
+    """Pulls each point 0.1% nearer along its line of sight, or it would flicker against the ground."""
+    import gpu
+
+    projection = gpu.matrix.get_projection_matrix()
+    if context.region_data.is_perspective:
+        projection[2][3] *= 1.001
+    else:
+        projection[2][3] += projection[2][2] * 0.001 * context.region_data.view_distance
+    return projection
+
+
 def _draw() -> None:
     import gpu
 
@@ -120,12 +132,7 @@ def _draw() -> None:
         return
     if survey.patches is not _overlay.shown:
         _upload(survey.patches)
-    # Pulls each point 0.1% nearer along its line of sight, or it would flicker against the object itself.
-    projection = gpu.matrix.get_projection_matrix()
-    if context.region_data.is_perspective:
-        projection[2][3] *= 1.001
-    else:
-        projection[2][3] += projection[2][2] * 0.001 * context.region_data.view_distance
+    projection = nearer_projection(context)
     view = gpu.matrix.get_model_view_matrix() @ Matrix.Scale(1 / context.scene.unit_settings.scale_length, 4)
     shader = gpu.shader.from_builtin("SMOOTH_COLOR")
     gpu.state.blend_set("ALPHA")

@@ -4,15 +4,18 @@ from typing import Any
 
 import bpy
 
+from ..scene.ai.routes import is_driven_by_ai
 from ..scene.bake import intent, parts
 from ..scene.vehicles import root_of, settings_of
-from . import compile_status, live_update
+from . import compile_status, driver, live_update
 from .sidebar import Sidebar, draw_intent, draw_message
 
 ORDER = -1
 
 
 def _draw_intent(layout: Any, root: bpy.types.Object) -> None:
+    if is_driven_by_ai(root):
+        return
     draw_intent(layout, root)
     if not (intent.is_animated(root) or intent.is_scripted(root)):
         layout.operator("skidpad.add_starter_keys", icon="KEY_HLT")
@@ -72,8 +75,10 @@ class SKIDPAD_PT_main(Sidebar, bpy.types.Panel):
             column.label(text="Select a model and press Rig,")
             column.label(text="or select a vehicle to drive it")
 
+        driver.draw_drive_button(layout)
         _draw_bake(layout, context, root)
         _draw_status(layout, context, root)
+        driver.draw_drive_status(layout, context)
 
 
 CLASSES = (SKIDPAD_PT_main,)

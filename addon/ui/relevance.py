@@ -87,7 +87,19 @@ def _shaft_part(own: Any, _: Any) -> Rules:
     yield own.kind != "WHEEL", {"wheel"}
 
 
+def _ai(own: Any, _: Any) -> Rules:
+    yield own.path, {"smooth_path", "spacing"}
+    yield not own.smooth_path, {"spacing"}
+    yield not own.avoid_obstacles, {"detect_distance", "stop_distance"}
+
+
+def _cue(own: Any, _: Any) -> Rules:
+    yield True, {"speed" if own.kind == "STOP" else "wait"}
+
+
 _RULES = {
+    sim.AiSettings: _ai,
+    sim.Cue: _cue,
     sim.ControllerSettings: _controller,
     sim.AxleSettings: _axle,
     sim.ArcadeSettings: _arcade,

@@ -101,6 +101,8 @@ def every_declared_field_is_on_a_panel():
     api.set_intent(root, throttle=-1)
     bpy.context.scene.frame_end = 24
     api.bake()
+    api.add_waypoint(root)
+    api.add_stop(root, 0)
     area = next(area for area in bpy.context.window_manager.windows[0].screen.areas if area.type == "VIEW_3D")
     area.spaces.active.show_region_ui = bpy.context.window_manager.skidpad_plot = True
     drawn, plotted, draw_curves = {}, [], plot._draw_curves

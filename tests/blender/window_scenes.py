@@ -12,13 +12,14 @@ from pathlib import Path
 import bpy
 import grounds
 from cars import all_keys, base_car, key_intent
+from roads import curve_object
 from window_panels import every_declared_field_is_on_a_panel
 
 import skidpad
 from skidpad import api
 from skidpad.ops.bake import SKIDPAD_OT_bake
 from skidpad.scene.bake.latest import latest_bake
-from skidpad.ui import live_update
+from skidpad.ui import live_update, preview_overlay
 
 
 def window():
@@ -200,6 +201,32 @@ def undo_is_safe_after_live_update_has_made_the_first_bake():
     assert all_keys() == baked and not api.is_stale()
 
 
+def drive_along_curve_is_one_undo_step_and_its_preview_draws():
+    root = yield from baked_car()
+    space, before = viewport()["area"].spaces.active, all_keys()
+    select_only(curve_object([(5, 5, 0), (35, 5, 0), (35, 25, 0)], "POLY"))
+    root.skidpad.ai.avoid_obstacles = bpy.context.scene.skidpad.preview.forces = True
+    operate(bpy.ops.ed.undo_push, message="Curve")
+    steps = undo_steps()
+    operate(bpy.ops.skidpad.drive_along_curve, "INVOKE_DEFAULT", True, fit_range=True)
+    yield from until(lambda: not window().modal_operators)
+    space.overlay.show_overlays = True
+    yield from until(lambda: preview_overlay.overlay.legend)
+    assert len(preview_overlay.overlay.batches) >= 3 and bpy.context.scene.frame_end > 150
+    assert undo_steps() == steps + 1
+    operate(bpy.ops.ed.undo)
+    root = bpy.data.objects["Car"]
+    assert all_keys() == before and root.location[:] == (0, 0, 0) and root.skidpad.ai.path is None
+    assert bpy.context.scene.frame_end == 72
+    yield from until(lambda: not preview_overlay.overlay.board.top_speed)
+
+    bpy.context.scene.frame_end = 200_000
+    assert operate(bpy.ops.skidpad.drive_along_curve, "INVOKE_DEFAULT") == {"RUNNING_MODAL"}
+    press("ESC")
+    yield from until(lambda: not window().modal_operators)
+    assert root.location[:] == (0, 0, 0) and root.skidpad.controller.control_source == "KEYS"
+
+
 def nothing_runs_on_after_a_load_or_once_disabled():
     for stop in (lambda: bpy.ops.wm.read_homefile(use_empty=True), skidpad.unregister):
         yield from baked_car()
@@ -220,6 +247,7 @@ SCENES = (
     edit_mode_rebakes_and_playback_does_not,
     undo_with_live_update_off_shows_what_is_stale,
     undo_is_safe_after_live_update_has_made_the_first_bake,
+    drive_along_curve_is_one_undo_step_and_its_preview_draws,
     nothing_runs_on_after_a_load_or_once_disabled,
 )
 

@@ -30,7 +30,7 @@ def is_driven_by_ai(root: bpy.types.Object) -> bool:
 
 def waypoints_of(root: bpy.types.Object) -> list[Any]:
     """The list as it stands, with any empty rows and deleted objects."""
-    return [entry.target for entry in ai_of(root).waypoints if not entry.is_dropped]
+    return [entry.target for entry in declared.entries(ai_of(root), "waypoints")]
 
 
 class RouteReader:
@@ -56,6 +56,8 @@ class RouteReader:
             if stored.path is not None:
                 curve = curve_of(stored.path)
                 line, name = self._along_curve(curve, spacing), curve.name
+                if line.width is not None or curve.data.extrude or curve.data.bevel_object:
+                    line = _clear_of_the_ends(line, 0.65 * length)
             else:
                 line, name = self._through_waypoints(root, settings, spacing), "its line of waypoints"
         mask = _names_in(stored.obstacles) if stored.obstacles and settings.avoid_obstacles else None
@@ -96,6 +98,18 @@ class RouteReader:
         return replace(
             line, control=np.interp(line.control, range(len(numbers) + 1), [*numbers, len(listed)])
         )
+
+
+def _clear_of_the_ends(line: Centreline, margin: float) -> Centreline:
+    """The path is for the vehicle's middle, and its wheels must stay on an open road at both ends."""
+    count = len(line.points)
+    cut = min(math.ceil(margin / line.length * (count - 1)), (count - 2) // 3)
+    if line.closed or cut == 0:
+        return line
+    kept, control = slice(cut, -cut), line.control[cut:-cut].copy()
+    control[-1] = line.control[-1]  # a cue may be at the last point
+    width = None if line.width is None else line.width[kept]
+    return Centreline(line.points[kept], False, width, line.bank[kept], control)
 
 
 def _names_in(collection: Any) -> list[str]:

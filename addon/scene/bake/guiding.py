@@ -13,12 +13,14 @@ from mathutils import Quaternion
 from numpy.typing import NDArray
 
 from ... import sim
+from ...sim.drivers.plan import starting_mark
 from ...sim.vehicle.settings import ControlSource
 
 Floats = NDArray[np.float64]
 
 LOOSE_SECONDS = 1.0  # between corrections, while nothing depends on the vehicle being exactly in place
 CLOSE_SECONDS = 1.0  # before its release, it is corrected at every sample
+SLACK = 3.0  # m by which a driver's place on its plan may trail the vehicle
 SPEED_GAIN = 20.0  # m/s that two vehicles could add to their closing speed between corrections
 
 
@@ -91,6 +93,23 @@ class Guides:
         if "steer_angle" in guide.drive:
             gap = guide.drive["steer_angle"][sample] - recording.drive["steer_angle"][-1, index]
             state.vehicles["eased_angle"][index] += gap
+        if index in self._simulation.plans:
+            self._bring_driver_along(guide, sample)
+
+    def _bring_driver_along(self, guide: Guide, sample: int) -> None:
+        """The kept motion may be of another path, with other stops, than the AI has now."""
+        drivers: Any = self._simulation.model.drivers
+        own: Any = self._simulation.state.drivers[guide.vehicle]
+        driver = drivers.models[guide.vehicle]
+        marks = drivers.marks[driver["first_mark"] : driver["end_mark"]]
+        mark = marks[own["mark"]]
+        own["lost_time"] = own["urge"] = 0
+        if own["along"] > mark["length"] + driver["length"]:  # only a stop holds its mark back
+            own["waited"] = np.finfo(np.float64).max
+        if sample == guide.release and np.hypot(own["along"], own["error"]) > mark["off_road"] + SLACK:
+            nose = _rotated(guide.orientation[sample], (0, -1, 0))
+            own["mark"] = starting_mark(marks, guide.position[sample], nose, driver["length"])
+            own["waited"] = 0
 
     def _next_due(self, sample: int) -> int:
         if not self._guides:

@@ -24,7 +24,14 @@ IDLE_SECONDS = 0.4  # between glances at the settings
 REST = 4  # a look that found nothing to do is followed by a pause this many times as long
 
 # Modal operators, by the start of their names. Strokes and renders must not see the scene change.
-_EXCLUSIVE = ("SKIDPAD_OT_bake", "SKIDPAD_OT_drive", "PAINT_OT", "SCULPT", "RENDER_OT")
+_EXCLUSIVE = (
+    "SKIDPAD_OT_bake",
+    "SKIDPAD_OT_drive",
+    "SKIDPAD_OT_fit_range",
+    "PAINT_OT",
+    "SCULPT",
+    "RENDER_OT",
+)
 _KEY_TOOLS = ("TRANSFORM_OT", "GRAPH_OT", "ACTION_OT")
 
 

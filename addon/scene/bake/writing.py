@@ -1,7 +1,7 @@
 """The last stage of a bake: turns a recording into keys. Every check comes before the first change."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import bpy
@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from ... import sim
 from ...sim import SkidpadError
 from .. import keyframes
+from ..ai import progress
 from ..keyframes import Channel
 from ..rig_scale import TOLERANCE
 from ..vehicles import absorb_uneven_scale, read_vehicle, settings_of
@@ -37,6 +38,9 @@ class Baked:
     moved: bool  # whether any vehicle left its spot
     backups: list[str]  # the actions that hold edited keys which the bake replaced
     locked: list[bpy.types.Object]  # those of the roots whose keys it left alone
+    tight_bends: list[progress.TightBend] = field(default_factory=list)
+    # For each vehicle that the AI drove, the share of a lap or of its path that the range covers.
+    driven: dict[bpy.types.Object, float] = field(default_factory=dict)
 
 
 class _Keys:
@@ -67,7 +71,11 @@ def finish(run: Run) -> Baked:
         for index, root in enumerate(baked.roots)
     }
     latest.remember(latest.LatestBake(run.simulation, baked.recording, baked.frames, vehicles))
-    return baked
+    driven = {
+        baked.roots[index]: float(progress.shares_driven(run.simulation, baked.recording, index).max())
+        for index in run.simulation.plans
+    }
+    return replace(baked, tight_bends=progress.tight_bends(run.simulation), driven=driven)
 
 
 def write_bake(shot: Shot, recording: sim.Recording, shafts: ShaftLog | None = None) -> Baked:

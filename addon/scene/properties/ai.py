@@ -5,17 +5,15 @@ from typing import Any
 import bpy
 
 from ... import sim
-from .declared import declares, listed, nested
+from .declared import Row, declares, listed, nested
 
 
 def _may_be_path(_ai: Any, obj: Any) -> bool:
     return obj.type == "CURVE" or (obj.parent is not None and obj.parent.skidpad.track.road == obj)
 
 
-class SkidpadWaypoint(bpy.types.PropertyGroup):
+class SkidpadWaypoint(bpy.types.PropertyGroup, Row):
     target: nested(bpy.types.Object, name="Waypoint", description="The driver passes through its origin")
-    # A library override cannot remove the rows that its library has, so it marks them.
-    is_dropped: bpy.props.BoolProperty(options={"HIDDEN"}, override={"LIBRARY_OVERRIDABLE"})
 
 
 @declares(sim.AiSettings)

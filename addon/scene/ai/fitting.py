@@ -1,0 +1,44 @@
+"""Finds the frame at which the AI's drives end."""
+
+import math
+from typing import Any
+
+from ...sim import SkidpadError
+from ..bake import reading
+from ..bake.simulating import Run
+from ..bake.timing import time_stretch
+from .progress import planned_seconds, shares_driven
+
+PATIENCE = 1.5, 15.0  # times the planned time, plus seconds, after which a vehicle counts as held up
+REST = 1.0  # s shown after a stop at the end
+
+
+def fit_range(context: Any) -> None:
+    """Ends the scene where the last AI vehicle finishes. A failure leaves the range as it was."""
+    scene, before = context.scene, context.scene.frame_end
+    run = Run(reading.read_shot_to_bake(context))
+    timing, drivers = run.shot.timing, list(run.simulation.plans)
+    if not drivers:
+        raise SkidpadError("No vehicle that is unlocked is driven by the AI; use Drive Along Curve first")
+
+    def end_at(seconds: float) -> None:
+        frame = max(timing.start - timing.pre_roll + seconds * timing.fps, timing.start + 1)
+        scene.frame_end = max(math.ceil(frame / max(time_stretch(scene), 1)), scene.frame_start)
+
+    try:
+        end_at(PATIENCE[0] * max(planned_seconds(run.simulation, i) for i in drivers) + PATIENCE[1])
+        run = Run(reading.read_shot_to_bake(context))
+        recording, ends = run.recording(), []
+        for index in drivers:
+            shares = shares_driven(run.simulation, recording, index)
+            if shares.max() < 1:
+                raise SkidpadError(
+                    f"{run.shot.rigs[index].root.name} is held up after {max(shares.max(), 0):.0%} "
+                    "of its drive; clear its way, or set the range by hand"
+                )
+            rest = 0 if run.simulation.plans[index].closed else REST
+            ends.append(recording.times[(shares >= 1).argmax()] + rest)
+    except SkidpadError:
+        scene.frame_end = before
+        raise
+    end_at(max(ends))
