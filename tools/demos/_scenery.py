@@ -83,7 +83,23 @@ def add_terrain(heights: Heights, xs: Array, ys: Array) -> tuple[Any, Array]:
     return add_object("Terrain", mesh), vertices
 
 
-def fir(colour: Colour) -> Any:
+def rise(value: Any, start: float, end: float) -> Array:
+    """Eases from 0 at `start` to 1 at `end`."""
+    share = np.clip((value - start) / (end - start), 0, 1)
+    return share * share * (3 - 2 * share)
+
+
+def grass(x: Array, y: Array) -> Array:
+    """A colour for each spot, in lush and dry patches."""
+    dryness = 0.5 + 0.5 * np.sin(x / 13 + 2 * np.sin(y / 17)) * np.sin(y / 11 + x / 29)
+    return np.array((0.07, 0.16, 0.025)) + dryness[:, None] * (0.13, 0.08, 0.015)
+
+
+def firs() -> list[Any]:
+    return [_fir(colour) for colour in ((0.02, 0.08, 0.03), (0.04, 0.11, 0.025), (0.07, 0.12, 0.02))]
+
+
+def _fir(colour: Colour) -> Any:
     shape = bmesh.new()
     tiers = [(1.7 - 0.36 * tier, 0.0, 2.0, 2.1 + 0.95 * tier) for tier in range(4)]
     for base, tip, depth, height in [(0.2, 0.15, 2.6, 0.7), *tiers]:

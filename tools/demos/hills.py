@@ -8,7 +8,7 @@ import numpy as np
 from skidpad import api
 
 from . import _scenery as scenery
-from ._scenery import Array
+from ._scenery import Array, rise
 
 LAST_FRAME = 336
 # Frames and values.
@@ -33,14 +33,8 @@ CREST_Y = -125.0
 def heights(x: Any, y: Any) -> Array:
     rolling = 2.2 * np.sin(x / 19 + 0.8) * np.sin(y / 23) + 0.09 * np.sin(x / 2.1) * np.sin(y / 1.7)
     crest = 1.35 * np.exp(-(((y - CREST_Y) / 7.0) ** 2))
-    mountains = 45 * _rise(np.hypot(x, (y + 110) / 1.7), 90, 420) * (1.3 + np.sin(x / 61) * np.cos(y / 83))
-    return rolling * _rise(np.hypot(x, y), 4, 30) + crest + mountains
-
-
-def _rise(value: Any, start: float, end: float) -> Array:
-    """Eases from 0 at `start` to 1 at `end`."""
-    share = np.clip((value - start) / (end - start), 0, 1)
-    return share * share * (3 - 2 * share)
+    mountains = 45 * rise(np.hypot(x, (y + 110) / 1.7), 90, 420) * (1.3 + np.sin(x / 61) * np.cos(y / 83))
+    return rolling * rise(np.hypot(x, y), 4, 30) + crest + mountains
 
 
 def _grid_lines(low: float, high: float) -> Array:
@@ -64,9 +58,8 @@ def _dress(terrain: Any, vertices: Array, path: Array) -> None:
     """Paints a dirt track where the car went, and plants the rest."""
     random = np.random.default_rng(7)
     x, y, _ = vertices.T
-    dryness = 0.5 + 0.5 * np.sin(x / 13 + 2 * np.sin(y / 17)) * np.sin(y / 11 + x / 29)
-    grass = np.array((0.07, 0.16, 0.025)) + dryness[:, None] * (0.13, 0.08, 0.015)
-    verge = _rise(_distance_to(path, vertices) + random.normal(0, 0.2, len(x)), 2.4, 3.6)[:, None]
+    grass = scenery.grass(x, y)
+    verge = rise(_distance_to(path, vertices) + random.normal(0, 0.2, len(x)), 2.4, 3.6)[:, None]
     scenery.paint(terrain.data, verge * grass + (1 - verge) * np.array((0.36, 0.25, 0.15)))
 
     def spots(count: int, spread: tuple[float, float], clearance: float) -> Array:
@@ -74,8 +67,7 @@ def _dress(terrain: Any, vertices: Array, path: Array) -> None:
         points = np.stack([x, y, heights(x, y)], axis=1)
         return points[_distance_to(path, points) > clearance]
 
-    firs = [scenery.fir(colour) for colour in ((0.02, 0.08, 0.03), (0.04, 0.11, 0.025), (0.07, 0.12, 0.02))]
-    scenery.scatter(firs, spots(900, (70, 130), 13), random)
+    scenery.scatter(scenery.firs(), spots(900, (70, 130), 13), random)
     scenery.scatter([scenery.boulder(random) for _ in range(4)], spots(250, (22, 85), 4.5), random)
 
 
