@@ -38,7 +38,7 @@ def extent(root: bpy.types.Object) -> Array:
     return np.array([corners.min(axis=0), corners.max(axis=0)])
 
 
-def _bounds(box: Array, matrices: Any) -> Array:
+def bounds_under(box: Array, matrices: Any) -> Array:
     """(n, 2, 3): the lowest and highest corner of a box under each matrix."""
     matrices = np.array(matrices, dtype=np.float64).reshape(-1, 4, 4)
     centre = matrices[:, :3, :3] @ box.mean(axis=0) + matrices[:, :3, 3]
@@ -61,11 +61,11 @@ class _Surroundings:
         obstacles, grounds = [np.empty((0, 2, 3))], [np.empty((0, 2, 3))]
         for other in set(roots_in(context.scene)) - {root}:
             lane = extent(other) - [(0, RUN_UP, 0), (0, 0, 0)]
-            obstacles.append(_bounds(lane, other.matrix_world) * metres - origin)
+            obstacles.append(bounds_under(lane, other.matrix_world) * metres - origin)
         self.pieces: list[tuple[Any, Array]] = []
         for patch in survey(context).patches:
             matrices = shift @ patch.matrices
-            bounds = _bounds(patch.shape.bounds, matrices)
+            bounds = bounds_under(patch.shape.bounds, matrices)
             size = bounds[:, 1] - bounds[:, 0]
             roomy = (size[:, :2].min(axis=1) >= width) & (size[:, :2].max(axis=1) >= 2 * length)
             is_ground = roomy | (size[:, 2] < STEP / 2)
@@ -127,7 +127,9 @@ class _Surroundings:
             # The ground ahead may rise by one in ten.
             corners[corners[:, 1] == box[0, 1]] += (0, -felt, felt / 10)
             solid = BVHTree.FromPolygons(transformed(corners, pose).tolist(), BOX_FACES)
-            return not (_overlapping(self.obstacles, _bounds(lane, pose)[0]).any() or ground.overlap(solid))
+            return not (
+                _overlapping(self.obstacles, bounds_under(lane, pose)[0]).any() or ground.overlap(solid)
+            )
 
         return 1 + is_free(RUN_UP, length) if is_free(0, 0) else 0
 

@@ -280,3 +280,11 @@ def test_an_imported_car_laps_in_four_actions(scene, import_model):
     lap = api.track_path(root.skidpad.ai.path, 0.5)
     assert gaps(driven, lap.points).max() < 0.6 and np.linalg.norm(driven[-1] - driven[0]) < 1.5
     assert np.linalg.norm(np.diff(driven, axis=0), axis=1).sum() == pytest.approx(lap.length, rel=0.01)
+
+
+def test_in_the_factory_scene_it_starts_past_the_cube():
+    bpy.ops.wm.read_homefile(use_factory_startup=True)
+    root = api.add_vehicle("ROAD_CAR")
+    api.add_track("OVAL")
+    api.drive_along_curve()
+    assert -7 < root.location.y < -3 and api.drive_state(root, 100).speed > 5

@@ -10,12 +10,13 @@ from mathutils import Matrix, Quaternion
 from ... import sim
 from ...sim import SkidpadError
 from ...sim.drivers.settings import EndMode
-from ...sim.polylines import lengths, padded
+from ...sim.polylines import distances, lengths, padded
 from .. import compat, keyframes
 from ..bake import parts, reading
 from ..ground import placing
+from ..ground.result import Survey
 from ..ground.survey import survey
-from ..placement import extent
+from ..placement import bounds_under, extent
 from ..rig_scale import placement_of
 from ..tracks import curve_of
 from ..vehicles import read_vehicle, root_of, roots_in, settings_of
@@ -124,6 +125,17 @@ def _footprint(root: Any, metres: float) -> Any:
     return np.ptp(extent(root), axis=0)[:2] * placement_of(root).size * metres
 
 
+def _past_props(points: Any, length: float, ground: Survey) -> int:
+    """The first point clear of whatever small thing stands on the start, such as Blender's cube."""
+    near = points[distances(points, closed=False) < 3 * length, None]
+    boxes = np.concatenate(
+        [np.empty((0, 2, 3)), *(bounds_under(p.shape.bounds, p.matrices) for p in ground.patches)]
+    )
+    low, high = boxes[(boxes[:, 1, :2] - boxes[:, 0, :2]).max(axis=1) < length].transpose(1, 0, 2)
+    body = np.array([(-0.7, -0.7, 0.1), (0.7, 0.7, 0.3)]) * length
+    return int(((low < near + body[1]) & (high > near + body[0])).all(axis=2).any(axis=1).argmin())
+
+
 def _put_on_start(root: Any, context: Any, routes: RouteReader, others: set[Any]) -> None:
     metres = context.scene.unit_settings.scale_length
     vehicle = routes.with_route(read_vehicle(root, context.scene), root)
@@ -139,7 +151,9 @@ def _put_on_start(root: Any, context: Any, routes: RouteReader, others: set[Any]
         free &= (abs(along) > (1 + GRID_GAP) * length) | (abs(across) > 1.1 * width) | (abs(z) > length)
     # On a circuit it lines up behind the others. Where there is no behind, it goes in front.
     laps = line.closed and vehicle.ai.end_mode in (EndMode.AUTO, EndMode.LOOP)
-    order = np.arange(len(free)) * (-1 if laps else 1)
+    ground = survey(context)
+    first = _past_props(line.points, _footprint(root, metres)[1], ground)
+    order = np.roll(np.arange(len(free)), -first) * (-1 if laps and not first else 1)
     if not free.any():
         raise SkidpadError(f"{root.name}: other vehicles leave no room on {vehicle.route.name}")
     spot = order[free[order].argmax()]
@@ -148,7 +162,6 @@ def _put_on_start(root: Any, context: Any, routes: RouteReader, others: set[Any]
     root.matrix_world = Matrix.LocRotScale(
         (line.points[spot] / metres).tolist(), turn, root.matrix_world.to_scale()
     )
-    ground = survey(context)
     with suppress(SkidpadError):  # with no ground, the bake lays a plane under its wheels
         placing.place(root, context.scene, ground, align=True)
     context.view_layer.update()
