@@ -104,7 +104,12 @@ def _let_the_ai_drive(model: Model, state: State, cache: Cache, step: float) -> 
         ):
             box, found = cache.ray_box[0], cache.ray_triangles
             look(model.drivers, own, marks, index, model.bodies, state.bodies, model.ground, box, found)
-        drive(model.vehicles[index], state.vehicles[index], driver, own, marks, state.bodies[index], step)
+        vehicle, wheelspin = model.vehicles[index], 0.0
+        for number in range(vehicle.first_wheel, vehicle.first_wheel + vehicle.wheel_count):
+            wheelspin = max(
+                wheelspin, abs(state.wheels[number].slip_ratio) / model.wheels[number].axle.peak_slip
+            )
+        drive(vehicle, state.vehicles[index], driver, own, marks, state.bodies[index], wheelspin, step)
 
 
 @inlined

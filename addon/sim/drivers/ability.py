@@ -17,7 +17,7 @@ from .records import PULL_SAMPLES
 from .settings import AiSettings
 
 # Shares of the grip, at the calm pace and at the limit.
-CORNERING = 0.25, 0.93
+CORNERING = 0.25, 0.95
 TRACTION = 0.3, 1.0
 STOPPING = 0.25, 0.9
 TIPPING_MARGIN = 0.85  # the body's roll carries its weight outward
@@ -80,6 +80,7 @@ def fill_driver(
     traction = forward * on_driven / max(1 - forward * transfer * height / size.wheelbase, 0.5)
     bias = np.where(wheels["front"], controller.brake_bias, 1 - controller.brake_bias)
     brakes = (2 * bias * controller.brake_torque / radii).sum() / vehicle.body.mass
+    front_braking = max(bias[wheels["front"]].sum() / max(bias.sum(), 1e-9), 0.01)
     stopping = forward if controller.anti_lock else 0.75 * forward
     tipping = TIPPING_MARGIN * (np.ptp(hubs[:, 0]) / 2 - abs(guide[0])) / height
     if controller.handling == Handling.ARCADE:
@@ -98,11 +99,18 @@ def fill_driver(
 
     pulls = [_pull(vehicle, wheels, gearing, reverse) for reverse in (False, True)]
     lead_axle = axle[np.abs(wheels["steer_gain"]).argmax()]
+    centre, lever = assembly.turn_centre(hubs, axle["steered"])
+    # Fixed axles that are not at the turn centre slip sideways in a bend, and resist it with this moment.
+    stiffness = 2 * axle["side_friction"] * wheels["preload"] / np.tan(axle["peak_slip_angle"])
+    moment = (stiffness * (hubs[:, 1] + centre) ** 2)[~axle["steered"]].sum()
+    steered_grip = (axle["side_friction"] * wheels["preload"])[axle["steered"]].sum()
     assign(
         record,
+        scrub=moment / max(lever * steered_grip, 1e-9) * (controller.handling == Handling.PHYSICS),
+        lever=lever * (controller.handling == Handling.PHYSICS),
         ai=row(AiSettings, ai),
         guide=guide,
-        lead=-guide[1] - assembly.turn_centre(hubs, axle["steered"])[0],
+        lead=-guide[1] - centre,
         length=size.wheelbase,
         half_width=size.half_width,
         nose=0.58 * size.wheelbase,
@@ -119,6 +127,10 @@ def fill_driver(
         pull=[pull for pull, _ in pulls],
         pull_step=[step for _, step in pulls],
         brakes=max(brakes, 1e-3),
+        front_load=wheels["preload"][wheels["front"]].sum()
+        / max(wheels["preload"].sum(), 1e-9)
+        / front_braking,
+        front_transfer=paced(*STOPPING) * stopping * height / size.wheelbase / front_braking,
         hardest_stop=0.9 * stopping * gravity,
         rolling=axle["rolling_resistance"].mean() * gravity * (controller.handling == Handling.PHYSICS),
         drag=model["drag"],

@@ -34,8 +34,9 @@ from ..vehicle.settings import Handling
 from ..vehicle.steering import lock_at, slide_angle
 from ..vehicle.telemetry import RecoverCause
 from .records import NO_STOP, RAY_ANGLES, DriverModel, DriverState, Mark
-from .speeds import pull_at, resistance, spare_grip
+from .speeds import allowed_pull, load_at, pull_at, resistance, spare_grip
 
+CAR_LENGTH = 2.6  # m between its axles
 FREQUENCY = 3.0  # rad/s at which an error closes, for a steer gain of 1
 STEER_PREVIEW = 0.1  # s; about how long a car takes to answer the wheel
 YAW_DAMPING = 1.0
@@ -96,7 +97,9 @@ def _steer(
     pivot = combine(axes, add(load(driver.guide), (0.0, driver.lead, -driver.guide[2])))
     left, backward, _ = times(axes, velocity_at(body, pivot))
     speed, natural = abs(backward), math.sqrt(driver.gravity * driver.length)
-    tempo = natural / driver.gravity / 0.515  # 1 for a car; a smaller vehicle answers sooner
+    # 1 for a car on tarmac. A smaller vehicle answers sooner, and one with less grip later.
+    tempo = math.sqrt(driver.length / CAR_LENGTH)
+    slowness = tempo / math.sqrt(clamp(mark.grip, 0.05, 1.0))
     slip = math.atan(left / max(speed, 0.5 * natural))  # of the fixed axles, to the vehicle's left
 
     bend, turning = _turning_at(marks, own.mark, own.along)
@@ -106,26 +109,33 @@ def _steer(
     course -= bend * (clamp(own.along, 0.0, mark.length) - mark.length / 2)
     # The line bulges out of the chord between two marks.
     own.error -= bend * clamp(own.along, 0.0, mark.length) * max(mark.length - own.along, 0.0) / 2
-    own.look_ahead = max(speed * tempo, 0.5 * natural * 2.0 * tempo) / (FREQUENCY * driver.ai.steer_gain)
+    own.look_ahead = max(speed * slowness, natural * tempo) / (FREQUENCY * driver.ai.steer_gain)
     approach = math.atan(own.error / (2.0 * own.look_ahead))
     wanted = 2.0 * (approach - course) / own.look_ahead
     own.correction += (wanted - own.correction) * min(driver.ai.steer_smooth_speed * step / tempo, 1.0)
     asked = (
-        _turning_at(marks, own.mark, max(own.along, 0.0) + speed * STEER_PREVIEW * tempo)[1] + own.correction
+        _turning_at(marks, own.mark, max(own.along, 0.0) + speed * STEER_PREVIEW * slowness)[1]
+        + own.correction
     )
 
     if controller.handling == Handling.ARCADE:
         return -mark.way * asked / (arcade_curvature(vehicle.arcade, 1.0, speed) + 1e-9), asked, course
-    angle = mark.way * math.atan(vehicle.wheelbase * asked)
+    on_ground = asked * math.sqrt(1.0 - mark.bank * mark.bank)
+    angle = mark.way * math.atan(vehicle.wheelbase * on_ground)
     if mark.way > 0.0 and driver.lead > 0.0:
         yaw = dot(load(body.spin), axes[2]) / max(speed, 0.5 * natural)
-        grip = driver.side_friction * mark.grip * driver.gravity * mark.normal[2] + 1e-9
-        force = clamp((speed * speed * asked + driver.gravity * mark.bank) / grip, -1.0, 1.0)
+        grip = driver.side_friction * mark.grip * load_at(driver, mark, speed * speed, asked) + 1e-9
+        force = clamp(
+            (speed * speed * on_ground + driver.gravity * mark.bank) / grip + driver.scrub * asked, -1.0, 1.0
+        )
         angle += slip + math.copysign(1.0 - math.sqrt(1.0 - abs(force)), force) * driver.peak_side_slip
         fast = clamp(speed / natural - 1.0, 0.0, 1.0)
-        angle += fast * YAW_DAMPING * vehicle.wheelbase * (asked - yaw)
+        angle += fast * YAW_DAMPING * vehicle.wheelbase * (on_ground - yaw)
         # More lock than the tyres' peak only loses grip.
-        path, peak = math.atan(math.tan(slip) + vehicle.wheelbase * yaw), driver.peak_side_slip + (1.0 - fast)
+        path, peak = (
+            math.atan(math.tan(slip) + vehicle.wheelbase * yaw),
+            driver.peak_side_slip + max(1.0 - speed / natural, 0.0),
+        )
         angle = clamp(angle, path - peak, path + peak)
     angle = -angle - controller.counter_steer * slide_angle(body)
     reach = lock_at(controller, speed) * controller.steer_sensitivity + 1e-9
@@ -162,8 +172,10 @@ def drive(
     own: DriverState,
     marks: Table[Mark],
     body: Body,
+    wheelspin: float,
     step: float,
 ) -> None:
+    """Sets the vehicle's intent. `wheelspin` is the largest slip ratio of its tyres, in peak slips."""
     standing = _locate(driver, own, marks, body, step)
     mark, intent = marks[own.mark], state.intent
     steer, asked, course = _steer(vehicle, driver, own, marks, body, step)
@@ -172,16 +184,26 @@ def drive(
     own.target_speed = 0.0 if standing else target
 
     wanted = slope + (target - speed) / SPEED_TIME
-    grip = spare_grip(driver, mark, speed * speed, asked)
     drag = resistance(driver, mark, speed * speed)
+    # Throttle yields to the steering. The brake yields only to the planned bend, so it can always slow.
+    braking = wanted + drag < 0.0
+    grip = spare_grip(driver, mark, min(speed, target) ** 2, mark.curvature if braking else asked, braking)
     pull = min(wanted + drag, driver.traction * grip + max(drag, 0.0) * (1.0 - driver.ai.pace))
-    # A driver who is held up by a slope or a step presses harder.
-    own.urge = clamp(own.urge + step * (1.0 if speed < min(0.3 * target, 0.5) else -2.0), 0.0, 3.0)
-    throttle = clamp(pull / (pull_at(driver, mark.way, speed) + 1e-6), 0.0, driver.most_throttle)
+    # A driver who is held up by a step presses harder.
+    own.urge = clamp(
+        own.urge + step * (1.0 if own.target_speed > 0.0 and speed < min(0.3 * target, 0.5) else -2.0),
+        0.0,
+        3.0,
+    )
+    full = pull_at(driver, mark.way, speed) + 1e-6
+    throttle = clamp(pull, 0.0, allowed_pull(driver, mark, full)) / full
+    throttle *= clamp(2.0 - 1.5 * wheelspin, 0.1, 1.0) if not vehicle.controller.traction_control else 1.0
     intent.throttle = mark.way * min(throttle + max(own.urge - 1.0, 0.0), 1.0)
     # Too fast for its plan, it brakes as hard as it safely can, whatever the pace.
     urgent = clamp((speed - target) / (0.1 * target + 0.5) - 1.0, 0.0, 1.0)
-    most = min(driver.most_brake, 1.1 * driver.stopping * grip / driver.brakes)
+    most = min(
+        driver.most_brake, driver.stopping * (grip + 0.15 * mark.grip * driver.gravity) / driver.brakes
+    )
     most += urgent * (max(min(driver.hardest_stop * mark.grip / driver.brakes, 1.0), most) - most)
     intent.brake = clamp(-(wanted + drag) / driver.brakes, 0.0, most)
     if own.target_speed == 0.0:

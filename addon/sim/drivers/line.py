@@ -168,7 +168,9 @@ def plan_line(route: Route, settings: AiSettings, size: Size, loop: bool, owner:
     tight_bends = _tight_bends(line, closed, size.turning_radius)
     most = 1 / (SPARE_LOCK * size.turning_radius)
     if settings.racing_line > 0 or np.abs(curvatures(line, closed)).max() > most:
-        coarse = _resampled(columns, closed, min(max(spacing, 0.55 * size.turning_radius), 4.0))
+        # Straightening spreads about a point a pass, so it works on as few as the bends allow.
+        wide = 0.8 * np.median(columns[:, 3]) * (settings.racing_line > 0)
+        coarse = _resampled(columns, closed, min(max(spacing, 0.55 * size.turning_radius, wide), 4.0))
         line, margin = in_lane(coarse), size.half_width + EDGE_MARGIN * size.wheelbase
         room = np.where(coarse[:, 3] < 0, settings.reach_distance, np.maximum(coarse[:, 3] - margin, 0))
         lane_room = np.where(coarse[:, 3] < 0, room, np.maximum(room - abs(settings.lane_offset), 0))

@@ -85,14 +85,17 @@ def _limit_by_bends(vehicle: Vehicle, driver: Any, marks: Any) -> None:
     ai, gravity = vehicle.ai, driver["gravity"]
     bend = np.maximum(np.abs(marks["curvature"]), 1e-9)
     into = -np.sign(marks["curvature"]) * marks["bank"]  # positive where the bank helps
-    friction = np.minimum(driver["cornering"] * marks["grip"], driver["tipping"])
+    # In a tight bend the steered tyres point partly backward, and have fixed axles to drag round.
+    left_over = np.cos(np.arctan(driver["lever"] * bend)) - np.minimum(driver["scrub"] * bend, 0.4)
+    friction = np.minimum(driver["cornering"] * marks["grip"] * np.maximum(left_over, 0.3), driver["tipping"])
+    marks["friction"] = friction
     # v² bend - g into <= friction (g upright + v² (bend into - crest + downforce))
     held = gravity * np.maximum(friction * marks["normal"][:, 2] + into, 0.3 * friction)
     pressed = bend * into + driver["downforce"] - np.maximum(marks["crest"], 0) * ai.slow_for_crests
     limit = held / np.maximum(bend - friction * pressed, 1e-9)
     if ai.slow_for_crests:
         weightless = gravity / np.maximum(marks["crest"] - driver["downforce"], 1e-9)
-        limit = np.minimum(limit, (0.35 + 0.45 * ai.pace) * weightless)
+        limit = np.minimum(limit, (0.3 + 0.25 * ai.pace) * weightless)
         # Crests alone never bring it below a walk, or it could not cross a kerb.
         limit = np.maximum(limit, np.minimum(held / bend, 0.4 * gravity * driver["length"]))
 
@@ -103,6 +106,7 @@ def _limit_by_bends(vehicle: Vehicle, driver: Any, marks: Any) -> None:
         else:
             nearest = np.abs(marks["control"] - cue.point).argmin()
             marks["wait"][nearest] = max(marks["wait"][nearest], 0) + cue.wait
+    cap[marks["way"] < 0] = np.minimum(cap, vehicle.controller.reverse_top_speed)[marks["way"] < 0]
     cap = np.minimum(cap, ai.corner_speed * np.maximum(1 / (bend * TIGHT_RADIUS), 1))
     marks["arrive"] = marks["leave"] = np.minimum(
         limit, np.minimum(cap, _steerable(vehicle, driver, bend)) ** 2

@@ -25,6 +25,7 @@ class Mark:
     off_road: float  # the vehicle has left the road when it is this far from the line
     curvature: float
     turning: float  # the curvature that the steering must give; the fixed axles trail the line
+    friction: float  # the side force over load that the driver allows itself here
     crest: float  # vertical curvature, positive on a crest
     slope: float  # sine of the climb
     bank: float  # sine of the tilt, positive with the left edge up
@@ -54,12 +55,16 @@ class DriverModel:
     stopping: float
     side_friction: float  # of the steered tyres
     peak_side_slip: float
+    scrub: float  # m; times a curvature, the share of the steered tyres' grip that drags fixed axles round
+    lever: float  # from the turn centre to the steered axle
     most_throttle: float
     most_brake: float
     # What the vehicle has, as accelerations.
     pull: Annotated[Floats, ("f8", (2, PULL_SAMPLES))]  # full throttle by speed: forward, then reverse
     pull_step: Annotated[Floats, ("f8", (2,))]  # m/s between those samples
     brakes: float
+    front_load: float  # the front axles' share of the weight, over their share of the braking,
+    front_transfer: float  # and what planned braking adds to that
     hardest_stop: float
     rolling: float
     drag: float

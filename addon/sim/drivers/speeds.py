@@ -2,7 +2,7 @@
 
 import math
 
-from ..jit import entry, kernel
+from ..jit import as_bool, entry, kernel
 from ..records import Table
 from ..vectors import clamp
 from .records import NO_STOP, PULL_SAMPLES, DriverModel, Mark
@@ -30,15 +30,34 @@ def resistance(driver: DriverModel, mark: Mark, squared_speed: float) -> float:
 
 
 @kernel
-def spare_grip(driver: DriverModel, mark: Mark, squared_speed: float, curvature: float) -> float:
-    """Load times surface grip, as an acceleration, times the share of it that cornering leaves."""
+def allowed_pull(driver: DriverModel, mark: Mark, full: float) -> float:
+    """The throttle level holds on the flat. A climb gets what it needs on top."""
+    return min(driver.most_throttle * full + driver.gravity * max(mark.slope, 0.0), full)
+
+
+@kernel
+def load_at(driver: DriverModel, mark: Mark, squared_speed: float, curvature: float) -> float:
+    """How hard it is pressed on the ground, as an acceleration."""
     load = driver.gravity * mark.normal[2] + squared_speed * (
         driver.downforce - mark.crest - curvature * mark.bank
     )
-    load = max(load, 0.2 * driver.gravity)
+    return max(load, 0.2 * driver.gravity)
+
+
+@kernel
+def spare_grip(
+    driver: DriverModel, mark: Mark, squared_speed: float, curvature: float, braking: bool
+) -> float:
+    """Load times surface grip, as an acceleration, times the share of it that cornering leaves."""
+    load = load_at(driver, mark, squared_speed, curvature)
     sideways = abs(squared_speed * curvature + driver.gravity * mark.bank)
-    used = min(sideways / (load * min(driver.cornering * mark.grip, driver.tipping) + 1e-9), 1.0)
-    return load * mark.grip * max(math.sqrt(1.0 - used * used), LEAST_SHARE)
+    used = min(sideways / (load * mark.friction + 1e-9), 1.0)
+    spare = math.sqrt(1.0 - used * used)
+    if braking:
+        # The front tyres do more than their share of the braking, and in a bend they must still steer.
+        even = min(driver.front_load + driver.front_transfer * mark.grip * spare, 1.0)
+        spare *= min(spare, 1.0 - (1.0 - even * (1.0 - 0.3 * used)) * min(5.0 * used, 1.0))
+    return load * mark.grip * max(spare, LEAST_SHARE)
 
 
 @entry
@@ -52,7 +71,7 @@ def limit_speeds(
     driver, count = drivers[index], len(marks)
     for turn in range(2 * count - 1, -1, -1):
         mark, after = marks[turn % count], marks[(turn + 1) % count]
-        grip = driver.stopping * spare_grip(driver, mark, after.arrive, mark.curvature)
+        grip = driver.stopping * spare_grip(driver, mark, after.arrive, mark.curvature, as_bool(True))
         slowing = min(grip, 0.9 * driver.most_brake * driver.brakes) + resistance(driver, mark, after.arrive)
         mark.leave = min(mark.leave, after.arrive + 2.0 * mark.length * max(slowing, 0.02 * driver.gravity))
         mark.arrive = mark.leave if mark.wait == NO_STOP else 0.0
@@ -60,6 +79,6 @@ def limit_speeds(
     for turn in range(start, start + count):
         mark = marks[turn % count]
         mark.expected = reached = min(reached, mark.arrive)
-        grip = driver.traction * spare_grip(driver, mark, reached, mark.curvature)
-        pull = min(grip, driver.most_throttle * pull_at(driver, mark.way, math.sqrt(reached)))
+        grip = driver.traction * spare_grip(driver, mark, reached, mark.curvature, as_bool(False))
+        pull = min(grip, allowed_pull(driver, mark, pull_at(driver, mark.way, math.sqrt(reached))))
         reached = max(reached + 2.0 * mark.length * (pull - resistance(driver, mark, reached)), 0.0)

@@ -9,12 +9,13 @@ from ..drivers.records import Rays
 from ..fields import RPM_PER_RADIAN
 from ..jit import kernel
 from ..records import Slot3, Slot4, Table
-from ..vectors import ZERO, add, axes_of, combine, load, load_matrix, store, times
+from ..vectors import ZERO, add, axes_of, combine, load, load_matrix, scale, store, times
 from .assists import OVERTURNED
 from .records import VehicleModel, VehicleState, WheelModel, WheelState
 from .settings import Handling
 from .steering import slide_angle
 from .telemetry import DriveState, Drivetrain, WheelTelemetry
+from .wheels import contact_axes
 
 REVERSING = 0.1  # m/s
 
@@ -52,6 +53,8 @@ def report_wheel(
     telemetry.contact = touching
     store(telemetry.normal, load(wheel.normal) if touching else ZERO)
     telemetry.load = wheel.load / step
+    impulses = wheel.forward_impulse, wheel.side_impulse, wheel.load
+    store(telemetry.force, combine(contact_axes(wheel), scale(impulses, 1.0 / step)))
     telemetry.slip_ratio, telemetry.slip_angle = slip_ratio, math.atan(side_slip)
     telemetry.slip = max(abs(slip_ratio) / axle.peak_slip, abs(side_slip) / model.peak_side_slip)
     telemetry.compression = (sample.travel + axle.travel_down) / (axle.travel_up + axle.travel_down + 1e-12)

@@ -82,7 +82,7 @@ def find_ground(
 
 
 @kernel
-def _contact_axes(wheel: WheelState) -> Mat3:
+def contact_axes(wheel: WheelState) -> Mat3:
     return load(wheel.forward), load(wheel.left), load(wheel.normal)
 
 
@@ -93,7 +93,7 @@ def prepare_wheel(model: WheelModel, wheel: WheelState, body: Body, step: float)
         wheel.load = wheel.forward_impulse = wheel.side_impulse = wheel.slip_ratio = wheel.side_slip = 0.0
         prepare_suspension(model, wheel, wheel.compression, step)
         return
-    arm, axes = load(wheel.arm), _contact_axes(wheel)
+    arm, axes = load(wheel.arm), contact_axes(wheel)
     forward_speed, left_speed, rising = times(axes, velocity_at(body, arm))
     wheel.forward_response = model.sharing * response(body, arm, axes[0])
     wheel.side_response = model.sharing * response(body, arm, axes[1])
@@ -119,7 +119,7 @@ def warm_start_wheels(vehicle: VehicleModel, wheels: Table[WheelState], body: Bo
     total = moment = ZERO
     for index in range(vehicle.first_wheel, vehicle.first_wheel + vehicle.wheel_count):
         wheel = wheels[index]
-        impulse = combine(_contact_axes(wheel), (wheel.forward_impulse, wheel.side_impulse, wheel.load))
+        impulse = combine(contact_axes(wheel), (wheel.forward_impulse, wheel.side_impulse, wheel.load))
         total, moment = add(total, impulse), add(moment, cross(load(wheel.arm), impulse))
     push(body, total, moment)
 
@@ -127,7 +127,7 @@ def warm_start_wheels(vehicle: VehicleModel, wheels: Table[WheelState], body: Bo
 @kernel
 def _solve_wheel(model: WheelModel, wheel: WheelState, other: float, body: Body, step: float) -> Vec3:
     """Returns the impulse that the wheel adds to the body in this pass."""
-    axes = _contact_axes(wheel)
+    axes = contact_axes(wheel)
     forward_speed, left_speed, rising = times(axes, velocity_at(body, load(wheel.arm)))
     before = wheel.forward_impulse, wheel.side_impulse, wheel.load
     if wheel.near_ground:
