@@ -11,20 +11,25 @@ TIMES = np.arange(course.SECONDS * course.FPS + 1) / course.FPS
 
 sim.compiler.wait()
 ground = sim.Ground([sim.Placement(sim.TriangleMesh(*course.terrain()))])
-simulation = sim.Simulation([skidpad_car.vehicle()], ground, sim.SolverSettings(step_rate=course.STEP_RATE))
-start = simulation.snapshot()
 bullet = BulletCar()
-
-
-def drive():
-    simulation.restore(start)
-    return simulation.run(TIMES, skidpad_car.FULL_LEFT).position[:: course.FPS, 0]
-
-
-report("Skidpad's car drives", course.checked_distance("Skidpad", drive()), "m")
 report("Bullet's car drives", course.checked_distance("Bullet", bullet.drive()), "m")
-# In turns, so that a busy moment of the machine falls on both.
-ours, theirs = np.min([(seconds(drive), seconds(bullet.drive)) for _ in range(10)], axis=0)
-report("Skidpad: a step, with telemetry for each frame", ours / STEPS * 1e6, "µs")
-report("Bullet: a step", theirs / STEPS * 1e6, "µs")
-report("Skidpad's step over Bullet's", ours / theirs, "x", at_most=0.5)
+
+
+def compare(name, car):
+    simulation = sim.Simulation([car], ground, sim.SolverSettings(step_rate=course.STEP_RATE))
+    start = simulation.snapshot()
+
+    def drive():
+        simulation.restore(start)
+        return simulation.run(TIMES, skidpad_car.FULL_LEFT).position[:: course.FPS, 0]
+
+    report(f"{name} drives", course.checked_distance(name, drive()), "m")
+    # In turns, so that a busy moment of the machine falls on both.
+    ours, theirs = np.min([(seconds(drive), seconds(bullet.drive)) for _ in range(10)], axis=0)
+    report(f"{name}: a step, with telemetry for each frame", ours / STEPS * 1e6, "µs")
+    report("Bullet: a step", theirs / STEPS * 1e6, "µs")
+    report(f"{name}: its step over Bullet's", ours / theirs, "x", at_most=0.5)
+
+
+compare("Direct drive", skidpad_car.vehicle())
+compare("Engine and every aid", skidpad_car.vehicle_with_everything())

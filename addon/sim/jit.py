@@ -25,6 +25,7 @@ _cache = SimpleNamespace(root=os.environ.get("SKIDPAD_CACHE") or Path.home() / "
 # Numba compiles a callee again for each width of number and for each constant. These give it one type.
 as_float: Any = np.float64
 as_int: Any = np.int64
+as_index: Any = np.uint64  # spares the test for a negative index
 as_bool: Any = np.bool_
 
 

@@ -8,7 +8,7 @@ from .bodies.motion import accelerate, move, to_world, update_frame, velocity_at
 from .drivers.following import drive, put_back, report_driver
 from .drivers.obstacles import LOOKS_PER_SECOND, look
 from .drivetrain.shafts import solve_shafts
-from .ground.patches import STALE, covers, fill, place
+from .ground.patches import STALE, covers, fill, narrow, place
 from .jit import entry, inlined
 from .model import Cache, Model, State
 from .records import Floats, Table
@@ -62,6 +62,7 @@ def _gather_patches(model: Model, state: State, cache: Cache, step: float) -> bo
         if not covers(box, centre, axes, half_size):
             place(box, centre, axes, add(half_size, spare), velocity)
             span.count = STALE
+        narrow(box, span, centre, axes, half_size)
         if span.count == STALE:
             fill(model.ground, shape.floor, box, span, cache.triangles)
         fits &= span.count <= span.capacity
@@ -84,9 +85,7 @@ def _find_contacts(model: Model, state: State, cache: Cache, step: float) -> Non
     for index in range(len(state.wheels)):
         wheel, span = model.wheels[index], cache.spans[len(state.bodies) + index]
         body, end = state.bodies[wheel.body], span.first + span.count
-        if find_ground(
-            wheel, state.wheels[index], body, model.ground, cache.triangles, span.first, end, step
-        ):
+        if find_ground(wheel, state.wheels[index], body, model.ground, cache.triangles, span, step):
             near, friction = cache.triangles[span.first : end], model.bodies[wheel.body].friction
             touch_sidewall(wheel, state.wheels[index], state.bodies, state.contacts, near, friction, step)
 

@@ -30,6 +30,22 @@ def vehicle():
     return car
 
 
+def vehicle_with_everything():
+    """That car with an engine, limited differentials and every aid. Its one gear tops out near the speed."""
+    car = vehicle()
+    car.controller = dataclasses.replace(
+        sim.with_preset(car.controller, "V6"),
+        gears=[5.75],
+        differential="LIMITED",
+        counter_steer=0.3,
+        steer_ease=6,
+        steer_return=10,
+        air_control=4,
+        recover_after=3,
+    )
+    return car
+
+
 def add_keyed_car():
     """The built-in car, with curves on throttle and steer that never stand still, as an artist's are."""
     root = api.add_vehicle("ROAD_CAR")

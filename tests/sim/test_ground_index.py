@@ -1,5 +1,7 @@
 """The ground's index, surfaces and contact geometry, against slow plain versions."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -63,7 +65,15 @@ def test_a_wheel_rests_on_a_triangle_where_dense_samples_of_it_say(seed):
     pool = table(Triangle, 1).view(np.recarray)
     set_corners(pool[0], *map(tuple, corners), False)
     tread = Tread(0.5, 0.5, 0.15, 0.2, 9.0)
-    rest, found, _ = lower_wheel(pool, 0, 1, (0.0, 0.0, 0.0), tuple(map(tuple, np.eye(3))), tread, -9.0)
+    rest, found, _ = lower_wheel(
+        pool,
+        SimpleNamespace(first=0, count=1, front=-9, back=9),
+        0,
+        (0.0, 0.0, 0.0),
+        tuple(map(tuple, np.eye(3))),
+        tread,
+        -9.0,
+    )
     u, v = (part.ravel() for part in np.meshgrid(*[np.linspace(0, 1, 300)] * 2))
     x, y, z = (np.stack([1 - u, u * (1 - v), u * v], axis=1) @ corners).T
     under = (np.abs(x) <= 0.15) & (y**2 < 0.25 * (1 - MIN_LEAN**2))

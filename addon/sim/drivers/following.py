@@ -212,7 +212,7 @@ def drive(
         intent.steer = clamp(steer, -1.0, 1.0)
     sluggish = abs(dot(load(body.spin), load_matrix(body.axes)[2])) < abs(asked) * speed
     intent.handbrake = (
-        driver.ai.handbrake and abs(steer) > 0.6 and speed > 0.8 * driver.ai.corner_speed and sluggish
+        driver.ai.handbrake and abs(steer) > 0.5 and speed > 0.5 * driver.ai.corner_speed and sluggish
     )
     intent.low_range, intent.two_wheel_drive = driver.ai.low_range, not driver.ai.four_wheel_drive
 

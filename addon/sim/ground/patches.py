@@ -4,8 +4,10 @@ A patch is a box a little larger than what a step needs, stretched along the mot
 the state. The triangles inside them are only a cache, and can be gathered again from the boxes.
 """
 
+import math
+
 from ..fields import Vec3
-from ..jit import as_bool, kernel
+from ..jit import as_bool, inlined, kernel
 from ..records import Table
 from ..vectors import (
     Mat3,
@@ -13,6 +15,7 @@ from ..vectors import (
     add,
     add_scaled,
     box_reach,
+    dot,
     length,
     load,
     load_matrix,
@@ -23,7 +26,7 @@ from ..vectors import (
 )
 from .query import FLOOR, Box, GroundArrays, Triangle, gather, set_corners
 
-LOOK_AHEAD = 0.1  # s of motion that a patch covers
+LOOK_AHEAD = 0.2  # s of motion that a patch covers
 STALE = -1
 
 
@@ -32,10 +35,12 @@ class Span:
 
     first: int
     capacity: int
+    front: float  # the stretch of the patch's Y axis that this step needs
+    back: float
     count: int  # STALE until gathered; above the capacity when the pool must grow
 
 
-@kernel
+@inlined
 def covers(box: Box, centre: Vec3, axes: Mat3, half_size: Vec3) -> bool:
     own = load_matrix(box.axes)
     offset = absolute(times(own, sub(centre, load(box.centre))))
@@ -46,10 +51,17 @@ def covers(box: Box, centre: Vec3, axes: Mat3, half_size: Vec3) -> bool:
     )
 
 
+@inlined
+def narrow(box: Box, span: Span, centre: Vec3, axes: Mat3, half_size: Vec3) -> None:
+    along = load_matrix(box.axes)[1]
+    middle, reach = dot(along, sub(centre, load(box.centre))), box_reach(axes, half_size, along)
+    span.front, span.back = middle - reach, middle + reach
+
+
 @kernel
 def place(box: Box, centre: Vec3, axes: Mat3, half_size: Vec3, velocity: Vec3) -> None:
     # At most a few of its own lengths: a long patch holds triangles that every step must then reject.
-    half_time = min(LOOK_AHEAD / 2, 2.0 * half_size[1] / (length(velocity) + 1e-9))
+    half_time = min(LOOK_AHEAD / 2, 3.0 * half_size[1] / (length(velocity) + 1e-9))
     store(box.centre, add_scaled(centre, velocity, half_time))
     store_matrix(box.axes, axes)
     store(box.half_size, add_scaled(half_size, absolute(times(axes, velocity)), half_time))
@@ -71,5 +83,5 @@ def fill(ground: GroundArrays, floor: float, box: Box, span: Span, pool: Table[T
             add(middle, (0.0, size, 0.0)),
         )
         set_corners(triangle, a, b, c, as_bool(False))
-        triangle.piece = FLOOR
+        triangle.piece, triangle.front, triangle.back = FLOOR, -math.inf, math.inf
     span.count += 1

@@ -68,11 +68,14 @@ class Triangle:
     b: Slot3
     c: Slot3
     normal: Slot3  # unit, out of the front face
+    back: float  # its extent along the Y axis of the box that it was gathered for
+    front: float
+    level: float  # of its plane, along the normal
     piece: int
     index: int  # in the pooled triangles
 
 
-@kernel
+@inlined
 def _node_misses(node: Node, axes: Mat3, origin: Vec3, half_size: Vec3) -> bool:
     """`axes` and `origin` take the node's space into the box's."""
     low = as_float(node.low[0]), as_float(node.low[1]), as_float(node.low[2])
@@ -89,7 +92,7 @@ def all_beyond(a: float, b: float, c: float, limit: float) -> bool:
     return ((a > limit) & (b > limit) & (c > limit)) | ((a < -limit) & (b < -limit) & (c < -limit))
 
 
-@kernel
+@inlined
 def _triangle_misses(a: Vec3, b: Vec3, c: Vec3, half_size: Vec3) -> bool:
     if (
         all_beyond(a[0], b[0], c[0], half_size[0])
@@ -102,12 +105,13 @@ def _triangle_misses(a: Vec3, b: Vec3, c: Vec3, half_size: Vec3) -> bool:
     return abs(dot(normal, a)) >= dot(absolute(normal), half_size)
 
 
-@kernel
+@inlined
 def set_corners(triangle: Triangle, a: Vec3, b: Vec3, c: Vec3, mirrored: bool) -> None:
     store(triangle.a, a)
     store(triangle.b, b)
     store(triangle.c, c)
     store(triangle.normal, scale(unit(cross(sub(b, a), sub(c, a))), -1.0 if mirrored else 1.0))
+    triangle.level = dot(load(triangle.normal), a)
 
 
 @inlined
@@ -148,6 +152,8 @@ def _gather_piece(
                 )
                 set_corners(found[cursor], a, b, c, piece.mirrored)
                 found[cursor].piece, found[cursor].index = piece_index, number
+                found[cursor].front = min(in_box[0][1], in_box[1][1], in_box[2][1])
+                found[cursor].back = max(in_box[0][1], in_box[1][1], in_box[2][1])
             cursor += 1
     return cursor
 

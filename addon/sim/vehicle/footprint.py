@@ -12,13 +12,15 @@ import math
 from typing import NamedTuple
 
 from ..fields import Vec3
+from ..ground.patches import Span
 from ..ground.query import Triangle, all_beyond
-from ..jit import inlined, kernel
+from ..jit import as_index, inlined, kernel
 from ..records import Table
-from ..vectors import ZERO, Mat3, add_scaled, clamp, dot, load, scale, sub, times, unit
+from ..vectors import ZERO, Mat3, add_scaled, clamp, combine, dot, load, scale, sub, times, unit
 
 MIN_LEAN = 0.25  # cosine of the steepest contact that a wheel rolls on; the body's shape takes steeper ones
 MAX_EDGE_TILT = 0.35  # how far an edge met at an angle may push the wheel aside, over its push in the plane
+FLUSH = 1e-9  # m; triangles this near a plane lie in it
 MISS = -1e300
 
 
@@ -66,7 +68,7 @@ def _on_edge(height: float, point: Vec3, edge: Vec3) -> Rest:
     return Rest(height, point, (clamp(x, -limit, limit), y, z))
 
 
-@kernel
+@inlined
 def _on_slice(corners: Mat3, normal: Vec3, x: float, radius: float, ceiling: float) -> Rest:
     """A disc at `x` along the axle, resting on the line where its plane cuts the triangle."""
     a, b, c = corners
@@ -79,7 +81,7 @@ def _on_slice(corners: Mat3, normal: Vec3, x: float, radius: float, ceiling: flo
     to_b, to_c = sub(b, a), sub(c, a)
     p, q = add_scaled(a, to_b, (x - a[0]) / to_b[0]), add_scaled(a, to_c, (x - a[0]) / to_c[0])
     height, share = _on_segment(p, q, radius, ceiling)
-    point = add_scaled(p, sub(q, p), share)
+    point = x, p[1] + share * (q[1] - p[1]), p[2] + share * (q[2] - p[2])
     if height == MISS or (0.0 < share < 1.0 and normal[2] > MIN_LEAN):
         return Rest(height, point, normal)
     return _on_edge(height, point, to_b if share == 0.0 else to_c)
@@ -107,46 +109,71 @@ def _on_shoulders(corners: Mat3, normal: Vec3, tread: Tread, best: Rest) -> Rest
 
 
 @inlined
-def lower_wheel(
-    pool: Table[Triangle], first: int, end: int, hub: Vec3, axes: Mat3, tread: Tread, lowest: float
-) -> tuple[Rest, int, bool]:
-    """Where the wheel comes to rest on pool[first:end], and on which; -1 if it falls to `lowest` freely.
+def _on_triangle(triangle: Triangle, hub: Vec3, axes: Mat3, tread: Tread, best: Rest) -> tuple[Rest, bool]:
+    """The higher of `best` and the rest on this triangle, and whether it is near and too steep to roll on."""
+    a, b, c = sub(load(triangle.a), hub), sub(load(triangle.b), hub), sub(load(triangle.c), hub)
+    corners = times(axes, a), times(axes, b), times(axes, c)
+    top = max(corners[0][2], corners[1][2], corners[2][2])
+    if (
+        all_beyond(corners[0][0], corners[1][0], corners[2][0], tread.side_reach)
+        | all_beyond(corners[0][1], corners[1][1], corners[2][1], tread.radius)
+        | (top + tread.radius <= best.height)
+    ):
+        return best, False
+    normal = times(axes, load(triangle.normal))
+    normal = scale(normal, math.copysign(1.0, normal[2]))
+    if is_sideways(normal):
+        return best, True
+    rest = _on_slice(corners, normal, 0.0, tread.radius, tread.ceiling)
+    if rest.height > best.height:
+        best = rest
+    # No part of a triangle can hold the shoulders higher than its top, or than its whole plane does.
+    reach = dot(normal, corners[0]) + tread.shoulder_radius + tread.half_width * abs(normal[0])
+    if top + tread.shoulder_radius > best.height and reach > best.height * normal[2]:
+        best = _on_shoulders(corners, normal, tread, best)
+    return best, normal[2] <= MIN_LEAN
 
-    The flag says that some triangle is near its sidewall.
+
+@inlined
+def lower_wheel(
+    pool: Table[Triangle], span: Span, guess: int, hub: Vec3, axes: Mat3, tread: Tread, lowest: float
+) -> tuple[Rest, int, bool]:
+    """Where the wheel comes to rest on its patch, and on which; -1 if it falls to `lowest` freely.
+
+    The flag says that some triangle is near its sidewall. The search starts from the `guess`, and when that
+    is right, two plane tests dismiss nearly every other triangle: those in a hollow, then those on a hump.
     """
     best, found, beside = Rest(lowest, ZERO, ZERO), -1, False
-    # The shoulders are tried in a second round, and only if one of them could be higher than the disc.
-    shoulder_bound = MISS
-    for shoulders in (False, True):
-        if shoulders and shoulder_bound <= best.height:
-            break
-        for index in range(first, end):
-            triangle = pool[index]
-            a, b, c = sub(load(triangle.a), hub), sub(load(triangle.b), hub), sub(load(triangle.c), hub)
-            if all_beyond(dot(a, axes[1]), dot(b, axes[1]), dot(c, axes[1]), tread.radius):
-                continue
-            corners = times(axes, a), times(axes, b), times(axes, c)
-            if all_beyond(corners[0][0], corners[1][0], corners[2][0], tread.side_reach):
-                continue
-            top = max(corners[0][2], corners[1][2], corners[2][2])
-            if top + tread.radius <= best.height:
-                continue
-            normal = times(axes, load(triangle.normal))
-            normal = scale(normal, math.copysign(1.0, normal[2]))
-            if normal[2] <= MIN_LEAN:
-                beside = True
-                if is_sideways(normal):
-                    continue
-            # No part of a triangle can hold the cylinder higher than its top, or than its whole plane does.
-            bound = top + tread.shoulder_radius
-            if normal[2] > MIN_LEAN:
-                reach = tread.shoulder_radius + tread.half_width * abs(normal[0])
-                bound = min(bound, (dot(normal, corners[0]) + reach) / normal[2])
-            if shoulders:
-                rest = _on_shoulders(corners, normal, tread, best) if bound > best.height else best
-            else:
-                shoulder_bound = max(shoulder_bound, bound)
-                rest = _on_slice(corners, normal, 0.0, tread.radius, tread.ceiling)
-            if rest.height > best.height:
-                best, found = rest, index
-    return Rest(best.height, best.point, unit(best.normal)), found, beside
+    centre = add_scaled(hub, axes[2], lowest)
+    support, level = ZERO, -1.0  # a plane that the whole wheel is above; none at first
+    first, end, front, back = span.first, span.first + span.count, span.front, span.back
+    index = first + guess if guess < span.count else first
+    for _ in range(end - first):
+        triangle, number = pool[as_index(index)], index
+        index = index + 1 if index + 1 < end else first
+        if (triangle.front > back) | (triangle.back < front):
+            continue
+        normal = load(triangle.normal)
+        lean, across = dot(normal, axes[2]), abs(dot(normal, axes[0]))
+        clear = math.copysign(1.0, lean) * (dot(normal, centre) - triangle.level)
+        disc, shoulder = (
+            tread.radius * (1.0 - 0.5 * across * across),
+            tread.shoulder_radius + tread.half_width * across,
+        )
+        if (abs(lean) > MIN_LEAN) & (clear >= disc - FLUSH) & (clear >= shoulder):
+            continue
+        heights = times((load(triangle.a), load(triangle.b), load(triangle.c)), support)
+        if (heights[0] <= level) & (heights[1] <= level) & (heights[2] <= level):
+            continue
+        rest, steep = _on_triangle(triangle, hub, axes, tread, best)
+        beside |= steep
+        if rest.height > best.height:
+            best, found = Rest(rest.height, rest.point, unit(rest.normal)), number
+            centre, support, level = add_scaled(hub, axes[2], best.height), ZERO, -1.0
+            across = abs(best.normal[0])
+            if best.point[0] == 0.0 and tread.shoulder_radius + tread.half_width * across < tread.radius * (
+                1.0 - across * across
+            ):
+                support = combine(axes, best.normal)
+                level = dot(support, hub) + dot(best.normal, best.point) + FLUSH
+    return best, found, beside

@@ -87,6 +87,7 @@ class WheelState:
 
     # From the ground.
     near_ground: bool
+    triangle: int  # of its patch, where it last rested
     ground_compression: float  # at which the tyre just touches
     arm: Slot3  # from the centre of mass to the contact
     normal: Slot3

@@ -10,7 +10,7 @@ away. Compliance is proportional to road speed. At a standstill it is zero, whic
 
 import math
 
-from ..jit import kernel
+from ..jit import inlined, kernel
 from ..vectors import clamp
 from .records import WheelModel, WheelState
 
@@ -51,7 +51,7 @@ def force_ratios(model: WheelModel, slip_ratio: float, side_slip: float) -> tupl
     )
 
 
-@kernel
+@inlined
 def prepare_tyre(
     model: WheelModel, wheel: WheelState, forward_speed: float, left_speed: float, step: float
 ) -> None:

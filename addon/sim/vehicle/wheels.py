@@ -4,6 +4,7 @@ from ..bodies.contacts import overlap_share
 from ..bodies.motion import nudge, push, response, shift_at, velocity_at
 from ..bodies.records import Body
 from ..fields import Vec3
+from ..ground.patches import Span
 from ..ground.query import GroundArrays, Triangle, surface_at
 from ..jit import inlined, kernel
 from ..records import Table
@@ -30,7 +31,7 @@ from .suspension import hanging, prepare_suspension, solve_suspension
 from .tyre import prepare_tyre, solve_side
 
 
-@kernel
+@inlined
 def wheel_frame(
     model: WheelModel, wheel: WheelState, body: Body, step: float
 ) -> tuple[Vec3, Mat3, float, float]:
@@ -54,22 +55,21 @@ def find_ground(
     body: Body,
     ground: GroundArrays,
     pool: Table[Triangle],
-    first: int,
-    end: int,
+    span: Span,
     step: float,
 ) -> bool:
-    """Rests the tread on pool[first:end]. Returns whether the sidewall is near something too."""
+    """Rests the tread on its patch's triangles. Returns whether the sidewall is near something too."""
     arm, axes, lowest, reach = wheel_frame(model, wheel, body, step)
     hub = add(load(body.position), arm)
     tread = Tread(
         model.tyre.radius, model.shoulder_radius, model.tyre.width / 2, reach, max(wheel.compression, 0.0)
     )
-    (height, point, normal), found, beside = lower_wheel(pool, first, end, hub, axes, tread, lowest)
+    (height, point, normal), found, beside = lower_wheel(pool, span, wheel.triangle, hub, axes, tread, lowest)
     wheel.near_ground = found >= 0
     wheel.ground_compression = height
     if found < 0:
         return beside
-    wheel.lean = max(normal[2], MIN_LEAN)
+    wheel.triangle, wheel.lean = found - span.first, max(normal[2], MIN_LEAN)
     point, normal = combine(axes, point), combine(axes, normal)
     forward = unit(cross(axes[0], normal))
     store(wheel.arm, add(arm, point))
@@ -86,7 +86,7 @@ def contact_axes(wheel: WheelState) -> Mat3:
     return load(wheel.forward), load(wheel.left), load(wheel.normal)
 
 
-@kernel
+@inlined
 def prepare_wheel(model: WheelModel, wheel: WheelState, body: Body, step: float) -> None:
     wheel.momentum = model.tyre.inertia * wheel.spin
     if not wheel.near_ground:
@@ -124,7 +124,7 @@ def warm_start_wheels(vehicle: VehicleModel, wheels: Table[WheelState], body: Bo
     push(body, total, moment)
 
 
-@kernel
+@inlined
 def _solve_wheel(model: WheelModel, wheel: WheelState, other: float, body: Body, step: float) -> Vec3:
     """Returns the impulse that the wheel adds to the body in this pass."""
     axes = contact_axes(wheel)
