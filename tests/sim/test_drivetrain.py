@@ -44,7 +44,7 @@ def test_it_accelerates_with_the_curve_through_the_gears(gear, ratio, inertia):
     overall, rpm = ratio * 3.9, column(result, "rpm")[-2]
     assert rpm == pytest.approx(result.wheels["rpm"][-2, 2] * overall, rel=2e-3)
     torque = np.interp(rpm, *zip(*CURVE, strict=True)) - 20
-    mass = MASS + (4 * inertia + 0.2 * overall**2) / RADIUS**2
+    mass = MASS + (2 * inertia + 2 * (inertia or 10 * RADIUS**2) + 0.2 * overall**2) / RADIUS**2
     assert rate_of(result, speed(result))[-2] == pytest.approx(torque * overall / RADIUS / mass, rel=0.015)
 
 

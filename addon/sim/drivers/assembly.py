@@ -36,7 +36,7 @@ def build_drivers(
             continue
         if vehicle.route is None:
             raise SkidpadError(f"{vehicle.name} is driven by the AI, but has no path and no waypoints")
-        model, driver = models[index], drivers[index]
+        model, driver = models[index], np.asarray(drivers)[index]
         own = wheels[model["first_wheel"] :][: model["wheel_count"]]
         fill_driver(vehicle, model, own, gearing_of(models, index, parts, wheels), max(gravity, 1e-3), driver)
         marks, plan = plan_marks(vehicle, driver, ground.arrays)
