@@ -30,13 +30,14 @@ def new_shot(vehicles=1, frames=MINUTE):
 
 def time_stages(name, repeats):
     shot = reading.read_shot(bpy.context)
-    recording = simulating.Run(shot).recording()
+    run = simulating.Run(shot)
+    recording = run.recording()
     steps = recording.times[-1] * shot.solver.step_rate
     step_times = np.arange(steps) / shot.solver.step_rate
     around = {
         "read the scene": seconds(lambda: reading.read_shot(bpy.context), repeats),
         "read the intent": seconds(lambda: shot.intent(step_times), repeats),
-        "write the keys": seconds(lambda: writing.write_bake(shot, recording), repeats),
+        "write the keys": seconds(lambda: writing.write_bake(shot, recording, run.simulation), repeats),
     }
     for stage, duration in around.items():
         report(f"{name}: {stage}", duration * 1000, "ms")

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from . import fields
 from .errors import SkidpadError
-from .fields import RPM_PER_RADIAN, Vec3
+from .fields import Vec3
 from .records import Floats, as_settings, assign, row
 from .vectors import Quat, axes_of, combine
 from .vehicle import assembly, assists, tyre
@@ -90,16 +90,15 @@ class VehicleHandle:
 
     def network_state(self) -> dict[str, ShaftReading]:
         """Each part of the shaft network by name; empty under a direct drive with open differentials."""
-        state, rate = self._simulation.state, self._simulation.solver.step_rate
-        parts = state.parts[self._simulation.model.vehicles["first_part"][self._index] :]
-        readings = {
-            part.name: ShaftReading(float(record["spin"] * RPM_PER_RADIAN), float(record["impulse"] * rate))
-            for part, record in zip(assembly.driven_network(self.description), parts, strict=False)
+        readings = self._simulation.now().shafts[0]
+        return {
+            name: ShaftReading(*readings[column].tolist()) for name, column in self.shaft_columns().items()
         }
-        if self.description.controller.engine_curve and readings:
-            engine = state.vehicles["engine"][self._index]
-            readings["engine"] = ShaftReading(float(engine["spin"] * RPM_PER_RADIAN), float(engine["torque"]))
-        return readings
+
+    def shaft_columns(self) -> dict[str, int]:
+        """Where each part of its network is in `Recording.shafts`."""
+        first = int(self._simulation.model.vehicles["first_part"][self._index])
+        return {part.name: at for at, part in enumerate(assembly.driven_network(self.description), first)}
 
     def recover(self) -> None:
         """Sets it back on its wheels now, above where it lies and facing the way it faced."""

@@ -25,6 +25,7 @@ class Recording:
     times: Floats  # s since the start
     vehicle_samples: NDArray[Any]
     wheel_samples: NDArray[Any]
+    shafts: Floats  # rpm and torque of each part of each network; `VehicleHandle.shaft_columns` names them
     wheel_counts: Sequence[int]
 
     @property
@@ -84,6 +85,7 @@ class Recording:
             np.concatenate([part.times for part in parts]),
             concatenated([part.vehicle_samples for part in parts]),
             concatenated([part.wheel_samples for part in parts]),
+            np.concatenate([part.shafts for part in parts]),
             parts[0].wheel_counts,
         )
 

@@ -74,7 +74,7 @@ class Simulation:
     @property
     def time(self) -> float:
         """Seconds simulated so far."""
-        return int(self.state.clock["steps"][0]) / self.solver.step_rate
+        return self._steps / self.solver.step_rate
 
     def snapshot(self) -> State:
         return self.state.copy()
@@ -105,70 +105,86 @@ class Simulation:
         self._now = self.run([self.time + count / self.solver.step_rate], intent)
         return self._now
 
-    def drive(
-        self, times: ArrayLike, driver: Driver, every: float | None = None, intent: IntentSource = None
-    ) -> Recording:
-        """Like `run`, but calls `driver(simulation)` before each step, or `every` so many seconds."""
-        seconds, rate = np.array(times, np.float64, ndmin=1), self.solver.step_rate
-        if every is not None and not every > 0:
-            raise SkidpadError(f"The driver's interval must be above 0 s, not {every!r}")
-        interval = max((every or 0) * rate, 1)
-        due, parts, done = np.ceil(np.round(seconds * rate, 6)), [], 0
-        while done < len(seconds):
-            # Calls fall on the same steps however the run is cut into slices.
-            now = int(self.state.clock["steps"][0])
-            calls = math.floor(now / interval + 1e-6)
-            if now == math.ceil(calls * interval - 1e-6) and now != self.state.clock["driven"][0] - 1:
-                driver(self)
-                self.state.clock["driven"] = now + 1
-            stop = max(math.ceil((calls + 1) * interval - 1e-6), now + 1)
-            end = int(np.searchsorted(due, stop))
-            if end > done:
-                parts.append(self.run(seconds[done:end], intent))
-            if (done := end) < len(seconds):
-                self.step(stop - int(self.state.clock["steps"][0]), intent)
-        return Recording.joined(parts)
-
     def run(self, times: ArrayLike, intent: IntentSource = None) -> Recording:
         """Steps on to the last of `times`, in seconds since the start, and records each of them.
 
         `intent` holds for every vehicle throughout, or is a function from step times to an array of
         `INTENT` with a row for each time and a column for each vehicle.
         """
-        seconds = np.array(times, np.float64, ndmin=1)
+        return self.drive(times, None, None, intent)
+
+    def drive(
+        self, times: ArrayLike, driver: Driver | None, every: float | None = None, intent: IntentSource = None
+    ) -> Recording:
+        """Like `run`, but calls `driver(simulation)` before each step, or `every` so many seconds."""
+        seconds, rate = np.array(times, np.float64, ndmin=1), self.solver.step_rate
         # Rounded, so that a frame that falls on a step is not sampled from the next one.
-        steps = np.round(seconds * self.solver.step_rate, 6)
-        now = int(self.state.clock["steps"][0])
-        if not (np.isfinite(steps).all() and (np.diff(steps) >= 0).all() and (steps > now - 1).all()):
+        samples = self._blank(np.round(seconds * rate, 6))
+        due = np.ceil(samples.steps)
+        if not (
+            np.isfinite(due).all() and (np.diff(samples.steps) >= 0).all() and (due >= self._steps).all()
+        ):
             raise SkidpadError(f"Times must be finite and rising, from {self.time:g} s on")
-        vehicles = table(VehicleSample, (len(steps), len(self.vehicles)))
-        wheels = table(WheelSample, (len(steps), len(self.model.wheels)))
-        done = 0
-        while done < len(steps):
-            horizon = int(self.state.clock["steps"][0]) + MAX_INTENTS // len(self.vehicles)
-            end = int(np.searchsorted(steps, horizon, "right"))
-            if end == done:
-                self.run([horizon / self.solver.step_rate], intent)
-            else:
-                done += self._advance(Samples(steps[done:end], vehicles[done:end], wheels[done:end]), intent)
+        if every is not None and not every > 0:
+            raise SkidpadError(f"The driver's interval must be above 0 s, not {every!r}")
+        done = first = end = 0  # `intents` holds the steps from `first` up to `end`
+        while done < len(due):
+            now = self._steps
+            if now >= end - 1:
+                first, end = now, min(int(due[-1]), now + MAX_INTENTS // len(self.vehicles)) + 2
+                intents = self._intents(np.minimum(np.arange(first, end), due[-1]) / rate, intent)
+            stop = (
+                end - 1 if driver is None else min(self._call(driver, max((every or 0) * rate, 1)), end - 1)
+            )
+            if due[done] < stop:
+                reached = int(np.searchsorted(due, stop))
+                self._advance(Samples._make(part[done:reached] for part in samples), intents, first)
+                done = reached
+            if done < len(due):
+                pause = self._blank(np.array([stop], np.float64))
+                self._advance(pause, intents, first)
+                self._now = self._recording(pause.steps / rate, pause)
         self._refuse_non_finite()
         self._now = None
-        counts = [len(vehicle.wheels) for vehicle in self.vehicles]
-        return Recording(seconds, np.asarray(vehicles), np.asarray(wheels), counts)
+        return self._recording(seconds, samples)
 
-    def _advance(self, samples: Samples, intent: IntentSource) -> int:
-        first = int(self.state.clock["steps"][0])
-        intents = self._intents(
-            np.arange(first, np.ceil(samples.steps[-1]) + 1) / self.solver.step_rate, intent
+    @property
+    def _steps(self) -> int:
+        return int(self.state.clock["steps"][0])
+
+    def _call(self, driver: Driver, interval: float) -> int:
+        """Calls the driver if it is due, and returns the step of its next call.
+
+        Calls fall on the same steps however the run is cut into slices.
+        """
+        now, driven = self._steps, self.state.clock["driven"]
+        calls = math.floor(now / interval + 1e-6)
+        if now == math.ceil(calls * interval - 1e-6) and driven[0] != now + 1:
+            driver(self)
+            if self._steps != now:
+                raise SkidpadError("A driver function must not step or restore the simulation that calls it")
+            driven[0] = now + 1
+        return max(math.ceil((calls + 1) * interval - 1e-6), now + 1)
+
+    def _blank(self, steps: Floats) -> Samples:
+        model, count = self.model, len(steps)
+        vehicles, wheels = (
+            table(VehicleSample, (count, len(model.vehicles))),
+            table(WheelSample, (count, len(model.wheels))),
         )
-        done = 0
-        while True:
-            rest = Samples._make(part[done:] for part in samples)
-            done += advance(
-                self.model, self.state, self._cache, intents[self.state.clock["steps"][0] - first :], rest
-            )
-            if done == len(samples.steps):
-                return done
+        return Samples(steps, vehicles, wheels, np.zeros((count, len(model.parts), 2)))
+
+    def _recording(self, times: Floats, samples: Samples) -> Recording:
+        counts = self.model.vehicles["wheel_count"].tolist()
+        return Recording(
+            times, np.asarray(samples.vehicles), np.asarray(samples.wheels), samples.shafts, counts
+        )
+
+    def _advance(self, samples: Samples, intents: Any, first: int) -> None:
+        while (
+            done := advance(self.model, self.state, self._cache, intents[self._steps - first :], samples)
+        ) < len(samples.steps):
+            samples = Samples._make(part[done:] for part in samples)
             self._cache = build_cache(self.model, self._cache)
 
     def _intents(self, times: Floats, source: IntentSource) -> Any:

@@ -15,7 +15,7 @@ from .records import Floats, Table
 from .vectors import ZERO, absolute, add, add_scaled, load, load_matrix, scale, store, times
 from .vehicle.assists import recover, recovery_due
 from .vehicle.controller import RunningGear, apply_air, control
-from .vehicle.report import VehicleSample, WheelSample, report_drive, report_pose, report_wheel
+from .vehicle.report import VehicleSample, WheelSample, report_drive, report_pose, report_shafts, report_wheel
 from .vehicle.settings import ControlSource, Intent
 from .vehicle.sidewall import touch_sidewall
 from .vehicle.wheels import (
@@ -32,6 +32,7 @@ class Samples(NamedTuple):
     steps: Floats  # when each is due, in steps since the start
     vehicles: Table[VehicleSample]  # (samples, vehicles)
     wheels: Table[WheelSample]  # (samples, wheels)
+    shafts: Floats  # (samples, parts, 2)
 
 
 @inlined
@@ -210,6 +211,7 @@ def _record(model: Model, state: State, samples: Samples, sample: int, step: flo
         vehicle, body, record = model.vehicles[index], state.bodies[index], samples.vehicles[sample, index]
         report_pose(vehicle, body, earlier, step, record)
         report_drive(vehicle, state.vehicles[index], state.wheels, body, record.drive)
+        report_shafts(vehicle, state.vehicles[index], state.parts, step, samples.shafts[sample])
         if state.vehicles[index].source == ControlSource.AI:
             driver = model.drivers.models[index]
             report_driver(

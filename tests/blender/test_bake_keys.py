@@ -48,7 +48,7 @@ def test_slices_give_the_same_keys(root):
     api.bake()
     whole = all_keys()
     run = simulating.Run(reading.read_shot(bpy.context), slice_steps=33)
-    writing.write_bake(run.shot, run.recording())
+    writing.write_bake(run.shot, run.recording(), run.simulation)
     assert all_keys() == whole
 
 
@@ -194,11 +194,12 @@ def test_a_refused_bake_leaves_the_previous_one(scene, root, spoil, message):
 def test_a_nan_from_the_simulator_is_never_keyed(root):
     base_car("Second", (9, 0, 0))
     shot = reading.read_shot(bpy.context)
-    recording = simulating.Run(shot).recording()
+    run = simulating.Run(shot)
+    recording = run.recording()
     recording.wheels["normal"][30, 7, 1] = np.nan
     before = all_keys()
     with pytest.raises(api.SkidpadError, match="Second: the simulation broke down at frame 31"):
-        writing.write_bake(shot, recording)
+        writing.write_bake(shot, recording, run.simulation)
     assert all_keys() == before
 
 

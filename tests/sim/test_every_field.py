@@ -6,6 +6,7 @@ from functools import cache
 
 import numpy as np
 import pytest
+from laps import on_route
 from scenes import bare_car, block, compose, grid, keyed, plane, quaternion
 
 from skidpad import sim
@@ -21,6 +22,9 @@ TOUR = {
     "handbrake": lambda t: (t > 2.2) & (t < 2.5),
     "boost": lambda t: t < 0.5,
 }
+STRAIGHT = sim.Route([(0, 0, 0), (0, -70, 0)])
+BEND = sim.Route([(0, 0, 0), (0, -10, 0), (0, -22, 0), (30, -22, 0)])
+CUES = [sim.Cue(0, "SPEED"), sim.Cue(1, "STOP", wait=1)]
 REVERSE = {"throttle": -1, "low_range": True, "two_wheel_drive": True}
 
 
@@ -35,6 +39,7 @@ class Scene:
     def owners(self, declaration):
         car, controller = self.car, self.car.controller
         rows = [row for spec in fields.row_specs(type(controller)) for row in getattr(controller, spec.name)]
+        rows += car.ai.cues
         everything = [*vars(car).values(), *car.axles, *car.wheels, *rows, self.surface, self.solver]
         return [item for item in everything if isinstance(item, declaration)]
 
@@ -52,6 +57,8 @@ class Scene:
 def scenes():
     bumps = sim.Placement(grid(lambda x, y: 0.3 * np.sin(x / 2) * np.sin(y), 160, 160))
     wall = block((50, 1, 5), at=(0, -15, 0))
+    hump = sim.Placement(grid(lambda x, y: np.exp(-(((y + 30) / 4) ** 2)), 160, 160))
+    far_wall = block((50, 1, 5), at=(0, -30, 0))
     on_its_roof = compose(quaternion((0, 0, 1), 20), quaternion((0, 1, 0), 170))
     limited = ENGINE | {"differential": "LIMITED", "traction_control": True}
     own = bare_car(**limited)
@@ -75,6 +82,17 @@ def scenes():
         (bare_car(position=(0, 0, 1.6), orientation=on_its_roof, recover_after=1), {}),
         (bare_car(handling="ARCADE", start_speed=20), TOUR),
         (bare_car(handling="ARCADE"), REVERSE),
+        (on_route(bare_car(motor_torque=500), BEND, pace=0.6, braking=0.02, max_speed=9), {}),
+        (on_route(bare_car(start_speed=9, drive_toggles=True), BEND, cues=CUES, pace=0.8), {}),
+        (
+            on_route(bare_car(start_speed=11), STRAIGHT, avoid_obstacles=True, detect_distance=15),
+            {},
+            (far_wall,),
+        ),
+        (on_route(bare_car(start_speed=11, position=(0, 0, 0.05)), STRAIGHT, place=False), {}, (bumps,)),
+        (on_route(bare_car(start_speed=11), STRAIGHT), {}, (hump,)),
+        (on_route(bare_car(), BEND, reach_distance=0.5), {}),
+        (on_route(bare_car(position=(9, 0, 0)), sim.Route([(0, 0, 0), (0, -15, 0)]), place=False), {}),
     ]
     made = [Scene(car.checked(), *rest) for car, *rest in listed]
     return [(scene, scene.motion()) for scene in made]
@@ -114,11 +132,15 @@ DECLARATIONS = [
     sim.ArcadeSettings,
     sim.ControllerSettings,
     *(spec.row for spec in fields.row_specs(sim.ControllerSettings)),
+    sim.AiSettings,
+    sim.Cue,
     sim.Surface,
     sim.SolverSettings,
 ]
 # These only say how a network's parts join, so changing one alone breaks it.
 WIRING = [(sim.ShaftPart, name) for name in ("name", "input", "kind", "wheel")]
+# These shape a route from waypoints before it reaches the simulator.
+WIRING += [(sim.AiSettings, name) for name in ("smooth_path", "spacing")]
 
 
 @pytest.mark.parametrize("declaration", DECLARATIONS)

@@ -1,21 +1,18 @@
 """The state of an own shaft network, keyed on the chassis as `shaft_NAME_rpm` and `shaft_NAME_torque`."""
 
 import zlib
-from collections.abc import Callable
 from typing import Any
 
 import bpy
 import numpy as np
 from numpy.typing import NDArray
 
-from ... import sim
 from ...sim import SkidpadError
 from ...sim.handle import ShaftReading
 from .. import compat
 from ..keyframes import Channel
 from ..properties import declared
 from ..vehicles import settings_of
-from .reading import Shot
 
 _LONGEST = 48  # bytes of a part's name that fit in a custom property's
 
@@ -30,33 +27,14 @@ def _path(name: str) -> str:
     return f'["{bpy.utils.escape_identifier(name)}"]'
 
 
-class ShaftLog:
-    """A recording holds no shafts, so a bake that keys them stops at each sample to read them."""
-
-    def __init__(self, shot: Shot, simulation: sim.Simulation) -> None:
-        self._vehicles = {
-            index: simulation.vehicle(index)
-            for index, rig in enumerate(shot.rigs)
-            if rig.vehicle.controller.network and settings_of(rig.root).bake.key_telemetry and not rig.locked
-        }
-        self._states: dict[int, list[dict[str, ShaftReading]]] = {index: [] for index in self._vehicles}
-
-    def __bool__(self) -> bool:
-        return bool(self._vehicles)
-
-    def note(self) -> None:
-        for index, vehicle in self._vehicles.items():
-            self._states[index].append(vehicle.network_state())
-
-    def channels(self, index: int, chassis: Any, keyed: Callable[[NDArray[Any]], Any]) -> list[Channel]:
-        """One vehicle's curves at its `keyed` samples. The chassis gets a property for each."""
-        states, channels = self._states.get(index, [{}]), []
-        for part in states[0]:
-            samples = keyed(np.array([state[part] for state in states], np.float32))
-            for reading, values in zip(ShaftReading._fields, samples.T, strict=True):
-                chassis[name := _property_name(part, reading)] = 0.0
-                channels.append(Channel(_path(name), 0, values, "Shafts"))
-        return channels
+def channels(columns: dict[str, int], samples: NDArray[Any], chassis: Any) -> list[Channel]:
+    """One vehicle's curves, from keyed rows of `Recording.shafts`. The chassis gets a property for each."""
+    found, samples = [], samples.astype(np.float32)
+    for part, column in columns.items():
+        for reading, values in zip(ShaftReading._fields, samples[:, column].T, strict=True):
+            chassis[name := _property_name(part, reading)] = 0.0
+            found.append(Channel(_path(name), 0, values, "Shafts"))
+    return found
 
 
 def read(root: bpy.types.Object, frame: float) -> dict[str, ShaftReading]:

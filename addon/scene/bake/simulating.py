@@ -11,7 +11,6 @@ from ...sim.vehicle.settings import ControlSource
 from . import approved
 from .guiding import Guides
 from .reading import Shot
-from .shafts import ShaftLog
 
 # The work in one slice, in steps of one vehicle. Slices give the same bits whatever their size.
 RESPONSIVE_SLICE, LARGE_SLICE = 8_000, 1_000_000
@@ -39,7 +38,6 @@ class Run:
         """`driver` is called before each step, or `every` so many seconds."""
         self.shot, self._driver, self._every = shot, driver, every
         self.simulation = simulation_of(shot)
-        self.shafts = ShaftLog(shot, self.simulation)
         self._times = shot.timing.seconds_at(shot.timing.sampled_frames())
         self._guides = Guides(approved.guides(shot), self.simulation, self._times)
         cost = len(shot.rigs) + STEPPED_INTENT_COST * bool(shot.intent.stepped)
@@ -57,10 +55,9 @@ class Run:
 
     def advance(self) -> None:
         stop = int(np.searchsorted(self._times, self._times[self._done] + self._slice_seconds, "right"))
-        stop = self._done + 1 if self.shafts else min(stop, self._guides.due + 1)
+        stop = min(stop, self._guides.due + 1)
         self._slices.append(self._simulate(self._times[self._done : stop]))
         self._guides.follow(self._slices[-1], self._done)
-        self.shafts.note()
         self._done = stop
 
     def recording(self) -> sim.Recording:
@@ -72,9 +69,7 @@ class Run:
 
     def _simulate(self, times: NDArray[np.float64]) -> sim.Recording:
         """The one place that steps the simulator."""
-        if self._driver:
-            return self.simulation.drive(times, self._driver, self._every, self._intent)
-        return self.simulation.run(times, self._intent)
+        return self.simulation.drive(times, self._driver, self._every, self._intent)
 
     def _intent(self, step_times: NDArray[np.float64]) -> NDArray[Any]:
         """What every vehicle is asked to do at these steps, as an array (steps, vehicles) of `sim.INTENT`."""

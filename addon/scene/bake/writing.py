@@ -16,10 +16,9 @@ from ..ai import progress
 from ..keyframes import Channel
 from ..rig_scale import TOLERANCE
 from ..vehicles import absorb_uneven_scale, read_vehicle, settings_of
-from . import approved, cuts, latest, parts, stamps, telemetry
+from . import approved, cuts, latest, parts, shafts, stamps, telemetry
 from .guiding import product
 from .reading import Rig, Shot, keyed_parts, require_own_parts
-from .shafts import ShaftLog
 from .simulating import Run
 from .timing import Timing
 
@@ -65,7 +64,7 @@ class _Keys:
 
 def finish(run: Run) -> Baked:
     """Simulates what is left of a run, keys it, and keeps it for `latest.latest_bake`."""
-    baked = write_bake(run.shot, run.recording(), run.shafts)
+    baked = write_bake(run.shot, run.recording(), run.simulation)
     vehicles = {
         root.session_uid: (index, keyframes.stamp_of(settings_of(root).chassis))
         for index, root in enumerate(baked.roots)
@@ -78,7 +77,7 @@ def finish(run: Run) -> Baked:
     return replace(baked, tight_bends=progress.tight_bends(run.simulation), driven=driven)
 
 
-def write_bake(shot: Shot, recording: sim.Recording, shafts: ShaftLog | None = None) -> Baked:
+def write_bake(shot: Shot, recording: sim.Recording, simulation: sim.Simulation) -> Baked:
     frames = shot.timing.sampled_frames()
     free = {index: rig for index, rig in enumerate(shot.rigs) if not rig.locked}
     for index, rig in free.items():
@@ -100,7 +99,9 @@ def write_bake(shot: Shot, recording: sim.Recording, shafts: ShaftLog | None = N
         for part, channels in _channels(shot, recording, index, keys):
             at, fitted = keys.frames, channels
             if part == settings_of(rig.root).chassis:
-                fitted += shafts.channels(index, part, keys.held) if shafts else []
+                if rig.vehicle.controller.network and settings_of(rig.root).bake.key_telemetry:
+                    columns = simulation.vehicle(index).shaft_columns()
+                    fitted += shafts.channels(columns, keys.held(recording.shafts), part)
                 recoveries = keys.held(recording.drive["recoveries"][:, index])
                 at, fitted = cuts.cut(at, fitted, recoveries, shot.scene)
             if rig.kept_until is not None:

@@ -131,7 +131,7 @@ def fill_driver(
         / max(wheels["preload"].sum(), 1e-9)
         / front_braking,
         front_transfer=paced(*STOPPING) * stopping * height / size.wheelbase / front_braking,
-        hardest_stop=0.9 * stopping * gravity,
+        hardest_stop=(1.5 if controller.anti_lock else 0.9) * stopping * gravity,
         rolling=axle["rolling_resistance"].mean() * gravity * (controller.handling == Handling.PHYSICS),
         drag=model["drag"],
         downforce=model["downforce"],

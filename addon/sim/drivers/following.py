@@ -201,10 +201,13 @@ def drive(
     intent.throttle = mark.way * min(throttle + max(own.urge - 1.0, 0.0), 1.0)
     # Too fast for its plan, it brakes as hard as it safely can, whatever the pace.
     urgent = clamp((speed - target) / (0.1 * target + 0.5) - 1.0, 0.0, 1.0)
-    most = min(
-        driver.most_brake, driver.stopping * (grip + 0.15 * mark.grip * driver.gravity) / driver.brakes
-    )
-    most += urgent * (max(min(driver.hardest_stop * mark.grip / driver.brakes, 1.0), most) - most)
+    whole = mark.grip * driver.gravity + 1e-9
+    catching_up = (
+        max(speed - target, 0.0) * max(grip - 0.7 * whole, 0.0) * 3.0
+    )  # only where it is nearly straight
+    most = min(driver.most_brake, driver.stopping * (grip + 0.15 * whole + catching_up) / driver.brakes)
+    hardest = min(driver.hardest_stop * mark.grip / driver.brakes, 1.0)
+    most = min(most + urgent * (hardest - most), hardest)
     intent.brake = clamp(-(wanted + drag) / driver.brakes, 0.0, most)
     if own.target_speed == 0.0:
         intent.throttle, intent.brake = 0.0, max(intent.brake, driver.most_brake)

@@ -122,8 +122,8 @@ def fill_wheels(vehicle: Vehicle, parts: list[ShaftPart], gravity: float, first:
     if parts:
         driven = np.isin(order, [part.wheel for part in parts if part.kind == PartKind.WHEEL])
     if parts and vehicle.controller.engine_curve:
-        # A shaft cannot turn a wheel of no inertia, so such a wheel spins as a ring of about 10 kg on a car.
-        ring = vehicle.body.mass / 120 * tyre["radius"] ** 2
+        # A shaft cannot turn a wheel of no inertia, so such a wheel spins as a 20 kg disc, less on a toy.
+        ring = min(10, vehicle.body.mass / 60) * tyre["radius"] ** 2
         spun = np.where(tyre["inertia"] == 0, ring, np.maximum(tyre["inertia"], 0.05 * ring))
         tyre["inertia"] = np.where(driven, spun, tyre["inertia"])
 

@@ -6,9 +6,10 @@ from typing import Any
 from ..bodies.motion import pose_after
 from ..bodies.records import Body
 from ..drivers.records import Rays
+from ..drivetrain.records import PartState
 from ..fields import RPM_PER_RADIAN
 from ..jit import kernel
-from ..records import Slot3, Slot4, Table
+from ..records import Floats, Slot3, Slot4, Table
 from ..vectors import ZERO, add, axes_of, combine, load, load_matrix, scale, store, times
 from .assists import OVERTURNED
 from .records import VehicleModel, VehicleState, WheelModel, WheelState
@@ -102,3 +103,15 @@ def report_drive(
         drive.drivetrain, drive.gear = Drivetrain.ENGINE.value, engine.gear
         drive.rpm, drive.engine_torque = engine.spin * RPM_PER_RADIAN, engine.torque
         drive.shifting, drive.stalled = engine.shift_left > 0.0, engine.stalled
+
+
+@kernel
+def report_shafts(
+    vehicle: VehicleModel, state: VehicleState, parts: Table[PartState], step: float, rows: Floats
+) -> None:
+    """Each part's rpm and torque at its input. The engine's are its own, ahead of the clutch."""
+    for index in range(vehicle.first_part, vehicle.first_part + vehicle.part_count):
+        spin, torque = parts[index].spin, parts[index].impulse / step
+        if index == vehicle.first_part and vehicle.engine.point_count:
+            spin, torque = state.engine.spin, state.engine.torque
+        rows[index, 0], rows[index, 1] = spin * RPM_PER_RADIAN, torque
