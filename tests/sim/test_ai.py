@@ -117,7 +117,7 @@ def test_it_uses_the_banking(bank):
 @pytest.mark.parametrize("slow", [True, False])
 def test_it_keeps_its_wheels_down_over_a_crest_under_a_flat_path(slow):
     hump = sim.Placement(grid(lambda x, y: 2.5 * np.exp(-(((y + 150) / 12) ** 2)), 700, 700))
-    result = drive(on_route(sized_car(), straight(300), **LIMIT, slow_for_crests=slow), 25, hump)
+    result = drive(on_route(sized_car(), straight(300), **LIMIT, slow_for_crests=slow), 25, plane(), hump)
     assert (telemetry(result, "grounded_wheels").min() > 0) == slow
     assert speed(result).max() > 22
 

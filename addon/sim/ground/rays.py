@@ -35,40 +35,50 @@ def crossing(triangle: Triangle, origin: Vec3, direction: Vec3) -> float:
 
 
 @entry
-def cast(ground: GroundArrays, rays: Floats, boxes: Table[Box], found: Table[Triangle], hits: Floats) -> bool:
-    """Each ray is an origin, a unit direction, a reach, and the distance near which a hit is wanted.
+def cast(
+    ground: GroundArrays, rays: Floats, rise: float, boxes: Table[Box], found: Table[Triangle], hits: Floats
+) -> bool:
+    """Each ray is an origin, a unit direction, a reach, and a distance. It takes the first hit past that
+    distance, or else the last one short of it. With a `rise`, a ray straight down also takes a hit up to
+    that much higher than the ray before did.
 
     A hit is its distance, normal, grip and piece. False when `found` was too small to be sure.
     """
+    height = -math.inf
     for index in range(len(rays)):
         origin, direction = load_row(rays, index), (rays[index, 3], rays[index, 4], rays[index, 5])
         count, best = gather_along(ground, origin, direction, rays[index, 6], boxes[0], found), math.inf
         if count == len(found):
             return False
-        hits[index, 0] = math.inf
+        hits[index, 0], start = math.inf, min(rays[index, 7], origin[2] - height) - rise
         for number in range(count):
             triangle = found[number]
             distance = crossing(triangle, origin, direction)
-            if distance <= rays[index, 6] and abs(distance - rays[index, 7]) < best:
-                best, hits[index, 0] = abs(distance - rays[index, 7]), distance
+            rank = distance if distance >= start else 2.0 * rays[index, 6] - distance
+            if distance <= rays[index, 6] and rank < best:
+                best, hits[index, 0] = rank, distance
                 hits[index, 1], hits[index, 2], hits[index, 3] = load(triangle.normal)
                 hits[index, 4] = surface_at(ground, triangle, add_scaled(origin, direction, distance))[0]
                 hits[index, 5] = triangle.piece
+        height = origin[2] - hits[index, 0] if rise > 0.0 else height
     return True
 
 
-def cast_rays(ground: GroundArrays, rays: Floats) -> Floats:
+def cast_rays(ground: GroundArrays, rays: Floats, rise: float = 0.0) -> Floats:
     hits, room = np.zeros((len(rays), 6)), 32
-    while not cast(ground, rays, table(Box, 1), table(Triangle, room), hits):
+    while not cast(ground, rays, rise, table(Box, 1), table(Triangle, room), hits):
         room *= 8
     return hits
 
 
 def drop_points(ground: GroundArrays, points: Floats) -> Floats:
-    """Height, upward normal and grip of the ground nearest above or below each point, or of a floor."""
+    """Height, upward normal and grip of the ground along a path, or of a floor.
+
+    It is the surface under the path, or one that a vehicle would have driven up onto.
+    """
     rays = np.tile((0, 0, DROP_REACH, 0, 0, -1, 2 * DROP_REACH, DROP_REACH), (len(points), 1))
     rays[:, :3] += points
-    hits = cast_rays(ground, rays)[:, :5]
+    hits = cast_rays(ground, rays, float(np.linalg.norm(points[1, :2] - points[0, :2])))[:, :5]
     missed = np.isinf(hits[:, 0])
     hits[:, 0] = rays[:, 2] - hits[:, 0]
     hits[:, 1:4] *= np.where(hits[:, 3:4] < 0, -1, 1)
