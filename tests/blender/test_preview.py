@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from roads import curve_object, gaps
 from test_ai_routes import BEND
 
-from skidpad import api, sim
+from skidpad import api
 from skidpad.scene.preview import strokes
 from skidpad.ui.preview_overlay import overlay
 
@@ -96,7 +96,6 @@ def test_slides_flights_and_forces(scene, telemetry):
     assert loads[:, 1, 2].sum() == pytest.approx(1.6 * root.skidpad.body.box_size[1], rel=0.03)
 
 
-@pytest.mark.skipif(not hasattr(sim.WheelTelemetry, "force"), reason="the telemetry has no tyre force")
 def test_grip_points_against_a_slide(scene):
     root = base_car()
     root.skidpad.start_speed, root.skidpad.intent.handbrake, scene.skidpad.preview.forces = 15, True, True

@@ -5,8 +5,6 @@ from typing import Any
 import numpy as np
 from mathutils import Matrix
 
-from ...sim import WheelTelemetry
-from ...sim.fields import specs
 from .. import compat, keyframes
 from ..bake.guiding import product
 from ..bake.latest import latest_bake
@@ -46,8 +44,7 @@ class Motion:
 
         self.drive: dict[str, Any] = {}
         self.wheels: dict[str, Any] = {}
-        declared = [spec.name for spec in specs(WheelTelemetry) if isinstance(spec.default, tuple)]
-        vectors = tuple(declared) * with_forces
+        vectors = ("normal", "force") * with_forces
         numbers = ("contact", "slip") + ("load",) * with_forces
         if ('["speed"]', 0) in curves and wheels:
             self.drive = {name: self._keyed(curves, f'["{name}"]', 0, 0) for name in _DRIVE}

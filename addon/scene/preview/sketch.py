@@ -168,9 +168,7 @@ class Sketch:
                 add(colour, eye, eye + turn @ Vector(direction) * (way * reach))
         if self.shown.forces and motion.wheels:
             scale = FORCE_SCALE * self._length / motion.weight
-            forces = motion.wheels.get("force", motion.wheels["normal"])  # a normal has no grip in it
-            columns = (motion.wheels["load"], motion.wheels["slip"], motion.wheels["normal"], forces)
-            readings = (column[row].tolist() for column in columns)
+            readings = (motion.wheels[name][row].tolist() for name in ("load", "slip", "normal", "force"))
             wheels = zip(motion.hubs_in_vehicle(row), motion.radii.tolist(), *readings, strict=True)
             for hub, radius, load, slip, normal, force in wheels:
                 if load > 0:
