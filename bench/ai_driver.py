@@ -62,12 +62,13 @@ def time_edit(name):
         return stamps.stamps_of(shot), shot.ground
 
     reading_it, shot = seconds(read, 5), reading.read_shot(bpy.context)
-    planning, recording = seconds(lambda: Run(shot), 5), Run(shot).recording()
+    planning, run = seconds(lambda: Run(shot), 5), Run(shot)
+    recording = run.recording()
     stages = {
         "follow the edit and read the scene": reading_it,
         "plan and settle": planning,
         "simulate": seconds(lambda: Run(shot).recording(), 5) - planning,
-        "write the keys": seconds(lambda: writing.write_bake(shot, recording), 5),
+        "write the keys": seconds(lambda: writing.write_bake(shot, recording, run.simulation), 5),
     }
     api.bake()
     stages["then, at the next redraw, sketch the preview"] = seconds(lambda: Board().refresh(bpy.context), 5)
