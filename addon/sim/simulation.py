@@ -88,7 +88,7 @@ class Simulation:
 
     def poses_changed(self) -> None:
         """Call this after editing `state`, so that contacts are found again."""
-        self.state.clock["sensed"] = False
+        self.state.clock["sensed"], self.state.bodies["leeway"] = False, 0
         self._now = None
 
     def forget_sample(self) -> None:

@@ -2,9 +2,10 @@
 
 from typing import Any, NamedTuple
 
-from .bodies.collision import Bodies, collide_bodies, collide_with_ground, keep_contacts, turning_margin
+from .bodies.collision import Bodies, collide_with_ground, has_moved, keep_contacts, turning_margin
 from .bodies.contacts import prepare_contacts, solve_contacts, warm_start_contacts
 from .bodies.motion import accelerate, move, to_world, update_frame, velocity_at
+from .bodies.pairs import collide_bodies
 from .drivers.following import drive, put_back, report_driver
 from .drivers.obstacles import LOOKS_PER_SECOND, look
 from .drivetrain.shafts import solve_shafts
@@ -77,7 +78,7 @@ def _find_contacts(model: Model, state: State, cache: Cache, step: float) -> Non
         if state.bodies[index].contact_count:
             keep_contacts(model.bodies, state.bodies, state.contacts, index)
         span = cache.spans[index]
-        if span.count:
+        if span.count and has_moved(model.bodies[index], state.bodies[index], step):
             collide_with_ground(
                 bodies, index, model.ground, cache.triangles[span.first : span.first + span.count], step
             )

@@ -190,7 +190,7 @@ def test_it_joins_a_path_from_anywhere(place, turn):
 
 def test_a_coarse_path_with_doubled_points_and_a_stop_keeps_the_steering_calm():
     corners = [(0, 0, 0), (0, 0, 0), (0, -40, 0), (0, -40, 0), (40, -40, 0), (40, -80, 0), (40, -80, 0)]
-    car = on_route(sized_car(), sim.Route(corners), cues=[sim.Cue(4)])
+    car = on_route(sized_car(), sim.Route(corners), cues=[sim.Cue(2)])
     simulation = sim.Simulation([car], sim.Ground([plane()]))
     result = simulation.run(np.arange(3600) / 60)
     angle = telemetry(result, "steer_angle")
@@ -199,6 +199,11 @@ def test_a_coarse_path_with_doubled_points_and_a_stop_keeps_the_steering_calm():
     assert np.abs(np.diff(angle)).sum() < 7 * car.controller.max_steer_angle
     assert np.abs(telemetry(result, "path_error")).max() < 0.3
     assert result.position[-1, 0] == pytest.approx(corners[-1], abs=0.3)
+    standing = result.position[(np.abs(speed(result)) < 0.01) & (result.times > 2), 0][0]
+    assert (
+        np.linalg.norm(standing - corners[2])
+        < np.linalg.norm(result.position[:, 0] - corners[2], axis=1).min() + 0.15
+    )
     assert [corners[bend.point] for bend in simulation.plans[0].tight_bends] == corners[3:5]
 
 

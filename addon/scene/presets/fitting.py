@@ -19,9 +19,13 @@ KEPT = {"radius", "width", "axle", "box_centre", "box_size", "control_source"}
 
 
 def groups_of(vehicle: sim.Vehicle) -> dict[str, Any]:
-    """The settings that a vehicle has one of: its body, its controller and so on."""
+    """The settings that a vehicle has one of: its body, its controller and so on. Not who drives it, or where."""
     values = {entry.name: getattr(vehicle, entry.name) for entry in dataclasses.fields(vehicle)}
-    return {name: value for name, value in values.items() if dataclasses.is_dataclass(value)}
+    return {
+        name: value
+        for name, value in values.items()
+        if dataclasses.is_dataclass(value) and name not in ("ai", "route")
+    }
 
 
 def sized_as(vehicle: sim.Vehicle, kind: sim.Kind) -> sim.Vehicle:

@@ -1,4 +1,4 @@
-"""Finds where bodies touch the ground and each other, or will within the step.
+"""Finds where bodies touch the ground, or will within the step.
 
 A contact that is still open lets the body close the gap and no more, so nothing passes through a thin
 wall. Contacts last from step to step, which builds a stable footprint out of single closest points.
@@ -7,7 +7,6 @@ wall. Contacts last from step to step, which builds a stable footprint out of si
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..fields import Vec3
 from ..ground.query import GroundArrays, Triangle, barycentric, surface_at
@@ -121,7 +120,7 @@ def add_contact(states: Table[Body], contacts: Table[Contact], index: int, near:
 
 
 @kernel
-def _place_shape(model: BodyModel, body: Body, hull_points: Floats, points: Floats, first: int) -> Cloud:
+def place_shape(model: BodyModel, body: Body, hull_points: Floats, points: Floats, first: int) -> Cloud:
     total = ZERO
     for index in range(model.point_count):
         point = to_world(body, load_row(hull_points, model.first_point + index))
@@ -131,7 +130,7 @@ def _place_shape(model: BodyModel, body: Body, hull_points: Floats, points: Floa
 
 
 @kernel
-def _nearest(points: Floats, a: Cloud, b: Cloud, sweep: Vec3, margin: float) -> tuple[Vec3, Vec3, float]:
+def nearest(points: Floats, a: Cloud, b: Cloud, sweep: Vec3, margin: float) -> tuple[Vec3, Vec3, float]:
     """Point on B, normal and separation. The separation is infinite when A's sweep misses B."""
     if length(closest(points, a, b, sweep)[0]) > margin:
         return ZERO, ZERO, np.inf
@@ -169,6 +168,17 @@ def _is_held_off(contacts: Table[Contact], index: int, count: int, normal: Vec3,
 
 
 @kernel
+def has_moved(model: BodyModel, body: Body, step: float) -> bool:
+    """False while the body is within a slop of where it last looked for the ground, as when it lies still."""
+    turning = length(load(body.spin)) * step + length(load(body.turn))
+    body.leeway -= length(load(body.velocity)) * step + length(load(body.shift)) + turning * model.radius
+    if body.leeway > 0.0:
+        return False
+    body.leeway = model.slop
+    return True
+
+
+@kernel
 def collide_with_ground(
     bodies: Bodies, index: int, ground: GroundArrays, triangles: Table[Triangle], step: float
 ) -> None:
@@ -181,8 +191,14 @@ def collide_with_ground(
         scale(load(body.velocity), step),
     )
     shape = Cloud(as_int(0), as_int(0), ZERO, 1.0)
+    # The shape lies above a plane that faces the way it is held up. A dense ground is mostly below that.
+    up = load(bodies.contacts[index * CONTACTS_PER_BODY].normal) if body.contact_count else axes[2]
+    underside = -np.inf
     for turn in range(2 * len(triangles)):
         triangle = triangles[turn % len(triangles)]
+        top = max(times((load(triangle.a), load(triangle.b), load(triangle.c)), up))
+        if top < underside + (model.slop if turn >= len(triangles) and body.contact_count else -margin):
+            continue
         corner, normal = load(triangle.a), facing(triangle, middle)
         closing = max(-dot(sweep, normal), 0.0)
         if (
@@ -191,7 +207,8 @@ def collide_with_ground(
         ):
             continue
         if shape.end == 0:
-            shape = _place_shape(model, body, bodies.hull_points, points, as_int(0))
+            shape = place_shape(model, body, bodies.hull_points, points, as_int(0))
+            underside = dot(farthest(points, shape, scale(up, -1.0)), up) + min(dot(sweep, up), 0.0)
         normal = facing(triangle, shape.centre)
         for candidate in range(shape.end if turn < len(triangles) else 1):
             if turn < len(triangles):
@@ -216,65 +233,9 @@ def collide_with_ground(
                 for number in range(3):
                     store_row(points, shape.end + number, corners[number])
                 face = Cloud(shape.end, shape.end + 3, combine(corners, (1 / 3, 1 / 3, 1 / 3)), 1.0)
-                point, normal, separation = _nearest(points, shape, face, sweep, margin)
+                point, normal, separation = nearest(points, shape, face, sweep, margin)
                 if separation == np.inf:
                     continue
             friction = model.friction * surface_at(ground, triangle, point)[0]
             touch = Touch(as_int(GROUND), triangle.piece, point, normal, separation, friction, model.bounce)
             add_contact(bodies.states, bodies.contacts, index, near, touch)
-
-
-@kernel
-def _collide_pair(bodies: Bodies, index: int, other_index: int, step: float) -> None:
-    model, other_model = bodies.models[index], bodies.models[other_index]
-    body, other = bodies.states[index], bodies.states[other_index]
-    sweep = scale(sub(load(body.velocity), load(other.velocity)), step)
-    margin = turning_margin(model, body, step) + turning_margin(other_model, other, step)
-    axes, other_axes = load_matrix(body.axes), load_matrix(other.axes)
-    apart = sub(to_world(body, load(model.box_centre)), to_world(other, load(other_model.box_centre)))
-    for direction in axes + other_axes:
-        reach = box_reach(axes, load(model.half_size), direction)
-        reach += box_reach(other_axes, load(other_model.half_size), direction)
-        if abs(dot(apart, direction)) > reach + margin + abs(dot(sweep, direction)):
-            return
-    shape = _place_shape(model, body, bodies.hull_points, bodies.points, as_int(0))
-    other_shape = _place_shape(other_model, other, bodies.hull_points, bodies.points, shape.end)
-    point, normal, separation = _nearest(bodies.points, shape, other_shape, sweep, margin)
-    near = MERGE * min(model.slop, other_model.slop)
-    if body.ghost and other.ghost and separation < -near:
-        body.overlapping = other.overlapping = True
-    elif separation < np.inf:
-        friction, bounce = (
-            (model.friction * other_model.friction) ** 0.5,
-            max(model.bounce, other_model.bounce),
-        )
-        touch = Touch(other_index, as_int(0), point, normal, separation, friction, bounce)
-        add_contact(bodies.states, bodies.contacts, index, near, touch)
-
-
-@kernel
-def collide_bodies(bodies: Bodies, order: NDArray[np.int64], extents: Floats, step: float) -> None:
-    """Sweeps along a line, keeping `order` sorted. The line is oblique, since roads often follow an axis."""
-    for index in range(len(order)):
-        body = bodies.states[index]
-        middle = dot(load(body.position), (0.8, 0.6, 0.0))
-        reach = bodies.models[index].radius + length(load(body.velocity)) * step
-        extents[index, 0], extents[index, 1], extents[index, 2] = middle - reach, middle + reach, reach
-        body.overlapping = False
-    for place in range(1, len(order)):
-        index, hole = order[place], place
-        while hole > 0 and extents[order[hole - 1], 0] > extents[index, 0]:
-            order[hole] = order[hole - 1]
-            hole -= 1
-        order[hole] = index
-    for place in range(len(order)):
-        index = order[place]
-        for later in range(place + 1, len(order)):
-            other = order[later]
-            if extents[other, 0] > extents[index, 1]:
-                break
-            apart = sub(load(bodies.states[index].position), load(bodies.states[other].position))
-            if dot(apart, apart) < (extents[index, 2] + extents[other, 2]) ** 2:
-                _collide_pair(bodies, min(index, other), max(index, other), step)
-    for index in range(len(order)):
-        bodies.states[index].ghost = bodies.states[index].overlapping

@@ -34,6 +34,7 @@ class Body:
     shift: Slot3
     turn: Slot3
     contact_count: int
+    leeway: float  # m that it can still move before its contacts with the ground must be looked for again
     unsettled: bool  # the solver still has to visit it
     change: float  # m/s; the largest change of velocity in the current pass
     # Bodies that start inside each other pass through each other until they part.

@@ -17,6 +17,7 @@ from .records import NO_STOP, Mark
 from .settings import CueKind, EndMode
 
 TIGHT_RADIUS = 10.0  # m; Corner Speed holds below it, and rises with the radius above it
+NEARBY_MARKS = 8  # rounding a corner moves a control point along the line by fewer than this
 TURN_ROUND_WAIT = 0.3  # s
 
 
@@ -80,6 +81,16 @@ def _leg(line: Line, on_ground: Floats, way: float, lead: float) -> Any:
     return marks
 
 
+def _mark_at_point(vehicle: Vehicle, marks: Any, point: int) -> int:
+    """The mark nearest a control point, among those of that part of the path; it may pass there twice."""
+    assert vehicle.route is not None
+    points, control = np.asarray(vehicle.route.points), vehicle.route.control
+    place = points[point if control is None else np.abs(np.subtract(control, point)).argmin()]
+    guess = int(np.abs(marks["control"] - point).argmin())
+    first = max(guess - NEARBY_MARKS, 0)
+    return first + int(lengths((marks["position"][first : guess + NEARBY_MARKS] - place)[:, :2]).argmin())
+
+
 def _limit_by_bends(vehicle: Vehicle, driver: Any, marks: Any) -> None:
     """Sets each mark's own speed limit, from the grip, the ground's shape, the caps and the cues."""
     ai, gravity = vehicle.ai, driver["gravity"]
@@ -104,7 +115,7 @@ def _limit_by_bends(vehicle: Vehicle, driver: Any, marks: Any) -> None:
         if cue.kind == CueKind.SPEED:
             cap[marks["control"] >= cue.point - 1e-6] = cue.speed
         else:
-            nearest = np.abs(marks["control"] - cue.point).argmin()
+            nearest = _mark_at_point(vehicle, marks, cue.point)
             marks["wait"][nearest] = max(marks["wait"][nearest], 0) + cue.wait
     cap[marks["way"] < 0] = np.minimum(cap, vehicle.controller.reverse_top_speed)[marks["way"] < 0]
     cap = np.minimum(cap, ai.corner_speed * np.maximum(1 / (bend * TIGHT_RADIUS), 1))

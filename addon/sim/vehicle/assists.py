@@ -68,7 +68,7 @@ def set_down(
     store(body.spin, ZERO)
     store(body.shift, ZERO)
     store(body.turn, ZERO)
-    body.contact_count = 0
+    body.contact_count, body.leeway = 0, 0.0
     for index in range(vehicle.first_wheel, vehicle.first_wheel + vehicle.wheel_count):
         wheel = wheels[index]
         wheel.spin = wheel.compression = wheel.last_compression = wheel.side_force_ratio = 0.0
