@@ -45,11 +45,22 @@ def time_in_blender(name, bake, lift, peer):
     report(f"{name}: re-bake", again, "s")
     report(f"{name}: first bake is faster than the rigid bodies by", peer[0] / first, "x", at_least=5)
     report(f"{name}: re-bake is faster than the rigid bodies by", peer[1] / again, "x", at_least=20)
-    return first, again
 
 
-def time_heavy_body(plain):
+def time_fresh_bakes(root):
+    """The best of five first bakes, each with no keys and a terrain to read and index, and a re-bake."""
+    firsts, terrain = [], bpy.data.objects["Terrain"].data
+    for _ in range(5):
+        api.clear_bake()
+        terrain.vertices[0].co.z += 1
+        bpy.context.view_layer.update()  # the viewport has done this before anyone can press Bake
+        firsts.append(seconds(api.bake))
+    return min(firsts), time_rebake(root, api.bake)
+
+
+def time_heavy_body():
     root = new_shot(lift=3)
+    plain = time_fresh_bakes(root)
     meshes = [part for part in root.skidpad.chassis.children if part.type == "MESH"]
     body = max(meshes, key=lambda part: len(part.data.loops))
     subdivision, triangles = body.modifiers.new("Subdivision", "SUBSURF"), 2 * len(body.data.loops)
@@ -57,8 +68,7 @@ def time_heavy_body(plain):
     while triangles < HEAVY_TRIANGLES:
         subdivision.levels, triangles = subdivision.levels + 1, 4 * triangles
     subdivision.render_levels = subdivision.levels
-    bpy.context.view_layer.update()  # the viewport has done this before anyone can press Bake
-    first, again = seconds(api.bake), time_rebake(root, api.bake)
+    first, again = time_fresh_bakes(root)
     report("Subdivided body", triangles / 1e6, "M triangles")
     # A tenth is the spread between two runs of the same bake.
     report("Subdivided body: first bake over the plain one", first / plain[0], "x", at_most=1.1)
@@ -84,6 +94,7 @@ bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
 api.add_vehicle("ROAD_CAR")
 api.bake()  # loads Numba, which `startup` times
 time_in_blender("Operator", bpy.ops.skidpad.bake, 1, peer)
-time_heavy_body(time_in_blender("API", api.bake, 2, peer))
+time_in_blender("API", api.bake, 2, peer)
+time_heavy_body()
 with tempfile.TemporaryDirectory() as scratch:
     time_new_blender(Path(scratch))

@@ -132,7 +132,7 @@ def test_the_racing_line_is_faster_and_stays_on_the_road():
     route.width = np.full(len(route.points), 12.0)
     middle, racing = (lap(sized_car(), route, **LIMIT, racing_line=share) for share in (0, 1))
     assert racing.seconds < 0.97 * middle.seconds
-    assert 0 < racing.clearance() < 1.2
+    assert 0.2 < racing.clearance() < 1.2
 
 
 def test_cues_set_speeds_and_timed_stops():

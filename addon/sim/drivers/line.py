@@ -171,7 +171,9 @@ def plan_line(route: Route, settings: AiSettings, size: Size, loop: bool, owner:
         # Straightening spreads about a point a pass, so it works on as few as the bends allow.
         wide = 0.8 * np.median(columns[:, 3]) * (settings.racing_line > 0)
         coarse = _resampled(columns, closed, min(max(spacing, 0.55 * size.turning_radius, wide), 4.0))
-        line, margin = in_lane(coarse), size.half_width + EDGE_MARGIN * size.wheelbase
+        line, step = in_lane(coarse), float(lengths(coarse[1, :2] - coarse[0, :2]))
+        # Smoothing the coarse line afterwards cuts a hairpin by the last term.
+        margin = size.half_width + EDGE_MARGIN * size.wheelbase + 0.015 * step**2
         room = np.where(coarse[:, 3] < 0, settings.reach_distance, np.maximum(coarse[:, 3] - margin, 0))
         lane_room = np.where(coarse[:, 3] < 0, room, np.maximum(room - abs(settings.lane_offset), 0))
         on_road = (coarse[:, 3] >= 0) & (abs(settings.lane_offset) <= room)
@@ -188,9 +190,8 @@ def plan_line(route: Route, settings: AiSettings, size: Size, loop: bool, owner:
                 bounds[[0, -1]] = np.column_stack([flat[[0, -1]], (0, 0)])
             _straighten(flat, bounds, np.zeros((len(flat), 5)), bool(closed), allowed, int(passes))
         line[:, :2] = flat
-        step = lengths(flat[1] - flat[0])
         line = _resampled(line, closed, spacing)
-        line[:, :2] = smoothed(line[:, :2], max(0.6 * float(step) / spacing, 1), closed)
+        line[:, :2] = smoothed(line[:, :2], max(0.6 * step / spacing, 1), closed)
     line = _resampled(line, closed, spacing)
     off_road = np.where(
         line[:, 3] < 0, max(settings.reach_distance, 2 * size.half_width), line[:, 3] + size.half_width
