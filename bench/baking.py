@@ -32,6 +32,8 @@ def new_shot(lift):
 def time_rebake(root, bake):
     def edit_and_bake():
         root.skidpad.body.mass += 1
+        root.skidpad.intent.throttle = 0.8 + root.skidpad.body.mass % 100 / 1000
+        root.skidpad.intent.keyframe_insert("throttle", frame=1 + 30 * course.FPS)
         bake()
 
     return seconds(edit_and_bake, repeats=5)

@@ -144,6 +144,8 @@ def _checked_number(spec: Spec, value: Any, where: str, clamped: bool = False) -
 
 def checked_value(spec: Spec, value: Any, owner: str, clamped: bool = False) -> Any:
     """`value` as the field's own type, or an error naming the owner and the field."""
+    if type(value) is type(spec.default) is float and spec.low <= value <= spec.high and math.isfinite(value):
+        return value  # the usual case, ahead of the slow tests of abstract types
     where = f"{owner}: {spec.name}"
     if isinstance(spec.default, Choice):
         members = type(spec.default).__members__

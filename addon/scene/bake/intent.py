@@ -16,38 +16,11 @@ from ...sim import SkidpadError, fields
 from .. import compat, keyframes
 from ..vehicles import settings_of
 from . import evaluation
+from .sampling import CurveSampler
 from .timing import Timing
 
 PATH = "skidpad.intent."
-_ON_KEY = 1e-4  # frames; Blender treats a time this close to a key as on it
 _PROBES = 13  # frames at which driven intent is compared, besides all the keys that it depends on
-
-
-class CurveSampler:
-    """Gives what `FCurve.evaluate` gives, and calls it only where the curve is not flat."""
-
-    def __init__(self, curve: Any) -> None:
-        self._evaluate = curve.evaluate
-        keys = curve.keyframe_points
-        if curve.modifiers or not keys:
-            self.key_frames, self._levels, self._varies = np.empty(0), np.zeros(1), np.ones(1, bool)
-            return
-        self.key_frames, values = keyframes.read_points(keys, "co").T.astype(np.float64)
-        left, right = (keyframes.read_points(keys, side)[:, 1] for side in ("handle_left", "handle_right"))
-        kind = keyframes.read_interpolation(keys)[:-1]
-        level_handles = (right[:-1] == values[:-1]) & (left[1:] == values[1:])
-        level = (kind == keyframes.LINEAR) | ((kind == keyframes.BEZIER) & level_handles)
-        flat = (kind == keyframes.CONSTANT) | (level & (values[:-1] == values[1:]))
-        # One entry for the stretch before the first key, then one for the stretch after each key.
-        beyond = curve.extrapolation != "CONSTANT"
-        self._varies = np.concatenate(([beyond], ~flat, [beyond]))
-        self._levels = np.concatenate((values[:1], values))
-
-    def __call__(self, frames: NDArray[np.float64]) -> NDArray[np.float64]:
-        stretch = np.searchsorted(self.key_frames, frames + _ON_KEY)
-        values, varies = self._levels[stretch], self._varies[stretch]
-        values[varies] = np.fromiter(map(self._evaluate, frames[varies].tolist()), np.float64)
-        return values
 
 
 def _playing(curves: Any) -> Iterator[Any]:

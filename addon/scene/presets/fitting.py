@@ -19,7 +19,7 @@ KEPT = {"radius", "width", "axle", "box_centre", "box_size", "control_source"}
 
 
 def groups_of(vehicle: sim.Vehicle) -> dict[str, Any]:
-    """The settings that a vehicle has one of: its body, its controller and so on. Not who drives it, or where."""
+    """The settings that a vehicle has one of, such as its body and its controller, but not its driver's."""
     values = {entry.name: getattr(vehicle, entry.name) for entry in dataclasses.fields(vehicle)}
     return {
         name: value
