@@ -12,11 +12,10 @@ from ..scene import keyframes
 from ..scene.ai import fitting, starting, waypoints
 from ..scene.ai.progress import TightBend
 from ..scene.ai.routes import waypoints_of
-from ..scene.bake.parts import require_root
 from ..scene.bake.writing import Baked
 from ..scene.tracks import curve_of
 from ..scene.tracks.curves import check_curve
-from ..scene.vehicles import root_of, settings_of
+from ..scene.vehicles import require_root, root_of, settings_of
 from ..sim import SkidpadError
 from ..sim.drivers.settings import CueKind
 from .baking import bake

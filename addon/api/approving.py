@@ -4,8 +4,7 @@ import bpy
 
 from ..scene import keyframes
 from ..scene.bake import evaluation, live, parts, reading, stamps, versions
-from ..scene.bake.parts import require_root
-from ..scene.vehicles import settings_of
+from ..scene.vehicles import require_root, settings_of
 from ..sim import SkidpadError
 
 __all__ = [

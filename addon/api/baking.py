@@ -8,10 +8,9 @@ from mathutils import Matrix
 from .. import sim
 from ..scene import keyframes
 from ..scene.bake import evaluation, live, offsets, parts, reading, starter, telemetry
-from ..scene.bake.parts import require_root
 from ..scene.bake.simulating import Run
 from ..scene.bake.writing import Baked, finish
-from ..scene.vehicles import root_of, settings_of
+from ..scene.vehicles import require_root, root_of, settings_of
 from ..sim import SkidpadError
 from ..sim.simulation import Driver
 

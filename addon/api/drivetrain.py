@@ -9,10 +9,9 @@ import bpy
 from .. import sim
 from ..scene import drivetrain, keyframes
 from ..scene.bake import shafts
-from ..scene.bake.parts import require_root
 from ..scene.drivetrain import PowerCurves
 from ..scene.properties import declared
-from ..scene.vehicles import settings_of, stored_vehicle
+from ..scene.vehicles import require_root, settings_of, stored_vehicle
 from ..sim import SkidpadError, fields
 from ..sim.handle import ShaftReading
 

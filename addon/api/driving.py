@@ -10,11 +10,10 @@ from .. import sim
 from ..scene import keyframes
 from ..scene.bake import evaluation, events, intent, reading
 from ..scene.bake.events import BakedEvent
-from ..scene.bake.parts import require_root
 from ..scene.bake.simulating import simulation_of
 from ..scene.properties import declared
 from ..scene.properties.bake import FRAME_LIMIT
-from ..scene.vehicles import settings_of
+from ..scene.vehicles import require_root, settings_of
 from ..sim import SkidpadError
 from ..sim.handle import checked_intent
 

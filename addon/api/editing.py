@@ -9,7 +9,7 @@ from .. import sim
 from ..scene.rigging import resizing, wheel_list
 from ..scene.vehicles import settings_of
 from ..sim import SkidpadError
-from .rigging import checked_kind, checked_objects, checked_root
+from .arguments import checked_kind, checked_objects, checked_root
 
 __all__ = [
     "add_generated_wheel",

@@ -10,7 +10,7 @@ from ..scene.ground import changes, placing
 from ..scene.ground.surfaces import ground_of
 from ..scene.ground.survey import survey
 from ..scene.properties import declared
-from ..scene.vehicles import root_of
+from ..scene.vehicles import require_root
 from ..sim import SkidpadError, fields
 
 __all__ = ["GroundReport", "ground_report", "paint_surface", "place_on_ground", "read_ground", "set_surface"]
@@ -39,9 +39,7 @@ def ground_report() -> GroundReport:
 
 def place_on_ground(vehicle: bpy.types.Object, align: bool = True) -> None:
     """Moves a vehicle straight down or up to the nearest ground. `align` tilts it to the slope."""
-    root = root_of(vehicle) if isinstance(vehicle, bpy.types.Object) else None
-    if root is None:
-        raise SkidpadError(f"{getattr(vehicle, 'name', repr(vehicle))} is not part of a vehicle")
+    root = require_root(vehicle)
     if root.library is not None:
         raise SkidpadError(f"{root.name} is linked; make a library override to move it")
     placing.place(root, bpy.context.scene, survey(bpy.context), align)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable
 from numbers import Real
-from typing import Any
 
 import bpy
 
@@ -10,8 +9,8 @@ from .. import sim
 from ..scene.rigging import assembling
 from ..scene.rigging.survey import NoWheelsError
 from ..scene.selection import select_only
-from ..scene.vehicles import root_of
 from ..sim import SkidpadError
+from .arguments import checked_kind, checked_objects, checked_root
 
 __all__ = ["NoWheelsError", "rig", "unrig"]
 
@@ -50,29 +49,3 @@ def unrig(vehicle: bpy.types.Object) -> list[bpy.types.Object]:
     objects = assembling.unrig(checked_root(vehicle))
     select_only(objects)
     return objects
-
-
-def checked_kind(kind: str | sim.Kind) -> sim.Kind:
-    found = sim.Kind.__members__.get(kind) if isinstance(kind, str) else kind
-    if not isinstance(found, sim.Kind):
-        raise SkidpadError(f"kind must be one of {', '.join(sim.Kind.__members__)}, not {kind!r}")
-    return found
-
-
-def checked_objects(objects: Any) -> list[bpy.types.Object]:
-    listed = list(objects) if isinstance(objects, Iterable) and not isinstance(objects, str) else [objects]
-    bpy.context.view_layer.update()
-    present = set(bpy.context.view_layer.objects)
-    for obj in listed:
-        if not isinstance(obj, bpy.types.Object):
-            raise SkidpadError(f"Expected objects, not {obj!r}")
-        if obj not in present:
-            raise SkidpadError(f"{obj.name} is not in the current view layer")
-    return listed
-
-
-def checked_root(vehicle: Any) -> bpy.types.Object:
-    (obj,) = checked_objects([vehicle])
-    if (root := root_of(obj)) is None:
-        raise SkidpadError(f"{obj.name} is not part of a rigged vehicle")
-    return root

@@ -14,10 +14,10 @@ from .. import sim
 from ..scene import chassis_mesh, generated, importers, placement
 from ..scene.importers import import_model
 from ..scene.presets import files, fitting
-from ..scene.selection import select_only
+from ..scene.selection import leave_edit_mode, select_only
 from ..scene.vehicles import read_settings, settings_of, write_settings
 from ..sim import SkidpadError
-from .rigging import checked_kind, checked_root
+from .arguments import checked_kind, checked_root
 
 __all__ = [
     "add_vehicle",
@@ -32,16 +32,6 @@ __all__ = [
 ]
 
 
-def _leave_edit_mode() -> None:
-    if bpy.context.mode != "OBJECT":
-        bpy.ops.object.mode_set(mode="OBJECT")
-
-
-def _activate(root: bpy.types.Object) -> None:
-    bpy.context.view_layer.update()
-    select_only([root])
-
-
 def add_vehicle(
     preset: str | sim.Kind = "ROAD_CAR", location: Sequence[float] | None = None
 ) -> bpy.types.Object:
@@ -51,11 +41,11 @@ def add_vehicle(
     point = Vector(context.scene.cursor.location if location is None else location)
     if len(point) != 3 or not all(map(math.isfinite, point[:])):
         raise SkidpadError(f"location must be three finite numbers, not {location!r}")
-    _leave_edit_mode()
+    leave_edit_mode()
     with importers.undone_on_error():
         root = generated.build_vehicle(kind, context.scene, importers.open_collection())
         placement.place(root, point, context)
-    _activate(root)
+    select_only([root])
     return root
 
 
@@ -72,11 +62,11 @@ def set_chassis_mesh(
     root = checked_root(vehicle)
     if not isinstance(source, bpy.types.Object | bpy.types.Collection | str | os.PathLike):
         raise SkidpadError(f"source must be an object, a collection or a file path, not {source!r}")
-    _leave_edit_mode()
+    leave_edit_mode()
     try:
         return chassis_mesh.replace_body(root, source, remove_wheels, bpy.context.scene)
     finally:
-        _activate(root)
+        select_only([root])
 
 
 def fit_chassis_mesh(vehicle: bpy.types.Object, stretch: bool = False) -> None:
@@ -88,9 +78,9 @@ def fit_chassis_mesh(vehicle: bpy.types.Object, stretch: bool = False) -> None:
 def restore_body(vehicle: bpy.types.Object) -> None:
     """Deletes the chassis mesh, and brings back the body that it replaced."""
     root = checked_root(vehicle)
-    _leave_edit_mode()
+    leave_edit_mode()
     chassis_mesh.restore_body(root)
-    _activate(root)
+    select_only([root])
 
 
 def presets() -> list[str]:

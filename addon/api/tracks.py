@@ -12,11 +12,11 @@ from ..geometry.tracks import Centreline, layouts, read_track
 from ..geometry.tracks.settings import Markings, RoadSettings
 from ..scene import tracks
 from ..scene.properties import declared
+from ..scene.selection import leave_edit_mode, select_only
 from ..scene.tracks import making
 from ..scene.tracks.curves import check_curve
 from ..scene.tracks.road import track_of
 from ..sim import SkidpadError, fields
-from .styling import _activate, _leave_edit_mode
 
 __all__ = ["Centreline", "add_track", "import_track", "make_track", "remove_road", "track_path"]
 
@@ -34,9 +34,9 @@ def _with(settings: RoadSettings, changed: dict[str, Any]) -> RoadSettings:
 
 
 def _added(name: str, plan: layouts.Plan, location: Any) -> bpy.types.Object:
-    _leave_edit_mode()
+    leave_edit_mode()
     curve = making.new_track(name, plan, location, bpy.context)
-    _activate(curve)
+    select_only([curve])
     return curve
 
 

@@ -1,11 +1,17 @@
-"""What is selected after an operation."""
+"""The mode that an operation works in, and what is selected after it."""
 
 import bpy
+
+
+def leave_edit_mode() -> None:
+    if bpy.context.mode != "OBJECT":
+        bpy.ops.object.mode_set(mode="OBJECT")
 
 
 def select_only(objects: list[bpy.types.Object]) -> None:
     """Selects those that are visible, and makes the first of them active."""
     layer = bpy.context.view_layer
+    layer.update()  # so that it knows of new objects
     for obj in list(layer.objects.selected):
         obj.select_set(False)
     visible = [obj for obj in objects if obj.visible_get()]

@@ -31,6 +31,13 @@ def root_of(obj: bpy.types.Object | None) -> bpy.types.Object | None:
     return obj
 
 
+def require_root(part: bpy.types.Object) -> bpy.types.Object:
+    root = root_of(part) if isinstance(part, bpy.types.Object) else None
+    if root is None:
+        raise SkidpadError(f"{getattr(part, 'name', repr(part))} is not part of a rigged vehicle")
+    return root
+
+
 def roots_in(scene: bpy.types.Scene) -> list[bpy.types.Object]:
     return [obj for obj in scene.objects if obj.type == "EMPTY" and is_root(obj)]
 

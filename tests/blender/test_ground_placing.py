@@ -69,5 +69,5 @@ def test_the_operator_places_the_selection_and_says_what_it_cannot():
     assert bpy.ops.skidpad.place_on_ground(align=False) == {"FINISHED"}
     assert near.rotation_euler[:] == (0, 0, 0) and far.location.z == 5
     assert near.location.z == pytest.approx(1.3 * np.tan(0.2), abs=1e-5)
-    with pytest.raises(api.SkidpadError, match="Road is not part of a vehicle"):
+    with pytest.raises(api.SkidpadError, match="Road is not part of a rigged vehicle"):
         api.place_on_ground(bpy.data.objects["Road"])

@@ -9,7 +9,7 @@ import bpy
 
 from ...sim import SkidpadError
 from .. import keyframes
-from ..vehicles import is_root, root_of, settings_of
+from ..vehicles import is_root, settings_of
 from . import offsets, telemetry
 
 # Cycles samples an object 2 ** steps times across the shutter, and moves its origin straight in between.
@@ -50,13 +50,6 @@ def prepare_vehicle(
             # Setting it evaluates the mesh again, so only a change is written.
             if cycles and cycles.motion_steps < steps and not part.library:
                 cycles.motion_steps = steps
-
-
-def require_root(part: bpy.types.Object) -> bpy.types.Object:
-    root = root_of(part) if isinstance(part, bpy.types.Object) else None
-    if root is None:
-        raise SkidpadError(f"{getattr(part, 'name', repr(part))} is no part of a vehicle")
-    return root
 
 
 def is_baked(root: bpy.types.Object) -> bool:

@@ -1,0 +1,34 @@
+"""Checks of the arguments that several of the API's functions take."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import bpy
+
+from .. import sim
+from ..scene.vehicles import require_root
+from ..sim import SkidpadError
+
+
+def checked_kind(kind: str | sim.Kind) -> sim.Kind:
+    found = sim.Kind.__members__.get(kind) if isinstance(kind, str) else kind
+    if not isinstance(found, sim.Kind):
+        raise SkidpadError(f"kind must be one of {', '.join(sim.Kind.__members__)}, not {kind!r}")
+    return found
+
+
+def checked_objects(objects: Any) -> list[bpy.types.Object]:
+    listed = list(objects) if isinstance(objects, Iterable) and not isinstance(objects, str) else [objects]
+    bpy.context.view_layer.update()
+    present = set(bpy.context.view_layer.objects)
+    for obj in listed:
+        if not isinstance(obj, bpy.types.Object):
+            raise SkidpadError(f"Expected objects, not {obj!r}")
+        if obj not in present:
+            raise SkidpadError(f"{obj.name} is not in the current view layer")
+    return listed
+
+
+def checked_root(vehicle: Any) -> bpy.types.Object:
+    (obj,) = checked_objects([vehicle])
+    return require_root(obj)
