@@ -1,11 +1,14 @@
 """Rig and Unrig."""
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from numbers import Real
 
 import bpy
 
 from .. import sim
+from ..scene.ground import placing
+from ..scene.ground.survey import survey
 from ..scene.rigging import assembling
 from ..scene.rigging.survey import NoWheelsError
 from ..scene.selection import select_only
@@ -37,6 +40,7 @@ def rig(
     root, notes = assembling.rig(
         checked_objects(objects), flip_forward, float(real_length or 0), chosen, generate_wheels
     )
+    notes += _raise_if_sunk(root)
     select_only([root])
     for note in notes:
         if report:
@@ -49,3 +53,15 @@ def unrig(vehicle: bpy.types.Object) -> list[bpy.types.Object]:
     objects = assembling.unrig(checked_root(vehicle))
     select_only(objects)
     return objects
+
+
+def _raise_if_sunk(root: bpy.types.Object) -> list[str]:
+    """Many models have their origin at hub height or above, and so import into the floor."""
+    scene, height = bpy.context.scene, root.location.z
+    with suppress(SkidpadError):  # ground that cannot be read is for the bake to report
+        ground = survey(bpy.context)
+        if placing.is_sunk(root, scene, ground):
+            placing.place(root, scene, ground, align=True)
+            rise = (root.location.z - height) * scene.unit_settings.scale_length
+            return [f"Raised it {rise:.3g} m out of the ground"]
+    return []

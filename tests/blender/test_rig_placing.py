@@ -1,8 +1,10 @@
 """What Rig takes into the vehicle, and where and how large it leaves it."""
 
+import itertools
 import math
 
 import bpy
+import grounds
 import numpy as np
 import pytest
 import unrigged as models
@@ -228,3 +230,38 @@ def test_red_lamps_mark_the_tail_and_a_guess_suggests_a_flip(tail):
     root = api.rig([*models.car(), *lamps], report=notes.append)
     assert any("Flip Forward" in note for note in notes) == (tail == 0)
     assert not tail or root.matrix_world.col[1].y * tail > 0.99
+
+
+@pytest.mark.parametrize(
+    ("depth", "solid"), [*itertools.product([0.15, 0.35, 0.9], [False, True]), (50, False)]
+)
+def test_a_model_in_or_under_the_floor_is_raised_onto_it_and_drives(scene, depth, solid):
+    holder = models.empty("Car", with_a_nose(), Matrix.Translation((3, 0, -depth)))
+    grounds.box("Floor", (200, 200, 2), (0, 0, -1)) if solid else grounds.grid("Floor", 200)
+    before, notes = seen(), []
+    root = api.rig(holder, report=notes.append)
+    np.testing.assert_allclose(root.matrix_world, Matrix.Translation((3, 0, 0)), atol=1e-3)
+    assert notes[-1] == f"Raised it {depth:g} m out of the ground"
+    root.skidpad.intent.throttle, scene.frame_end = 1, 48
+    assert api.bake().recording.position[-1, 0, 1] < -3
+    api.unrig(root)
+    assert_same_shape(seen(), before)
+
+
+def test_a_model_under_a_roof_stays_there():
+    holder = models.empty("Car", with_a_nose(), Matrix.Translation((0, 0, 5)))
+    grounds.grid("Floor", 200)
+    grounds.grid("Roof", 200, location=(0, 0, 8))
+    assert api.rig(holder).location.z == pytest.approx(5, abs=1e-3)
+
+
+def test_a_model_under_a_bridge_with_no_floor_stays_there():
+    holder = models.empty("Car", with_a_nose())
+    grounds.box("Bridge", (200, 200, 1), (0, 0, 6))
+    assert api.rig(holder).location.z == pytest.approx(0, abs=1e-3)
+
+
+def test_a_toy_inside_a_prop_is_not_put_on_top_of_it():
+    holder = models.empty("Car", with_a_nose(), Matrix.Scale(0.1, 4))
+    grounds.box("Cube", (2, 2, 2))
+    assert api.rig(holder).location.z == pytest.approx(0, abs=1e-3)

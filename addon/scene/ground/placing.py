@@ -7,11 +7,14 @@ spot with the way each one faces, and must not wait for the simulator to compile
 from typing import Any
 
 import numpy as np
-from mathutils import Matrix, Vector
+from mathutils import Matrix, Quaternion, Vector
 
-from ...sim import SkidpadError
+from ...sim import SkidpadError, Vehicle
 from ..vehicles import read_vehicle
 from .result import Survey
+
+WIDEST_PROP = 3.0  # m
+SETTLES_FROM = 0.25  # radii: a tyre no deeper in the ground than this is left to the springs
 
 
 class _Column:
@@ -35,14 +38,30 @@ class _Column:
                 pieces.append(np.full(len(inside), len(pieces)))
         self._corners, self._pieces = np.concatenate(found), np.concatenate(pieces)
 
-    def floor(self, spot: np.ndarray, headroom: float) -> float:
-        """The height nearest to the spot's at which there is room to stand, or NaN."""
+    def _levels(self, spot: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Of each face over or under the spot: its height, whether it faces up, and its piece."""
         x, y = (self._corners[:, :, :2] - spot[:2]).transpose(2, 0, 1)
         shares = x[:, [1, 2, 0]] * y[:, [2, 0, 1]] - x[:, [2, 0, 1]] * y[:, [1, 2, 0]]
         areas = shares.sum(axis=1)  # positive for a triangle that faces up
         hit = (np.abs(areas) > 1e-12) & (shares * areas[:, None] >= -1e-9 * areas[:, None] ** 2).all(axis=1)
         heights = (shares[hit] * self._corners[hit, :, 2]).sum(axis=1) / areas[hit]
-        up, pieces = areas[hit] > 0, self._pieces[hit]
+        return heights, areas[hit] > 0, self._pieces[hit]
+
+    def covers(self, foot: np.ndarray, radius: float) -> bool:
+        """Whether the ground cuts through a wheel that stands here, or the wheel is underground."""
+        heights, up, _ = self._levels(foot)
+        rises = heights - foot[2]
+        over, under = rises > SETTLES_FROM * radius, rises <= SETTLES_FROM * radius
+        if not over.any():
+            return False
+        if rises[over].min() < 2 * radius:
+            return True
+        supported = under.any() and up[under][rises[under].argmax()]
+        return not supported and bool(up[over][rises[over].argmin()])
+
+    def floor(self, spot: np.ndarray, headroom: float) -> float:
+        """The height nearest to the spot's at which there is room to stand, or NaN."""
+        heights, up, pieces = self._levels(spot)
         above = heights - heights[:, None]
         free = ~((above > 1e-4) & (above < headroom)).any(axis=1)
         for underside in np.flatnonzero(~up):
@@ -52,14 +71,32 @@ class _Column:
         return min(heights[free], key=lambda height: abs(height - spot[2]), default=np.nan)
 
 
+def _footing(vehicle: Vehicle, survey: Survey) -> tuple[np.ndarray, _Column]:
+    """The bottom of each wheel in vehicle space, and the ground that they can reach at any rotation."""
+    feet = np.array([np.subtract(wheel.hub, (0, 0, wheel.radius)) for wheel in vehicle.wheels])
+    reach = 1.01 * np.linalg.norm(feet, axis=1).max() + 0.01
+    return feet, _Column(survey, np.array(vehicle.position[:2]), reach)
+
+
+def is_sunk(root: Any, scene: Any, survey: Survey) -> bool:
+    """Whether every wheel is in or under ground that goes on ahead. Standing in a prop does not count."""
+    vehicle = read_vehicle(root, scene)
+    feet, column = _footing(vehicle, survey)
+    rotation = np.array(Quaternion(vehicle.orientation).to_matrix())
+    spots = vehicle.position + feet @ rotation.T
+    if not all(column.covers(spot, wheel.radius) for spot, wheel in zip(spots, vehicle.wheels, strict=True)):
+        return False
+    ahead = vehicle.position - rotation[:, 1] * max(vehicle.body.box_size[1], WIDEST_PROP)
+    return bool(np.isfinite(_Column(survey, ahead[:2], 0.01).floor(ahead, 0)))
+
+
 def place(root: Any, scene: Any, survey: Survey, align: bool) -> None:
     vehicle = read_vehicle(root, scene)
     metres = scene.unit_settings.scale_length
     _, start, scale = root.matrix_world.decompose()
-    feet = np.array([np.subtract(wheel.hub, (0, 0, wheel.radius)) for wheel in vehicle.wheels])
+    feet, column = _footing(vehicle, survey)
     headroom = max(vehicle.body.box_size[2], *(2 * wheel.radius for wheel in vehicle.wheels))
     position = np.array(vehicle.position)
-    column = _Column(survey, position[:2], 1.01 * np.linalg.norm(feet, axis=1).max() + 0.01)
 
     back = start @ Vector((0, 1, 0))
     if back.xy.length < 1e-3:  # standing on its nose or its tail
