@@ -296,3 +296,26 @@ def test_fit_wheel_takes_a_shape_that_is_not_round():
     assert 0.25 < wheel.radius < 0.36
     with pytest.raises(SkidpadError, match="Select"):
         fit_wheel(car().parts, {}, UP, FORWARD)
+
+
+@pytest.mark.parametrize("lift", [0.08, 1.2])
+@pytest.mark.parametrize("heading", [0, 1.1, np.pi])
+def test_a_forklift_faces_its_forks_despite_its_larger_front_tyres(heading, lift):
+    vehicle = Generated()
+    for y, radius in ((-0.7, 0.33), (0.7, 0.22)):
+        vehicle.add_axle(([cylinder(radius, 0.7 * radius, 24)], ()), 0.52, y, radius)
+    vehicle.add(box(0.8, 2, 1.1), (0, 0, 0.7))
+    vehicle.add(box(0.7, 0.12, 2.2), (0, -1.06, 1.2))
+    for x in (0.25, -0.25):
+        vehicle.add(box(0.12, 1.1, 0.05), (x, -1.65, lift))
+    pose = turn(2, heading)
+    assert detect(transformed(vehicle.parts, pose)).forward == pytest.approx(pose @ FORWARD, abs=1e-3)
+
+
+@pytest.mark.parametrize("single", [-1.2, 1.2])
+def test_a_plain_three_wheeler_faces_blenders_usual_way(single):
+    vehicle, meshes = Generated(), ([cylinder(RADIUS, WIDTH, 32)], ())
+    vehicle.add_axle(meshes, 0.7, -single, RADIUS)
+    vehicle.add_wheel(meshes, (0, single, RADIUS), RADIUS)
+    vehicle.add(box(1.1, 3.2, 0.5), (0, 0, 0.9))
+    assert detect(vehicle.parts).forward == pytest.approx(FORWARD, abs=1e-3)

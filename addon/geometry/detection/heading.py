@@ -24,6 +24,7 @@ def forward_cues(
         cues["gun"] = _gun(body)
     else:
         cues |= _wheel_cues(stance, body)
+        cues["forks"] = _forks(stance, body)
         cues["spare wheel"] = _spare(stance, body, discs)
     return {name: float(odds) for name, odds in cues.items() if abs(odds) > 0.005}
 
@@ -64,7 +65,7 @@ def _wheel_cues(stance: Stance, body: Body) -> dict[str, float]:
         * np.sign(steer[-1] - steer[0]),
         "larger tyres": 3 * np.tanh(larger),
         "tandem axles": 2 * np.tanh(((y[0] + y[-1]) / 2 - y.mean()) / (y[-1] - y[0]) / 0.06),
-        "single wheel": 0.7 * (count[0] - count[-1]),
+        "single wheel": 0.5 * (count[0] - count[-1]),
         "overhangs": 0.8 * np.tanh(overhangs / body.size[1] / 0.1),
     }
 
@@ -81,6 +82,22 @@ def _spare(stance: Stance, body: Body, discs: list[Disc]) -> float:
         )
     ]
     return float(-2 * np.tanh(np.mean(places) / 0.5)) if places and stance.pairs() else 0.0
+
+
+def _forks(stance: Stance, body: Body) -> float:
+    """Flat prongs, one to each side, lead a tall vehicle. They outvote its larger front tyres."""
+    width, length, height = body.size
+    if height < 0.45 * length:
+        return 0.0
+    hubs = body.lengthwise(stance.local(np.array([wheel.centre for wheel in stance.wheels]))[:, 1])
+    along = body.lengthwise(body.samples[:, 1])
+    for end in (-1, 1):
+        x, _, z = body.samples[end * along > 0.65].T
+        if len(x) < 10 or (end * hubs).max() > 0.5 or np.ptp(z) > 0.06 * height:
+            continue
+        if x.min() < 0 < x.max() and np.abs(x).min() > 0.05 * width:
+            return 8.0 * end
+    return 0.0
 
 
 def _gun(body: Body) -> float:
