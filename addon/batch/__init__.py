@@ -10,7 +10,7 @@ import numpy as np
 from .. import api
 from ..scene.ai import progress
 from ..scene.bake import parts, reading
-from ..scene.vehicles import roots_in
+from ..scene.vehicles import read_settings, roots_in
 from ..sim import Intent, SkidpadError, fields
 from . import files
 from .assignments import assign, set_property
@@ -33,6 +33,8 @@ def process(source: Path, output: Path, options: Namespace) -> str:
             assign(owner, path.removeprefix("scene."), text)
     if baking:
         done.append(_bake(scene, options))
+    elif rigged:
+        read_settings(rigged, scene).checked()  # or the file would be saved with fields that no bake accepts
     files.save(output)
     return "; ".join(done)
 

@@ -63,6 +63,8 @@ def power_curves(vehicle: sim.Vehicle) -> PowerCurves:
         raise SkidpadError(f"{vehicle.name} has no engine_curve; its drive is direct")
     for fault in faults(controller, len(vehicle.wheels)).values():
         raise SkidpadError(f"{vehicle.name}: {fault}")
+    for index, wheel in enumerate(vehicle.wheels):
+        fields.checked(wheel, vehicle.wheel_label(index))
     (points, torques), idle = network.curve_of(controller), network.idle_of(controller)
     rpm = np.union1d(np.linspace(idle, points[-1], _SAMPLES), points[points > idle])
     torque, spin = np.interp(rpm, points, torques), rpm / fields.RPM_PER_RADIAN

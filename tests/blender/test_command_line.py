@@ -42,6 +42,12 @@ def test_rig_saves_beside_the_model(car_file):
     assert [wheel.radius for wheel in wheels] == pytest.approx([0.7] * 4, rel=0.03)
 
 
+def test_rig_saves_no_vehicle_that_a_bake_would_refuse(car_file, capsys):
+    assert run("rig", car_file, "--set", "wheels[0].radius=0") == 1
+    assert "radius is 0" in capsys.readouterr().err
+    assert not car_file.with_name("car_rigged.blend").exists()
+
+
 def test_a_model_is_rigged_and_baked_in_one_go(car_file, tmp_path, capsys):
     output = tmp_path / 'it\'s $a "drive".blend'
     assert (

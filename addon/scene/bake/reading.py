@@ -93,6 +93,18 @@ def require_own_parts(root: bpy.types.Object) -> None:
             keyframes.require_writable(part)
 
 
+def _require_tyres(rigs: list[Rig], present: set[bpy.types.Object]) -> None:
+    """A wheel whose mesh is gone would hold the vehicle up unseen."""
+    carriers = {obj.parent for obj in present if any(obj.scale[:]) or obj.animation_data}
+    for rig in rigs:
+        for wheel in () if rig.locked else settings_of(rig.root).wheels:
+            if wheel.spin not in carriers:
+                raise SkidpadError(
+                    f"{rig.root.name}, wheel {wheel.name}: its mesh was deleted, unparented or scaled to 0; "
+                    f"undo that, parent an object to {wheel.spin.name}, or use Remove Wheel"
+                )
+
+
 def _plan(context: Any) -> tuple[list[bpy.types.Object], Timing]:
     """The vehicles and frames to bake."""
     context.view_layer.update()  # objects that a script has just moved or linked
@@ -119,13 +131,12 @@ def read_shot(context: bpy.types.Context, from_frame: int | None = None) -> Shot
             stack.enter_context(evaluation.frame_restored(scene))
             evaluation.go_to_frame(scene, timing.start)
         present = set(scene.objects)
+        rigs = [_read_rig(root, scene, _kept_until(root, timing, from_frame), present) for root in roots]
+        _require_tyres(rigs, present)
         return Shot(
             scene=scene,
             timing=timing,
-            rigs=_with_drivers(
-                [_read_rig(root, scene, _kept_until(root, timing, from_frame), present) for root in roots],
-                scene,
-            ),
+            rigs=_with_drivers(rigs, scene),
             survey=survey(context),
             solver=declared.read(scene.skidpad.bake.solver, sim.SolverSettings),
             gravity=tuple(scene.gravity) if scene.use_gravity else (0.0, 0.0, 0.0),

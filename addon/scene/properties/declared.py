@@ -11,6 +11,7 @@ from ...sim import fields
 from ...sim.fields import Choice, RowsSpec, Spec
 
 T = TypeVar("T")
+NEXT_TO_NOTHING = 0.001  # m or kg
 ROW_GROUPS: dict[type, type] = {}  # the generated group for each kind of row; register these first
 
 
@@ -46,6 +47,9 @@ def _property(spec: Spec, animatable: bool) -> Any:
     common |= {
         key: kind(limit) for key, limit in (("min", spec.low), ("max", spec.high)) if math.isfinite(limit)
     }
+    if spec.unit.symbol in ("m", "kg") and 0 < spec.low <= NEXT_TO_NOTHING:
+        # Clamped, a size or a mass of 0 would bake as a speck. Kept, it is refused by name.
+        common |= {"min": 0.0, "soft_min": spec.low}
     if kind is int:
         return bpy.props.IntProperty(**common)
     if isinstance(spec.default, tuple):

@@ -94,15 +94,17 @@ def mirror(root: bpy.types.Object, index: int) -> int:
 
 
 def remove(root: bpy.types.Object, index: int) -> None:
-    """Also works on a wheel whose hub or spin object was deleted, which is how such a rig is mended."""
+    """Also works on a wheel with a deleted part or a wrong field, which is how such a rig is mended."""
     require_local(root)
     stored = settings_of(root)
     if len(stored.wheels) == 1:
         raise SkidpadError(f"{root.name} needs at least one wheel; add another first, or Unrig it")
+    if not is_in_scene(stored.chassis, bpy.context.scene):
+        raise SkidpadError(f"{root.name}: the chassis was deleted; undo that, or rig the vehicle again")
+    vehicle = _sound_vehicle(root)
     clear_vehicle(root)
     bpy.context.view_layer.update()
     group, journal = stored.wheels[index], own_journal(root)
-    vehicle = read_settings(root, bpy.context.scene) if _is_whole(root) else None
     pivots = [part for part in (group.hub, group.spin) if part and root_of(part) in (root, None)]
     for part in pivots:
         offsets.remove_offset(part)
@@ -133,8 +135,12 @@ def _pivots(root: Any) -> set[Any]:
     return {part for wheel in wheels for part in (wheel.hub, wheel.spin)}
 
 
-def _is_whole(root: bpy.types.Object) -> bool:
-    return all(is_in_scene(part, bpy.context.scene) for part in _pivots(root))
+def _sound_vehicle(root: bpy.types.Object) -> sim.Vehicle | None:
+    """None if a part is gone or a field is wrong, which leaves nothing to size the physics from."""
+    try:
+        return read_settings(root, bpy.context.scene).checked()
+    except SkidpadError:
+        return None
 
 
 def _twin(wheel: sim.Wheel, middle: float) -> sim.Wheel:
