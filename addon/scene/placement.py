@@ -5,6 +5,7 @@ and the rest by their triangles. The simulator's own index is not used, because 
 """
 
 import itertools
+from contextlib import suppress
 from functools import cache
 from typing import Any
 
@@ -14,6 +15,8 @@ from mathutils import Matrix, Vector
 from mathutils.bvhtree import BVHTree
 from numpy.typing import NDArray
 
+from ..sim import SkidpadError
+from . import tracks
 from .ground.survey import survey
 from .rigging.arrays import transformed
 from .vehicles import roots_in, settings_of
@@ -23,6 +26,7 @@ RUN_UP = 30.0  # ahead of it, kept free of small things and other vehicles
 STEP = 0.25  # a bump this high is still ground
 STEEPEST = 0.7  # upward part of the normal of the steepest ground
 TRIES = 40  # spots in each direction
+ROAD_SAMPLES = 2.0  # between the points at which a track's direction is read
 UP = Vector((0, 0, 1))
 BOX_FACES = ((0, 1, 3, 2), (4, 5, 7, 6), (0, 1, 5, 4), (2, 3, 7, 6), (0, 2, 6, 4), (1, 3, 7, 5))
 
@@ -51,17 +55,22 @@ def _overlapping(boxes: Array, box: Array) -> NDArray[np.bool_]:
 
 
 class _Surroundings:
-    """Everything is measured from `origin`, so that 32-bit rays stay exact far from the world's."""
+    """Everything is measured from `origin`, so that 32-bit rays stay exact far from the world's.
 
-    def __init__(self, root: bpy.types.Object, context: Any, origin: Vector) -> None:
+    The axes are turned by `turn`, so that the vehicle faces -Y.
+    """
+
+    def __init__(self, root: bpy.types.Object, context: Any, origin: Vector, turn: Matrix) -> None:
         metres = context.scene.unit_settings.scale_length
-        shift = np.array(Matrix.Translation((-origin)[:]), dtype=np.float64)
+        shift = np.array(turn, dtype=np.float64).T @ np.array(Matrix.Translation((-origin)[:]))
         self.box = extent(root)
         width, length, _ = self.box[1] - self.box[0]
         obstacles, grounds = [np.empty((0, 2, 3))], [np.empty((0, 2, 3))]
         for other in set(roots_in(context.scene)) - {root}:
             lane = extent(other) - [(0, RUN_UP, 0), (0, 0, 0)]
-            obstacles.append(bounds_under(lane, other.matrix_world) * metres - origin)
+            obstacles.append(
+                bounds_under(lane, shift @ np.array(Matrix.Scale(metres, 4) @ other.matrix_world))
+            )
         self.pieces: list[tuple[Any, Array]] = []
         for patch in survey(context).patches:
             matrices = shift @ patch.matrices
@@ -134,11 +143,28 @@ class _Surroundings:
         return 1 + is_free(RUN_UP, length) if is_free(0, 0) else 0
 
 
+def _road_heading(point: Vector, scene: Any) -> float:
+    """The turn about Z from -Y to the direction of the track whose road is at this point; 0 off the road."""
+    nearest, heading = np.inf, 0.0
+    for track in filter(tracks.is_track, scene.objects):
+        with suppress(SkidpadError):  # a broken track has its own message, in its panel
+            line = tracks.read_centreline(track, scene, ROAD_SAMPLES)
+            offsets = line.points - point
+            over = np.linalg.norm(offsets[:, :2], axis=1) < np.hypot(line.widths, ROAD_SAMPLES) / 2
+            gaps = np.where(over, np.linalg.norm(offsets, axis=1), np.inf)
+            if gaps.min() < nearest:
+                nearest, index = gaps.min(), min(int(gaps.argmin()), len(gaps) - 2)
+                x, y, _ = line.points[index + 1] - line.points[index]
+                heading = float(np.arctan2(x, -y))
+    return heading
+
+
 def place(root: bpy.types.Object, point: Vector, context: Any) -> None:
     """Stands the vehicle at the nearest clear spot beside or behind `point`, which is in Blender units."""
     metres = context.scene.unit_settings.scale_length
     root.location = point  # the survey tells a sky dome from ground by where vehicles are
-    around = _Surroundings(root, context, point * metres)
+    turn = Matrix.Rotation(_road_heading(point * metres, context.scene), 4, "Z")
+    around = _Surroundings(root, context, point * metres, turn)
     width, length, _ = around.box[1] - around.box[0] + 2 * MARGIN
     beside = [(side * step * width / 2, 0) for step in range(TRIES) for side in (1, -1)][1:]
     behind = [(x, step * length) for step in range(1, TRIES) for x in (0, width / 2, -width / 2)]
@@ -154,5 +180,6 @@ def place(root: bpy.types.Object, point: Vector, context: Any) -> None:
                 chosen, best = pose, merit
             if merit == (True, 2):
                 break
+    chosen = turn @ chosen
     root.location = point + chosen.translation / metres
     root.rotation_euler = chosen.to_euler()

@@ -126,3 +126,25 @@ def test_bad_input_adds_nothing():
     with pytest.raises(api.SkidpadError, match="location"):
         api.add_vehicle(location=(0, float("nan"), 0))
     assert not bpy.data.objects
+
+
+@pytest.mark.parametrize("degrees", [70, 180])
+def test_on_a_track_it_faces_along_the_road_and_the_ai_drives_off(scene, degrees):
+    track = api.add_track("CIRCUIT", seed=3)
+    track.rotation_euler.z = np.radians(degrees)
+    line = api.track_path(track)
+    first, second = api.add_vehicle(), api.add_vehicle()
+    ahead = Vector(line.points[1] - line.points[0]).normalized()
+    assert -first.matrix_world.col[1].xyz.dot(ahead) > 0.99
+    assert (first.location - second.location).length > 2
+    first.skidpad.ai.path, first.skidpad.controller.control_source = track, "AI"
+    scene.frame_end = 120
+    api.bake()
+    driven = path_of(first.skidpad.chassis, range(1, 121, 10))
+    assert Vector(driven[-1]).dot(ahead) > 15
+    assert np.linalg.norm(driven[:, None] - line.points, axis=2).min(axis=1).max() < 3
+
+
+def test_beside_a_track_it_faces_the_usual_way():
+    api.add_track("CIRCUIT", seed=3).rotation_euler.z = 1
+    assert api.add_vehicle(location=(2000, 0, 0)).rotation_euler.z == pytest.approx(0)
