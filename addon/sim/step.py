@@ -123,10 +123,8 @@ def _take_intent(state: State, intents: Table[Intent]) -> None:
 @inlined
 def _prepare(model: Model, state: State, step: float) -> None:
     """Reads the velocities that the last step left, then adds this step's forces and first guesses."""
-    gear, gravity = (
-        RunningGear(model.wheels, state.wheels, model.parts, state.parts),
-        load(model.world[0].gravity),
-    )
+    gear = RunningGear(model.wheels, state.wheels, model.parts, state.parts)
+    gravity = load(model.world[0].gravity)
     for index in range(len(state.vehicles)):
         control(model.vehicles[index], state.vehicles[index], gear, state.bodies[index], gravity, step)
     for index in range(len(state.bodies)):

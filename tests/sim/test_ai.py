@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from laps import LIMIT, built_in, lap, offsets, on_route, route_of
+from numpy.lib.recfunctions import structured_to_unstructured
 from scenes import (
     G,
     axis,
@@ -19,6 +20,7 @@ from scenes import (
     speed,
     wheels_at,
 )
+from test_invariants import scrambled
 
 from skidpad import sim
 from skidpad.geometry import tracks
@@ -144,6 +146,28 @@ def test_cues_set_speeds_and_timed_stops():
     assert standing.sum() / 60 == pytest.approx(3, abs=0.25)
     assert along[standing] == pytest.approx(200, abs=0.6)
     assert telemetry(result, "waypoint")[np.searchsorted(along, [50, 97, 150])].tolist() == [1, 2, 2]
+
+
+def test_it_shifts_a_manual_gearbox_and_a_stop_does_not_select_reverse():
+    car = sized_car(
+        engine_curve=[(1000, 180), (4500, 260), (7000, 0)], transmission="MANUAL", auto_reverse=True
+    )
+    result = drive(on_route(car, straight(800), max_speed=25, cues=[sim.Cue(1)]), 80, plane(), rate=5)
+    assert speed(result).max() == pytest.approx(25, abs=0.3)
+    assert result.position[-1, 0] == pytest.approx((0, -800, 0), abs=0.3)
+
+
+@settings(max_examples=60)
+@given(st.integers(0, 2**32 - 1), st.sampled_from([0.1, 1]))
+def test_any_fields_and_any_path_stay_finite(seed, share):
+    rng = np.random.default_rng(seed)
+    points = rng.normal(size=(rng.integers(2, 9), 3)) * (40, 40, 3)
+    car = on_route(
+        sized_car(), sim.Route(points, bool(rng.integers(2)), rng.choice([None, 0.5, 9])), place=False
+    )
+    car.ai, car.axles = scrambled(car.ai, rng, share), [scrambled(axle, rng, share / 4) for axle in car.axles]
+    result = drive(car, 10, plane(rng.choice([0, 1])), rate=2, gravity=(0, 0, -rng.choice([0, G])))
+    assert np.isfinite(structured_to_unstructured(result.vehicle_samples, float)).all()
 
 
 def test_reverse_goes_to_and_fro():

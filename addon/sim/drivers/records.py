@@ -79,6 +79,7 @@ class DriverState:
     look_ahead: float
     target_speed: float
     waited: float
+    trim: float  # m/s² that it has learnt to add, for losses that the plan leaves out
     urge: float  # s for which it has been held up
     lost_time: float
     put_back: bool

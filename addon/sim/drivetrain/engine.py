@@ -6,7 +6,6 @@ from ..jit import kernel
 from ..vectors import clamp
 from ..vehicle.settings import ControllerSettings, Intent
 from .records import EngineModel, EngineState, PartState
-from .settings import Transmission
 
 CLUTCH_STRENGTH = 2.0  # what the clutch carries when it is in, over the engine's peak torque
 COASTING_STRENGTH = 0.05  # likewise off the throttle, on top of the engine's friction
@@ -53,6 +52,7 @@ def select_gear(
     model: EngineModel,
     state: EngineState,
     intent: Intent,
+    by_hand: bool,
     throttle: float,
     road_spin: float,
     step: float,
@@ -61,7 +61,7 @@ def select_gear(
     if model.gear_count == 0:
         state.gear, state.ratio, state.road_spin = 1, 1.0, road_spin
         return
-    if controller.transmission == Transmission.MANUAL:
+    if by_hand:
         gear = min(intent.gear, model.gear_count)
     else:
         gear = _automatic_gear(model, state, controller.gear_hold_time, throttle, road_spin * low)

@@ -16,7 +16,7 @@ from .arcade import curvature, drive_arcade
 from .assists import control_in_air
 from .pedals import ANTI_LOCK_SPEED, STOPPED, apply_pedals, read_pedals
 from .records import VehicleModel, VehicleState, WheelModel, WheelState
-from .settings import Handling
+from .settings import ControlSource, Handling
 from .steering import steering_target, turn_wheels
 
 
@@ -49,7 +49,9 @@ def control(
 ) -> None:
     controller, intent, speed = vehicle.controller, state.intent, forward_speed(body)
     has_engine = vehicle.engine.point_count > 0
-    manual = has_engine and (controller.transmission == Transmission.MANUAL or vehicle.engine.gear_count == 0)
+    # The AI shifts as the automatic gearbox would.
+    by_hand = controller.transmission == Transmission.MANUAL and state.source != ControlSource.AI
+    manual = has_engine and (by_hand or vehicle.engine.gear_count == 0)
     throttle, brake = read_pedals(controller, state, manual, speed, step)
     if controller.air_control > 0.0 and state.grounded_wheels == 0 and body.contact_count == 0:
         control_in_air(controller, state, body, step)
@@ -70,7 +72,14 @@ def control(
         if has_engine:
             output, gain = gear.parts[vehicle.first_part], controller.boost if intent.boost else 1.0
             select_gear(
-                controller, vehicle.engine, state.engine, intent, throttle, speed * output.gearing, step
+                controller,
+                vehicle.engine,
+                state.engine,
+                intent,
+                by_hand,
+                throttle,
+                speed * output.gearing,
+                step,
             )
             declutched = intent.handbrake or (
                 controller.anti_lock and brake > 0.0 and abs(speed) > ANTI_LOCK_SPEED

@@ -6,7 +6,7 @@ from ..jit import inlined, kernel
 from ..records import Table
 from ..vectors import clamp
 from .records import VehicleModel, VehicleState, WheelModel, WheelState
-from .settings import ControllerSettings
+from .settings import ControllerSettings, ControlSource
 from .tyre import CREEP_SPEED, side_share
 
 STOPPED = 0.5  # m/s; any faster, throttle against the motion brakes
@@ -23,6 +23,7 @@ def read_pedals(
     """Throttle, signed by the way to go, and brake."""
     intent = state.intent
     holding = controller.auto_reverse and intent.brake > 0.0 and abs(speed) < STOPPED
+    holding &= state.source != ControlSource.AI  # it picks its way with the throttle
     if holding and state.brake_time <= controller.reverse_hold_time < state.brake_time + step:
         state.reverse_selected = not state.reverse_selected
     state.brake_time = state.brake_time + step if holding else 0.0
