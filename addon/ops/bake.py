@@ -7,11 +7,12 @@ import bpy
 
 from .. import api, sim
 from ..scene.ai import progress
-from ..scene.bake import intent, parts, reading
+from ..scene.bake import intent, parts, reading, unburying
 from ..scene.bake.simulating import RESPONSIVE_SLICE, Run
 from ..scene.bake.writing import Baked, finish
 from ..scene.vehicles import is_root, root_of
 from ..sim import SkidpadError
+from .rigging import leave_edit_mode
 
 BUSY_SECONDS = 0.25  # how long a bake works before the window gets a turn
 # The view can move during a bake. Anything else could change the scene under it.
@@ -32,6 +33,11 @@ def _left_alone(locked: list[bpy.types.Object]) -> str:
 def _offer_starter_keys(menu: Any, _context: bpy.types.Context) -> None:
     menu.layout.label(text="Key the throttle to make it drive, or start from an example")
     menu.layout.operator("skidpad.add_starter_keys", icon="KEY_HLT")
+
+
+def _offer_placing(menu: Any, _context: bpy.types.Context) -> None:
+    menu.layout.operator_context = "INVOKE_DEFAULT"
+    menu.layout.operator("skidpad.bake_placed", icon="IMPORT")
 
 
 class NeedsVehicle(bpy.types.Operator):
@@ -59,6 +65,10 @@ class Baking(bpy.types.Operator):
 
     def take_back(self, context: bpy.types.Context) -> None:
         """Undoes `prepare`, or as much as it did, when the bake fails or is cancelled."""
+
+    def refuse(self, context: bpy.types.Context, problem: str) -> None:
+        """Tells the user at the window why there is no bake."""
+        self.report({"ERROR"}, problem)
 
     def execute(self, context: bpy.types.Context) -> set[Any]:
         try:
@@ -108,7 +118,7 @@ class Baking(bpy.types.Operator):
             result = self._advance(context)
         except SkidpadError as error:
             self.take_back(context)
-            self.report({"ERROR"}, str(error))
+            self.refuse(context, str(error))
         except ReferenceError:
             self.report({"ERROR"}, "A vehicle was deleted during the bake")
         finally:
@@ -160,6 +170,31 @@ class SKIDPAD_OT_bake(Baking, NeedsVehicle):
 
     bl_idname = "skidpad.bake"
     bl_label = "Bake"
+
+    def refuse(self, context: bpy.types.Context, problem: str) -> None:
+        if bpy.app.background or not unburying.is_about_burial(problem):
+            super().refuse(context, problem)
+            return
+        self.report({"WARNING"}, problem)  # an error would open a second popup
+        context.window_manager.popup_menu(_offer_placing, title=problem.rpartition(";")[0], icon="ERROR")
+
+
+class SKIDPAD_OT_bake_placed(Baking, NeedsVehicle):
+    """Move each vehicle that starts inside the ground onto it, or out of what is in its way, and bake"""
+
+    bl_idname = "skidpad.bake_placed"
+    bl_label = "Place on Ground and Bake"
+
+    _moved: tuple[tuple[Any, Any], ...] = ()
+
+    def prepare(self, context: bpy.types.Context) -> None:
+        leave_edit_mode(context)  # an undo step made in Edit Mode holds only what is being edited
+        for moved in unburying.place_buried(context):
+            self._moved += (moved,)
+
+    def take_back(self, context: bpy.types.Context) -> None:
+        for root, basis in self._moved:
+            root.matrix_basis = basis
 
 
 class SKIDPAD_OT_clear_bake(NeedsVehicle):
@@ -238,4 +273,10 @@ class SKIDPAD_OT_add_offset(bpy.types.Operator):
         return {"FINISHED"}
 
 
-CLASSES = (SKIDPAD_OT_bake, SKIDPAD_OT_clear_bake, SKIDPAD_OT_add_starter_keys, SKIDPAD_OT_add_offset)
+CLASSES = (
+    SKIDPAD_OT_bake,
+    SKIDPAD_OT_bake_placed,
+    SKIDPAD_OT_clear_bake,
+    SKIDPAD_OT_add_starter_keys,
+    SKIDPAD_OT_add_offset,
+)

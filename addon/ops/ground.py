@@ -16,7 +16,7 @@ def _chosen_roots(context: bpy.types.Context) -> list[Any]:
 
 
 class SKIDPAD_OT_place_on_ground(bpy.types.Operator):
-    """Move the selected vehicles straight down or up to the nearest ground"""
+    """Move the selected vehicles straight down or up to the nearest ground, and out of anything in the way"""
 
     bl_idname = "skidpad.place_on_ground"
     bl_label = "Place on Ground"

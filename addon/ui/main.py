@@ -5,7 +5,7 @@ from typing import Any
 import bpy
 
 from ..scene.ai.routes import is_driven_by_ai
-from ..scene.bake import intent, parts
+from ..scene.bake import intent, parts, unburying
 from ..scene.vehicles import root_of, settings_of
 from . import compile_status, driver, live_update
 from .sidebar import Sidebar, draw_intent, draw_message
@@ -51,6 +51,8 @@ def _draw_status(layout: Any, context: Any, root: bpy.types.Object | None) -> No
         layout.progress(factor=status.progress, text=f"Updating {status.progress:.0%}")
     elif status.problem:
         draw_message(layout, context, status.problem, "ERROR")
+        if unburying.is_about_burial(status.problem):
+            layout.operator("skidpad.bake_placed", icon="IMPORT")
     elif status.stale:
         draw_message(layout, context, "Stale: edited since the bake", "ERROR")
     if root and parts.is_locked(root):

@@ -71,3 +71,31 @@ def test_the_operator_places_the_selection_and_says_what_it_cannot():
     assert near.location.z == pytest.approx(1.3 * np.tan(0.2), abs=1e-5)
     with pytest.raises(api.SkidpadError, match="Road is not part of a rigged vehicle"):
         api.place_on_ground(bpy.data.objects["Road"])
+
+
+@pytest.mark.parametrize("floor", [False, True])
+@pytest.mark.parametrize(("size", "heading"), [((2, 2, 2), 0), ((3, 3, 2), 0.7), ((0.3, 30, 8), 0)])
+def test_a_car_in_a_prop_or_a_wall_steps_aside_and_can_drive_off(size, heading, floor):
+    if floor:
+        grid()
+    box("Cube", size, (0, 0, 0))
+    car = base_car()
+    car.rotation_euler.z, car.skidpad.intent.throttle = heading, 0.3
+    api.place_on_ground(car)
+    assert car.location.z == pytest.approx(0, abs=1e-5) and 1 < car.location.length < 4
+    assert car.rotation_euler[:] == pytest.approx((0, 0, heading), abs=1e-5)
+    api.bake()
+    assert api.drive_state(car, 60).speed > 1 and api.drive_state(car, 60).grounded_wheels == 4
+
+
+def test_place_and_bake_moves_only_the_buried_and_takes_it_back_on_failure():
+    grid()
+    cars = [base_car("Car", (0, 0, 2)), base_car("Car 2", (9, 0, -0.5)), base_car("Van", (-9, 0, -4))]
+    cars[2].keyframe_insert("location", frame=1)
+    with pytest.raises(RuntimeError, match="hold Van in place"):
+        bpy.ops.skidpad.bake_placed()
+    assert [car.location.z for car in cars] == [2, -0.5, -4]
+    cars[2].animation_data_clear()
+    assert bpy.ops.skidpad.bake_placed() == {"FINISHED"}
+    assert [car.location.z for car in cars] == pytest.approx([2, 0, 0], abs=1e-5)
+    assert not api.is_stale()

@@ -77,7 +77,7 @@ class Start:
     def __init__(self, context: Any, paths: dict[Any, Any]) -> None:
         context.view_layer.update()
         for root in paths:
-            _require_movable(root, context)
+            require_movable(root, context)
         sim.compiler.wait()
         self._before = [
             (root, ai_of(root).path, settings_of(root).controller.control_source, _transform_of(root))
@@ -106,7 +106,7 @@ def _transform_of(root: Any) -> dict[str, Any]:
     return {name: getattr(root, name)[:] for name in _TRANSFORM}
 
 
-def _require_movable(root: Any, context: Any) -> None:
+def require_movable(root: Any, context: Any) -> None:
     parts.require_unlocked(root)
     keyframes.require_writable(root)
     if root not in reading.roots_to_bake(context):
@@ -163,5 +163,5 @@ def _put_on_start(root: Any, context: Any, routes: RouteReader, others: set[Any]
         (line.points[spot] / metres).tolist(), turn, root.matrix_world.to_scale()
     )
     with suppress(SkidpadError):  # with no ground, the bake lays a plane under its wheels
-        placing.place(root, context.scene, ground, align=True)
+        placing.place(root, context.scene, ground, align=True, step_aside=False)
     context.view_layer.update()

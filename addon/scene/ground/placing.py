@@ -4,17 +4,23 @@ It works on the survey's arrays and not on `sim.Ground`, because it needs every 
 spot with the way each one faces, and must not wait for the simulator to compile.
 """
 
+import itertools
 from typing import Any
 
 import numpy as np
 from mathutils import Matrix, Quaternion, Vector
+from mathutils.bvhtree import BVHTree
 
 from ...sim import SkidpadError, Vehicle
+from ..placement import BOX_FACES
 from ..vehicles import read_vehicle
 from .result import Survey
 
 WIDEST_PROP = 3.0  # m
 SETTLES_FROM = 0.25  # radii: a tyre no deeper in the ground than this is left to the springs
+SIDE_STEPS = 8  # each way, of half the body's width
+
+Pose = tuple[np.ndarray, np.ndarray]  # a position in metres, and a rotation matrix
 
 
 class _Column:
@@ -22,6 +28,7 @@ class _Column:
 
     def __init__(self, survey: Survey, centre: np.ndarray, reach: float) -> None:
         found, pieces = [np.empty((0, 3, 3))], [np.empty(0, int)]
+        self.spans = [np.zeros(2)]  # each piece's width and length
         for patch in survey.patches:
             low, high = patch.shape.bounds
             planar = patch.matrices[:, :2]
@@ -36,7 +43,16 @@ class _Column:
                     inside = inside[:, ::-1]
                 found.append(vertices[inside] @ matrix[:3, :3].T + matrix[:3, 3])
                 pieces.append(np.full(len(inside), len(pieces)))
+                self.spans.append(np.sort(np.linalg.norm(matrix[:2, :3], axis=0) * (high - low))[1:])
         self._corners, self._pieces = np.concatenate(found), np.concatenate(pieces)
+
+    def cutting(self, box: np.ndarray) -> set[int]:
+        """The pieces that cut a box, given as its eight corners."""
+        middle = box.mean(axis=0)  # the tree holds 32-bit coordinates
+        corners = (self._corners - middle).reshape(-1, 3)
+        ground = BVHTree.FromPolygons(corners.tolist(), np.arange(len(corners)).reshape(-1, 3).tolist())
+        solid = BVHTree.FromPolygons((box - middle).tolist(), BOX_FACES)
+        return {self._pieces[triangle] for triangle, _ in ground.overlap(solid)}
 
     def _levels(self, spot: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Of each face over or under the spot: its height, whether it faces up, and its piece."""
@@ -71,17 +87,11 @@ class _Column:
         return min(heights[free], key=lambda height: abs(height - spot[2]), default=np.nan)
 
 
-def _footing(vehicle: Vehicle, survey: Survey) -> tuple[np.ndarray, _Column]:
-    """The bottom of each wheel in vehicle space, and the ground that they can reach at any rotation."""
-    feet = np.array([np.subtract(wheel.hub, (0, 0, wheel.radius)) for wheel in vehicle.wheels])
-    reach = 1.01 * np.linalg.norm(feet, axis=1).max() + 0.01
-    return feet, _Column(survey, np.array(vehicle.position[:2]), reach)
-
-
 def is_sunk(root: Any, scene: Any, survey: Survey) -> bool:
     """Whether every wheel is in or under ground that goes on ahead. Standing in a prop does not count."""
     vehicle = read_vehicle(root, scene)
-    feet, column = _footing(vehicle, survey)
+    feet = _feet(vehicle)
+    column = _Column(survey, np.array(vehicle.position[:2]), _reach(feet))
     rotation = np.array(Quaternion(vehicle.orientation).to_matrix())
     spots = vehicle.position + feet @ rotation.T
     if not all(column.covers(spot, wheel.radius) for spot, wheel in zip(spots, vehicle.wheels, strict=True)):
@@ -90,18 +100,69 @@ def is_sunk(root: Any, scene: Any, survey: Survey) -> bool:
     return bool(np.isfinite(_Column(survey, ahead[:2], 0.01).floor(ahead, 0)))
 
 
-def place(root: Any, scene: Any, survey: Survey, align: bool) -> None:
+def place(root: Any, scene: Any, survey: Survey, align: bool, step_aside: bool = True) -> None:
+    """Straight down or up, or else at the nearest spot to either side where nothing cuts through the body."""
     vehicle = read_vehicle(root, scene)
-    metres = scene.unit_settings.scale_length
-    _, start, scale = root.matrix_world.decompose()
-    feet, column = _footing(vehicle, survey)
-    headroom = max(vehicle.body.box_size[2], *(2 * wheel.radius for wheel in vehicle.wheels))
-    position = np.array(vehicle.position)
+    _, turn, scale = root.matrix_world.decompose()
+    start, rotation = np.array(vehicle.position), np.array(turn.to_matrix(), np.float64)
+    width, length, _ = size = np.array(vehicle.body.box_size)
+    # The upper half of the body: the lower one may brush a bump.
+    body = vehicle.body.box_centre + size * list(itertools.product((-0.5, 0.5), (-0.5, 0.5), (0, 0.5)))
+    reach = _reach(np.r_[_feet(vehicle), body])
 
-    back = start @ Vector((0, 1, 0))
+    def spot(step: int) -> tuple[Pose | None, bool]:
+        """The pose on the ground this far to the side, if there is ground, and whether the body is clear."""
+        position = start + _aside(step, width, rotation)
+        column = _Column(survey, position[:2], reach + width)
+        box = body * (1.3 if step else 1, 1, 1)  # having moved, it needs room to drive past
+        cutting = column.cutting(position + box @ rotation.T)
+        if len(cutting) == 1 and (column.spans[min(cutting)] < (width, length)).any():
+            return None, False  # too small to stand on, as a wall or Blender's cube is
+        if (pose := _stand(vehicle, column, position, rotation, align)) is None:
+            return None, not cutting
+        return pose, not column.cutting(pose[0] + box @ pose[1].T)
+
+    chosen, clear = spot(0)
+    if step_aside and not clear:
+        afloat = None
+        for step in (side * count for count in range(1, SIDE_STEPS + 1) for side in (1, -1)):
+            pose, clear = spot(step)
+            if clear and pose:
+                chosen = pose
+                break
+            if clear:  # with no ground at all, the bake lays a plane under its wheels
+                afloat = afloat or (start + _aside(step, width, rotation), rotation)
+        chosen = chosen or afloat
+    if chosen is None:
+        raise SkidpadError(f"{root.name} has no ground under or above its wheels; move it over the ground")
+    location = chosen[0] / scene.unit_settings.scale_length
+    root.matrix_world = Matrix.LocRotScale(location.tolist(), Matrix(chosen[1].tolist()), scale)
+
+
+def _aside(steps: int, width: float, rotation: np.ndarray) -> np.ndarray:
+    return rotation[:, 0] * (1, 1, 0) * steps * width / 2
+
+
+def _reach(points: np.ndarray) -> float:
+    """How far from the origin these can lie at any rotation."""
+    return 1.01 * np.linalg.norm(points, axis=1).max() + 0.01
+
+
+def _feet(vehicle: Vehicle) -> np.ndarray:
+    return np.array([np.subtract(wheel.hub, (0, 0, wheel.radius)) for wheel in vehicle.wheels])
+
+
+def _stand(
+    vehicle: Vehicle, column: _Column, start: np.ndarray, rotation: np.ndarray, align: bool
+) -> Pose | None:
+    """The pose on the level nearest to `start`, or None where the wheels have no ground."""
+    feet, position = _feet(vehicle), start.copy()
+    headroom = max(vehicle.body.box_size[2], *(2 * wheel.radius for wheel in vehicle.wheels))
+    back = Vector(rotation[:, 1].tolist())
     if back.xy.length < 1e-3:  # standing on its nose or its tail
-        back = (start @ Vector((0, 0, 1))) * -back.z
-    rotation = _upright(back, np.zeros(2)) if align else np.array(start.to_matrix(), np.float64)
+        back = Vector(rotation[:, 2].tolist()) * -back.z
+    if align:
+        rotation = _upright(back, np.zeros(2))
     if np.isfinite(level := column.floor(position, headroom)):
         position[2] = level
     # Tilting moves the wheels to other spots, so it takes a few rounds. The last ones only set the height.
@@ -109,9 +170,7 @@ def place(root: Any, scene: Any, survey: Survey, align: bool) -> None:
         spots = position + feet @ rotation.T
         heights = np.array([column.floor(spot, headroom) for spot in spots])
         if np.isnan(heights).all():
-            raise SkidpadError(
-                f"{root.name} has no ground under or above its wheels; move it over the ground"
-            )
+            return None
         spots, heights = spots[np.isfinite(heights)], heights[np.isfinite(heights)]
         if tilting:
             # With wheels in one line, the smallest solution leaves a bike upright.
@@ -120,7 +179,7 @@ def place(root: Any, scene: Any, survey: Survey, align: bool) -> None:
             position[2] += heights.mean() - (position + feet @ rotation.T)[:, 2].mean()
         else:
             position[2] += (heights - spots[:, 2]).max()  # no tyre starts in the ground
-    root.matrix_world = Matrix.LocRotScale((position / metres).tolist(), Matrix(rotation.tolist()), scale)
+    return position, rotation
 
 
 def _upright(back: Vector, slope: np.ndarray) -> np.ndarray:
