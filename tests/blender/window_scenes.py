@@ -240,7 +240,34 @@ def nothing_runs_on_after_a_load_or_once_disabled():
     skidpad.register()
 
 
+def a_root_is_duplicated_with_its_parts():
+    bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
+    yield
+    root = api.add_vehicle("KART")
+    count = len(bpy.data.objects)
+    press("ESC")  # the splash screen
+    send("MOUSEMOVE", "NOTHING")
+    yield
+    region = viewport()["region"]
+    window().event_simulate(
+        "D", "PRESS", x=region.x + region.width // 3, y=region.y + region.height // 3, shift=True
+    )
+    yield from until(lambda: len(bpy.data.objects) > count)
+    press("RET")
+    yield from until(lambda: not window().modal_operators)
+    copy = bpy.context.view_layer.objects.active
+    assert copy != root and len(bpy.data.objects) == 2 * count
+    copy.location.x += 5
+    assert len(api.bake().roots) == 2
+    bpy.context.view_layer.objects.active = copy.skidpad.chassis
+    root.select_set(True)
+    operate(bpy.ops.skidpad.select_parts)
+    operate(bpy.ops.object.delete)
+    assert set(bpy.context.scene.objects) == {root, *root.children_recursive}
+
+
 SCENES = (
+    a_root_is_duplicated_with_its_parts,
     every_declared_field_is_on_a_panel,
     a_long_bake_shows_progress_and_esc_keeps_the_last_one,
     a_drag_rebakes_as_it_goes_and_is_one_undo_step,
