@@ -48,8 +48,11 @@ class SKIDPAD_OT_rig(bpy.types.Operator):
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
-        cls.poll_message_set("Select a vehicle model, or just its body")
-        return bool(context.selected_objects)
+        selected = context.selected_objects
+        cls.poll_message_set(
+            "The selection is rigged already" if selected else "Select a vehicle model, or just its body"
+        )
+        return not all(map(root_of, selected))
 
     def draw(self, context: bpy.types.Context) -> None:
         column = self.layout.column(align=True)

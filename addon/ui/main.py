@@ -13,6 +13,14 @@ from .sidebar import Sidebar, draw_intent, draw_message
 ORDER = -1
 
 
+def _draw_name(layout: Any, root: bpy.types.Object) -> None:
+    row = layout.split(factor=0.6)
+    row.label(text=root.name, icon="AUTO", translate=False)
+    row = row.row(align=True)
+    row.operator("skidpad.select_parts", text="", icon="RESTRICT_SELECT_OFF")
+    row.operator("skidpad.unrig")
+
+
 def _draw_intent(layout: Any, root: bpy.types.Object) -> None:
     if is_driven_by_ai(root):
         return
@@ -67,12 +75,12 @@ class SKIDPAD_PT_main(Sidebar, bpy.types.Panel):
         layout = self.layout
         root = root_of(context.object)
         row = layout.row(align=True)
-        row.operator("skidpad.unrig" if root else "skidpad.rig", icon="X" if root else "AUTO")
+        row.operator("skidpad.rig", icon="AUTO")
         row.operator_menu_enum("skidpad.add_vehicle", "preset", text="Add Vehicle", icon="ADD")
         if root:
-            layout.label(text=root.name, icon="AUTO", translate=False)
+            _draw_name(layout, root)
             _draw_intent(layout, root)
-        else:
+        elif driver.driver_in_focus(context) is None:
             column = layout.column(align=True)
             column.label(text="Select a model and press Rig,")
             column.label(text="or select a vehicle to drive it")

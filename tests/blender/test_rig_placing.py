@@ -265,3 +265,13 @@ def test_a_toy_inside_a_prop_is_not_put_on_top_of_it():
     holder = models.empty("Car", with_a_nose(), Matrix.Scale(0.1, 4))
     grounds.box("Cube", (2, 2, 2))
     assert api.rig(holder).location.z == pytest.approx(0, abs=1e-3)
+
+
+def test_rig_goes_by_the_selection_while_another_vehicle_is_active(car_file):
+    first = api.add_vehicle("KART")
+    assert not bpy.ops.skidpad.rig.poll()
+    first.location.x = 20
+    bpy.ops.wm.obj_import(filepath=str(car_file))
+    bpy.context.view_layer.objects.active = first  # as the FBX importer leaves it
+    assert bpy.ops.skidpad.rig() == {"FINISHED"}
+    assert bpy.context.object != first and len(bpy.context.object.skidpad.wheels) == 4
