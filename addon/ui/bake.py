@@ -7,6 +7,7 @@ import bpy
 
 from .. import sim
 from ..scene.bake import offsets, telemetry
+from ..scene.properties.declared import title
 from ..scene.vehicles import root_of
 from ..sim import fields
 from .sidebar import Sidebar, VehiclePanel, draw_fields
@@ -22,7 +23,7 @@ def _shown(spec: fields.Spec, value: Any) -> str:
     if value is None:
         return ""
     if isinstance(spec.default, fields.Choice):
-        return type(spec.default)(value).name.replace("_", " ").title()
+        return title(type(spec.default)(value).name)
     if isinstance(spec.default, bool):
         return "Yes" if value else "No"
     if isinstance(spec.default, tuple):
@@ -50,8 +51,6 @@ class SKIDPAD_PT_bake_settings(Sidebar, bpy.types.Panel):
 
     def draw(self, context: bpy.types.Context) -> None:
         stored = context.scene.skidpad.bake
-        self.layout.use_property_split = True
-        self.layout.use_property_decorate = False
         column = self.layout.column(align=True)
         column.prop(stored, "start_frame")
         column.prop(context.scene, "frame_end", text="End")

@@ -12,7 +12,7 @@ from ..scene.bake.latest import latest_bake
 from ..scene.preview.sketch import Switches
 from ..scene.vehicles import settings_of
 from ..sim.fields import specs
-from .sidebar import Sidebar, draw_fields, draw_message
+from .sidebar import Sidebar, draw_fields, draw_message, draw_property
 
 _SECTIONS = dict.fromkeys(spec.section for spec in specs(sim.AiSettings))
 _TITLES = {"Speed": "Speeds and Stops"}
@@ -76,15 +76,16 @@ class SKIDPAD_PT_driver(DriverPanel, bpy.types.Panel):
         row = layout.split(factor=0.5)
         row.label(text=root.name, icon="AUTO", translate=False)
         row.prop(settings_of(root).controller, "control_source", text="")
+        if not is_driven_by_ai(root):
+            return
         pace = layout.column()
-        pace.scale_y, pace.active = 1.7, is_driven_by_ai(root)
+        pace.scale_y = 1.7
         pace.prop(ai, "pace", slider=True)
         column = layout.column()
-        column.use_property_split, column.active = True, is_driven_by_ai(root)
-        column.prop(ai, "path")
+        draw_property(column, ai, "path")
         for spec in specs(sim.AiSettings):
             if spec.section == "Driver" and spec.name != "pace":
-                column.prop(ai, spec.name)
+                draw_property(column, ai, spec.name)
         row = layout.row(align=True)
         row.operator("skidpad.add_cue", text="Add Speed", icon="FORWARD").kind = "SPEED"
         row.operator("skidpad.add_cue", text="Add Stop", icon="PAUSE").kind = "STOP"
@@ -118,9 +119,13 @@ def _section_panel(section: str) -> type:
         if section == "Obstacles":
             row = column.row()
             row.active = ai_of(root).avoid_obstacles
-            row.prop(ai_of(root), "obstacles")
+            draw_property(row, ai_of(root), "obstacles")
 
-    members = {"bl_label": _TITLES.get(section, section), "draw": draw}
+    def poll(_cls: type, context: Any) -> bool:
+        root = driver_in_focus(context)
+        return root is not None and is_driven_by_ai(root)
+
+    members = {"bl_label": _TITLES.get(section, section), "draw": draw, "poll": classmethod(poll)}
     return type(
         f"SKIDPAD_PT_driver_{section.lower().replace(' ', '_')}", (DriverSection, bpy.types.Panel), members
     )

@@ -12,20 +12,14 @@ from ..scene.ground.surfaces import ground_of
 from ..scene.ground.survey import reader
 from ..scene.vehicles import root_of
 from . import ground_refresh
-from .sidebar import Sidebar, draw_fields
+from .sidebar import Sidebar, draw_fields, draw_property
 
 ORDER = 10
 _LISTED = 30
 
 
-def _split(layout: Any) -> Any:
-    layout.use_property_split = True
-    layout.use_property_decorate = False
-    return layout
-
-
 def _draw_surface(layout: Any, group: Any) -> None:
-    _split(layout).prop(group, "surface")
+    draw_property(layout, group, "surface")
     if group.surface == "CUSTOM":
         draw_fields(layout, group, sim.Surface)
 
@@ -39,19 +33,19 @@ def _draw_object(layout: Any, context: Any) -> None:
         layout.label(text=f"Collides: {found.colliding[name]:,} triangles", icon="CHECKMARK")
         if name in found.partly_left_out:
             layout.label(text=f"Left out: {found.partly_left_out[name].lower()}", icon="GHOST_DISABLED")
-    _split(layout).prop(settings, "collides")
+    draw_property(layout, settings, "collides")
     if obj.is_instancer or obj.modifiers:
-        layout.prop(settings, "instances")
+        draw_property(layout, settings, "instances")
     _draw_surface(layout, settings)
     for index, layer in enumerate(settings.paint):
-        box = _split(layout.box().column())
+        box = layout.box().column()
         row = box.row(align=True)
         row.prop(layer, "attribute", text="Paint")
         row.operator("skidpad.remove_paint_layer", text="", icon="X").index = index
         attribute = getattr(obj.data, "attributes", {}).get(layer.attribute)
         is_number = layer.attribute in obj.vertex_groups or (attribute and "COLOR" not in attribute.data_type)
         if not is_number:
-            box.prop(layer, "channel")
+            draw_property(box, layer, "channel")
         box.prop(layer, "invert")
         _draw_surface(box, layer)
     layout.operator("skidpad.add_paint_layer", icon="ADD")
@@ -75,7 +69,7 @@ class SKIDPAD_PT_ground(Sidebar, bpy.types.Panel):
             layout.label(text=line)
         if found:
             layout.label(text=f"{sum(found.colliding.values()):,} triangles collide")
-        _split(layout).prop(settings, "collection")
+        draw_property(layout, settings, "collection")
         _draw_surface(layout, settings)
 
 

@@ -62,13 +62,13 @@ def _summary(row: Any, spec: fields.Spec) -> str:
     if isinstance(value, float):
         return f"{spec.label}: {value:g}"
     if isinstance(spec.default, fields.Choice):
-        return str(value).replace("_", " ").title()
+        return declared.title(value)
     return str(value)
 
 
 def draw_fields(layout: Any, group: Any, declaration: type, section: str = "") -> None:
     """A section's fields in their declared order. Those that do nothing as things stand are grey."""
-    layout.use_property_split, layout.use_property_decorate = True, False
+    layout.use_property_split = layout.use_property_decorate = False
     specs = {spec.name: spec for spec in (*fields.specs(declaration), *fields.row_specs(declaration))}
     idle = idle_fields(group, declaration)
     for entry in dataclasses.fields(declaration):
@@ -86,6 +86,18 @@ def _draw_field(layout: Any, group: Any, declaration: type, name: str) -> None:
         layout.prop_search(group, name, settings_of(group.id_data).controller, "network", icon="LINKED")
     elif (declaration, name) == (sim.ShaftPart, "wheel"):
         layout.prop_search(group, "wheel_name", settings_of(group.id_data), "wheels", icon="MESH_CIRCLE")
+    else:
+        draw_property(layout, group, name)
+
+
+def draw_property(layout: Any, group: Any, name: str) -> None:
+    """Across the whole width. A property split leaves too little of a sidebar for a name and its unit."""
+    layout.use_property_split = False
+    described = group.bl_rna.properties[name]
+    if described.type in {"ENUM", "POINTER", "STRING"}:
+        row = layout.split(factor=0.5)
+        row.label(text=described.name)
+        row.prop(group, name, text="")
     else:
         layout.prop(group, name)
 

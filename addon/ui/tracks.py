@@ -8,7 +8,7 @@ import bpy
 from ..geometry.tracks.settings import RoadSettings
 from ..scene.tracks import curve_of, following, is_track
 from ..scene.tracks.road import track_of
-from .sidebar import Sidebar, draw_fields
+from .sidebar import Sidebar, draw_fields, draw_property
 
 
 class SKIDPAD_PT_track(Sidebar, bpy.types.Panel):
@@ -29,7 +29,7 @@ class SKIDPAD_PT_track(Sidebar, bpy.types.Panel):
             for line in textwrap.wrap(problem, 32):
                 box.label(text=line, translate=False)
         draw_fields(layout, track_of(curve), RoadSettings)
-        layout.prop(track_of(curve), "terrain")
+        draw_property(layout, track_of(curve), "terrain")
         if curve.mode == "EDIT":
             row = layout.row(align=True)
             row.operator("transform.transform", text="Point Width").mode = "CURVE_SHRINKFATTEN"

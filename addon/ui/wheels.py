@@ -6,7 +6,7 @@ import bpy
 
 from .. import sim
 from ..scene.vehicles import active_wheel, root_of, settings_of
-from .sidebar import VehiclePanel, draw_fields
+from .sidebar import VehiclePanel, draw_fields, draw_property
 
 
 class SKIDPAD_UL_wheels(bpy.types.UIList):
@@ -46,8 +46,7 @@ class SKIDPAD_PT_rig(VehiclePanel, bpy.types.Panel):
                 column.prop(wheel.hub, "rotation_euler", index=1, text="Camber")
 
         column = layout.column()
-        column.use_property_split, column.use_property_decorate = True, False
-        column.prop(stored, "steering_wheel")
+        draw_property(column, stored, "steering_wheel")
         if stored.steering_wheel:
             column.prop(stored, "steering_ratio")
         layout.operator("skidpad.refit_collision", icon="MESH_CUBE")

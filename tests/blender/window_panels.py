@@ -3,6 +3,7 @@
 import re
 from types import SimpleNamespace
 
+import blf
 import bpy
 from cars import base_car
 
@@ -13,6 +14,17 @@ from skidpad.ui.fields import SOURCES
 from skidpad.ui.sidebar import Sidebar, SKIDPAD_UL_rows
 
 DRAW_ROW = SKIDPAD_UL_rows.draw_item
+WIDTH = 236  # pixels of a row in the default sidebar
+clipped = set()
+
+
+def _note_clipping(layout, group, name, text=None, **_):
+    """A property split gives a number's label 40% of the row. Inside the field it has all but the digits."""
+    described = group.bl_rna.properties[name]
+    if text is None and described.type in {"INT", "FLOAT"}:
+        blf.size(0, 11)
+        if blf.dimensions(0, described.name)[0] > (0.4 * WIDTH if layout.use_property_split else WIDTH - 70):
+            clipped.add(described.name)
 
 
 class Noting:
@@ -32,6 +44,8 @@ class Noting:
             result = member(*arguments, **options)
             if name in ("prop", "prop_search"):
                 assert arguments[1] in arguments[0].bl_rna.properties
+                if name == "prop":
+                    _note_clipping(self.layout, *arguments, **options)
                 self.notes.append(f"{type(arguments[0]).__name__}.{arguments[1]}")
             elif name == "template_list":
                 self.notes.append(arguments[2].path_from_id(arguments[3]))
@@ -127,6 +141,8 @@ def every_declared_field_is_on_a_panel():
             yield from redrawn()
             shown.update(re.findall(r"[\w.]+", " ".join(drawn.values()).replace(".wheel_name", ".wheel")))
         assert not set(_declared_properties(root)) - shown, set(_declared_properties(root)) - shown
+        assert not clipped, clipped
+        assert ".pace" not in drawn["SKIDPAD_PT_driver"]
         top = re.findall(r"SkidpadIntent\.(\w+)", drawn["SKIDPAD_PT_main"])
         assert set(top) == {spec.name for spec in fields.specs(sim.Intent) if not spec.section}
         assert "Frame 1" in drawn["SKIDPAD_PT_shaft_network"] and "Reversing" in drawn["SKIDPAD_PT_events"]

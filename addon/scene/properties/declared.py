@@ -15,12 +15,12 @@ NEXT_TO_NOTHING = 0.001  # m or kg
 ROW_GROUPS: dict[type, type] = {}  # the generated group for each kind of row; register these first
 
 
-def _title(name: str) -> str:
+def title(name: str) -> str:
     return name if name == "AI" else name.replace("_", " ").title()
 
 
 def enum_items(choices: type[Choice]) -> list[tuple[str, str, str, int]]:
-    return [(item.name, _title(item.name), item.description, item.value) for item in choices]
+    return [(item.name, title(item.name), item.description, item.value) for item in choices]
 
 
 def _property(spec: Spec, animatable: bool) -> Any:
