@@ -88,6 +88,17 @@ def test_a_car_in_a_prop_or_a_wall_steps_aside_and_can_drive_off(size, heading, 
     assert api.drive_state(car, 60).speed > 1 and api.drive_state(car, 60).grounded_wheels == 4
 
 
+@pytest.mark.parametrize("preset", ["KART", "MONSTER_TRUCK", "TRUCK"])
+@pytest.mark.parametrize("scale", [0.4, 1])
+def test_a_vehicle_of_any_size_leaves_the_startup_cube(preset, scale):
+    car = api.add_vehicle(preset)
+    car.scale *= scale
+    box("Cube", (2, 2, 2), (0, 0, 0))
+    api.place_on_ground(car)
+    assert car.location.z == pytest.approx(0, abs=1e-5) and abs(car.location.x) > 1
+    assert abs(api.bake().recording.position[-1, 0, 2]) < 0.05
+
+
 def test_place_and_bake_moves_only_the_buried_and_takes_it_back_on_failure():
     grid()
     cars = [base_car("Car", (0, 0, 2)), base_car("Car 2", (9, 0, -0.5)), base_car("Van", (-9, 0, -4))]

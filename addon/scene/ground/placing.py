@@ -18,7 +18,7 @@ from .result import Survey
 
 WIDEST_PROP = 3.0  # m
 SETTLES_FROM = 0.25  # radii: a tyre no deeper in the ground than this is left to the springs
-SIDE_STEPS = 8  # each way, of half the body's width
+SIDE_STEPS = 8  # each way, of half the body's width and at least 0.5 m
 
 Pose = tuple[np.ndarray, np.ndarray]  # a position in metres, and a rotation matrix
 
@@ -62,6 +62,12 @@ class _Column:
         hit = (np.abs(areas) > 1e-12) & (shares * areas[:, None] >= -1e-9 * areas[:, None] ** 2).all(axis=1)
         heights = (shares[hit] * self._corners[hit, :, 2]).sum(axis=1) / areas[hit]
         return heights, areas[hit] > 0, self._pieces[hit]
+
+    def around(self, spot: np.ndarray) -> set[int]:
+        """The pieces that enclose a spot: the next face of theirs above it faces up."""
+        heights, up, pieces = self._levels(spot)
+        downwards = [face for face in np.argsort(-heights) if heights[face] > spot[2]]
+        return {piece for piece, is_top in {pieces[face]: up[face] for face in downwards}.items() if is_top}
 
     def covers(self, foot: np.ndarray, radius: float) -> bool:
         """Whether the ground cuts through a wheel that stands here, or the wheel is underground."""
@@ -115,11 +121,14 @@ def place(root: Any, scene: Any, survey: Survey, align: bool, step_aside: bool =
         position = start + _aside(step, width, rotation)
         column = _Column(survey, position[:2], reach + width)
         box = body * (1.3 if step else 1, 1, 1)  # having moved, it needs room to drive past
-        cutting = column.cutting(position + box @ rotation.T)
-        if len(cutting) == 1 and (column.spans[min(cutting)] < (width, length)).any():
-            return None, False  # too small to stand on, as a wall or Blender's cube is
+        whole = box.copy()
+        whole[::2, 2] = max(wheel.hub[2] for wheel in vehicle.wheels)  # from the hubs up
+        whole = position + whole @ rotation.T
+        met = column.cutting(whole) or column.around(whole.mean(axis=0))
+        if len(met) == 1 and (column.spans[min(met)] < (width, max(length, WIDEST_PROP))).any():
+            return None, False  # too small to drive on, as a wall or Blender's cube is
         if (pose := _stand(vehicle, column, position, rotation, align)) is None:
-            return None, not cutting
+            return None, not met
         return pose, not column.cutting(pose[0] + box @ pose[1].T)
 
     chosen, clear = spot(0)
@@ -140,7 +149,7 @@ def place(root: Any, scene: Any, survey: Survey, align: bool, step_aside: bool =
 
 
 def _aside(steps: int, width: float, rotation: np.ndarray) -> np.ndarray:
-    return rotation[:, 0] * (1, 1, 0) * steps * width / 2
+    return rotation[:, 0] * (1, 1, 0) * steps * max(width, 1) / 2
 
 
 def _reach(points: np.ndarray) -> float:
