@@ -96,6 +96,14 @@ def test_the_range_is_fitted_and_the_wheels_stay_on_an_open_road(scene, end_mode
     assert apart[-1] < 3.5 and apart[-72] > apart[-1] + 0.5
 
 
+@pytest.mark.parametrize("preset", ["ROAD_CAR", "KART"])
+def test_a_lap_from_a_cube_on_the_start_line_ends_just_before_it(preset):
+    grounds.box("Cube", size=(2, 2, 2), location=(0, 0, 0))
+    root = api.add_vehicle(preset)
+    baked = api.drive_along_curve(root, api.add_track("OVAL"), fit_range=True)
+    assert baked.driven[root] > 0.97 and baked.recording.drive["speed"][-1, 0] > 5
+
+
 def test_a_drive_that_is_held_up_leaves_the_range(scene):
     grounds.box("Wall", size=(60, 2, 8), location=(0, -20, 0))
     grounds.grid(size=400)

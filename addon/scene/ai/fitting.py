@@ -11,6 +11,7 @@ from .progress import planned_seconds, shares_driven
 
 PATIENCE = 1.5, 15.0  # times the planned time, plus seconds, after which a vehicle counts as held up
 REST = 1.0  # s shown after a stop at the end
+NEAR_FINISH = 8  # vehicle lengths
 
 
 def fit_range(context: Any) -> None:
@@ -31,13 +32,16 @@ def fit_range(context: Any) -> None:
         recording, ends = run.recording(), []
         for index in drivers:
             shares = shares_driven(run.simulation, recording, index)
-            if shares.max() < 1:
+            plan, vehicle = run.simulation.plans[index], run.simulation.vehicles[index]
+            # A lap that starts just past a prop, such as Blender's cube, can only end against it.
+            slack = plan.closed * vehicle.body.box_size[1] / plan.distances[-1]
+            if shares.max() < 1 - NEAR_FINISH * slack:
                 raise SkidpadError(
                     f"{run.shot.rigs[index].root.name} is held up after {max(shares.max(), 0):.0%} "
                     "of its drive; clear its way, or set the range by hand"
                 )
-            rest = 0 if run.simulation.plans[index].closed else REST
-            ends.append(recording.times[(shares >= 1).argmax()] + rest)
+            finish = 1 if shares.max() >= 1 else shares.max() - slack
+            ends.append(recording.times[(shares >= finish).argmax()] + (0 if plan.closed else REST))
     except SkidpadError:
         scene.frame_end = before
         raise

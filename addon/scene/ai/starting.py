@@ -127,11 +127,12 @@ def _footprint(root: Any, metres: float) -> Any:
 
 def _past_props(points: Any, length: float, ground: Survey) -> int:
     """The first point clear of whatever small thing stands on the start, such as Blender's cube."""
-    near = points[distances(points, closed=False) < 3 * length, None]
+    widest = max(length, placing.WIDEST_PROP)
+    near = points[distances(points, closed=False) < 3 * widest, None]
     boxes = np.concatenate(
         [np.empty((0, 2, 3)), *(bounds_under(p.shape.bounds, p.matrices) for p in ground.patches)]
     )
-    low, high = boxes[(boxes[:, 1, :2] - boxes[:, 0, :2]).max(axis=1) < length].transpose(1, 0, 2)
+    low, high = boxes[(boxes[:, 1, :2] - boxes[:, 0, :2]).max(axis=1) < widest].transpose(1, 0, 2)
     body = np.array([(-0.7, -0.7, 0.1), (0.7, 0.7, 0.3)]) * length
     return int(((low < near + body[1]) & (high > near + body[0])).all(axis=2).any(axis=1).argmin())
 
