@@ -52,7 +52,9 @@ def status() -> str:
     if is_ready():
         return ""
     if _is_running():
-        return f"Compiling the simulator, once only ({time.monotonic() - _Child.started:.0f} s)"
+        return (
+            f"Compiling the simulator, once only, in about 30 s ({time.monotonic() - _Child.started:.0f} s)"
+        )
     return (
         f"Compiling the simulator failed; see {_log()}"
         if has_failed()

@@ -135,6 +135,7 @@ def build_state(model: Model, vehicles: Sequence[Vehicle]) -> State:
         assign(state.bodies[index], position=position, orientation=(w, x, y, z), axes=axes, ghost=True)
     assign(state.vehicles["engine"], gear=1, spin=model.vehicles["engine"]["idle"])
     assign(state.drivers, mark=model.drivers.models["start_mark"], obstacle=np.inf)
+    state.drivers["joining"] = model.drivers.models["starts_far"]
     assign(state.wheels, steer_cos=1, last_steer_cos=1)
     state.patches["half_size"] = -1  # covers nothing
     return state

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from .bodies.records import CONTACTS_PER_BODY, GROUND
 from .drivetrain.settings import Transmission
 from .drivetrain.shafts import gearing_of
-from .errors import SkidpadError
+from .errors import InsideGroundError
 from .ground.world import Ground
 from .records import Floats, assign, row
 from .vehicle.description import Vehicle
@@ -29,7 +29,7 @@ def prepare(simulation: "Simulation") -> None:
         hubs = np.subtract([wheel.hub for wheel in vehicle.wheels], vehicle.body.centre_of_mass)
         hubs = bodies["position"][index] + hubs @ bodies["axes"][index]
         radii = np.array([wheel.radius for wheel in vehicle.wheels])
-        gaps = _gaps(vehicle, hubs, simulation.ground)
+        gaps = _gaps(index, vehicle, hubs, simulation.ground)
         if np.isinf(gaps).all():
             model.bodies["floor"][index] = _lowest_point(simulation, index, hubs, radii)
             gaps = hubs[:, 2] - radii - model.bodies["floor"][index]
@@ -71,11 +71,7 @@ def _start_engines(simulation: "Simulation", speeds: Floats) -> None:
         own["spin"] = state.parts["spin"][vehicle.first_part] = max(spins[gear], engine.idle)
 
 
-def _inside(label: str, ground_name: str) -> SkidpadError:
-    return SkidpadError(f"{label} starts inside the ground ({ground_name}); raise it or use Place on Ground")
-
-
-def _gaps(vehicle: Vehicle, hubs: Floats, ground: Ground) -> Floats:
+def _gaps(number: int, vehicle: Vehicle, hubs: Floats, ground: Ground) -> Floats:
     """From each tyre down to the ground; infinite where there is none."""
     gaps, name = np.full(len(hubs), np.inf), ""
     for index, (wheel, hub) in enumerate(zip(vehicle.wheels, hubs, strict=True)):
@@ -87,9 +83,9 @@ def _gaps(vehicle: Vehicle, hubs: Floats, ground: Ground) -> Floats:
         above = ground.raycast(hub, (0, 0, 1))
         unsupported = below is None or below.normal[2] < 0
         if above is not None and (above.distance < wheel.radius or (unsupported and above.normal[2] > 0)):
-            raise _inside(vehicle.wheel_label(index), above.name)
+            raise InsideGroundError(number, vehicle.wheel_label(index), above.name)
     if all(gap < -wheel.radius / 2 for gap, wheel in zip(gaps, vehicle.wheels, strict=True)):
-        raise _inside(vehicle.name, name)
+        raise InsideGroundError(number, vehicle.name, name)
     return gaps
 
 
@@ -107,7 +103,9 @@ def _refuse_buried_bodies(simulation: "Simulation") -> None:
         contacts = state.contacts[index * CONTACTS_PER_BODY :][: state.bodies["contact_count"][index]]
         allowed = 0.5 * simulation.model.bodies["half_size"][index].min()
         for piece in contacts["piece"][(contacts["other"] == GROUND) & (contacts["separation"] < -allowed)]:
-            raise _inside(simulation.vehicles[index].name, simulation.ground.name_of(piece))
+            raise InsideGroundError(
+                int(index), simulation.vehicles[index].name, simulation.ground.name_of(piece)
+            )
 
 
 def _settle(simulation: "Simulation", wanted: NDArray[np.bool_]) -> None:

@@ -144,7 +144,7 @@ def test_cues_set_speeds_and_timed_stops():
     assert np.interp([70, 101, 280, 360], along, speed(result)) == pytest.approx([12, 5, 5, 15], abs=0.3)
     standing = (np.abs(speed(result)) < 0.1) & (along > 50) & (along < 350)
     assert standing.sum() / 60 == pytest.approx(3, abs=0.25)
-    assert along[standing] == pytest.approx(200, abs=0.6)
+    assert along[standing] == pytest.approx(200, abs=0.15)
     assert telemetry(result, "waypoint")[np.searchsorted(along, [50, 97, 150])].tolist() == [1, 2, 2]
 
 
@@ -203,13 +203,23 @@ def test_it_goes_the_right_way_through_a_crossing():
     assert np.ptp(done.result.position[:, 0, 0]) > 159
 
 
-@pytest.mark.parametrize(("place", "turn"), [((25, 10, 0), 0), ((0, -20, 0), 180), ((-8, 40, 0), 90)])
+@pytest.mark.parametrize(
+    ("place", "turn"),
+    [((25, 10, 0), 0), ((0, -20, 0), 180), ((-8, 40, 0), 90), ((250, 200, 0), 90), ((0, -330, 0), 0)],
+)
 def test_it_joins_a_path_from_anywhere(place, turn):
     car = on_route(
         sized_car(position=place, orientation=quaternion((0, 0, 1), turn)), straight(300), place=False
     )
-    result = drive(car, 70, plane(), rate=5)
+    result = drive(car, 85, plane(), rate=5)
     assert result.position[-1, 0] == pytest.approx((0, -300, 0), abs=0.2)
+
+
+def test_between_walls_it_turns_round_in_several_moves():
+    walls = [block((0.3, 400, 2), at=(x, 0, 0)) for x in (-4.5, 4.5)]
+    car = sized_car(position=(0, -20, 0), orientation=quaternion((0, 0, 1), 175))
+    result = drive(on_route(car, straight(120), place=False), 60, plane(), *walls, rate=5)
+    assert result.position[-1, 0] == pytest.approx((0, -120, 0), abs=0.3)
 
 
 def test_a_coarse_path_with_doubled_points_and_a_stop_keeps_the_steering_calm():

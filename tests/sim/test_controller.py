@@ -117,8 +117,12 @@ def forklift():
 
 def rover():
     car = sized_car(wheels=wheels_at(-1.4, 0, 1.8))
-    car.axles[2].steered = True
+    car.axles[1].steered, car.axles[2].steered = False, True
     return car
+
+
+def eight_wheeler():
+    return sized_car(wheels=wheels_at(-1.5, -0.5, 0.5, 1.5))
 
 
 def all_steered():
@@ -131,7 +135,7 @@ def trike():
     return sized_car(wheels=[sim.Wheel(hub=(0, -1.3, RADIUS)), *wheels_at(1.3)])
 
 
-@pytest.mark.parametrize("make", [sized_car, forklift, trike, rover, all_steered])
+@pytest.mark.parametrize("make", [sized_car, forklift, trike, rover, eight_wheeler, all_steered])
 @pytest.mark.parametrize("steer", [1, -0.5])
 def test_all_wheels_share_one_turn_centre(make, steer):
     car = make()

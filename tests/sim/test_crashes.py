@@ -64,6 +64,12 @@ def test_it_never_passes_through_a_thin_wall(size, start, turn):
     assert is_at_rest(result)
 
 
+def test_after_hitting_a_wall_it_comes_to_rest_unbraked():
+    result = drive(sized_car(start_speed=80), 8, plane(), block((50, 0.05, 9), at=(0, -20, 0)))
+    assert -18 < result.position[-1, 0, 1] < -14
+    assert is_at_rest(result)
+
+
 def test_pushing_against_a_wall_it_stands_still():
     result = drive(sized_car(), 8, plane(), block((20, 1, 6), at=(0, -4, 0)), throttle=0.4)
     assert point(result, (0, -2.1, 0.8))[-1, 1] == pytest.approx(-3.5, abs=0.02)
@@ -99,7 +105,7 @@ def test_two_cars_collide_and_keep_their_momentum(offset):
     assert momentum[-1, :2] == pytest.approx([0, -18000], abs=180)
     assert np.linalg.norm(paths[0] - paths[1], axis=1).min() > 3.5
     if offset == 0:
-        assert rate_of(result, paths[0] - paths[1])[-1, 1] == pytest.approx(0.1 * 30, abs=1)
+        assert rate_of(result, paths[0] - paths[1])[-1, 1] == pytest.approx(0.1 * 5 / 0.9, abs=0.2)
 
 
 def test_a_car_rests_on_the_roof_of_another():

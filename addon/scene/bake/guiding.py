@@ -108,7 +108,7 @@ class Guides:
             own["waited"] = np.finfo(np.float64).max
         if sample == guide.release and np.hypot(own["along"], own["error"]) > mark["off_road"] + SLACK:
             nose = _rotated(guide.orientation[sample], (0, -1, 0))
-            own["mark"] = starting_mark(marks, guide.position[sample], nose, driver["length"])
+            own["mark"], own["joining"] = starting_mark(marks, guide.position[sample], nose, driver["length"])
             own["waited"] = 0
 
     def _next_due(self, sample: int) -> int:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from ...sim import SkidpadError
+from ...sim.errors import InsideGroundError
 from ..ai.starting import require_movable
 from ..ground import placing
 from . import reading
@@ -22,10 +22,9 @@ def place_buried(context: Any) -> Iterator[tuple[Any, Any]]:
         try:
             simulation_of(shot)
             return
-        except SkidpadError as error:
-            named = [rig.root for rig in shot.rigs if str(error).startswith(rig.root.name)]
-            root = max(named, key=lambda root: len(root.name), default=None)
-            if root is None or root in placed or not is_about_burial(str(error)):
+        except InsideGroundError as error:
+            root = shot.rigs[error.vehicle].root
+            if root in placed:
                 raise
         require_movable(root, context)
         placed.add(root)

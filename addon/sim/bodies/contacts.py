@@ -19,6 +19,7 @@ from .motion import nudge, push, response, shift_at, to_world, velocity_at
 from .records import CONTACTS_PER_BODY, GROUND, Body, Contact
 
 IMPACT_SPEED = 1.0  # m/s; slower contacts do not bounce
+CRUMPLE_SPEED = 5.0  # m/s; a faster blow crumples a body with little bounce, and rebounds no harder
 OVERLAP_TIME = 0.02  # s in which overlap falls to a third
 
 
@@ -82,7 +83,8 @@ def prepare_contacts(
         closing = -dot(_relative_velocity(states, body, contact), normal)
         if contact.impact_speed > 0.0 and contact.impulse > 0.0:
             # It struck in the last step, which closed the gap. That blow is no guess for this step's.
-            contact.least_speed += contact.bounce * contact.impact_speed
+            elastic = CRUMPLE_SPEED / max(1.0 - contact.bounce, 1e-9)
+            contact.least_speed += contact.bounce * min(contact.impact_speed, elastic)
             contact.impulse = closing = 0.0
             store(contact.friction_impulse, ZERO)
         contact.impact_speed = closing if closing > IMPACT_SPEED else 0.0

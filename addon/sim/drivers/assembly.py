@@ -41,7 +41,7 @@ def build_drivers(
         fill_driver(vehicle, model, own, gearing_of(models, index, parts, wheels), max(gravity, 1e-3), driver)
         marks, plan = plan_marks(vehicle, driver, ground.arrays)
         w, x, y, z = np.divide(vehicle.orientation, np.linalg.norm(vehicle.orientation))
-        start = starting_mark(
+        start, driver["starts_far"] = starting_mark(
             marks, np.array(vehicle.position), -np.array(axes_of((w, x, y, z))[1]), driver["length"]
         )
         limit_speeds(drivers, index, marks, start, float(vehicle.start.start_speed))

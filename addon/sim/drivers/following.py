@@ -22,6 +22,7 @@ from ..vehicle.assists import OVERTURNED, set_down
 from ..vehicle.records import VehicleModel, VehicleState, WheelState
 from ..vehicle.report import VehicleSample
 from ..vehicle.telemetry import RecoverCause
+from .joining import back_away, head_for
 from .pedals import SPEED_TIME, STUCK_TIME, brake_for, target_speed, throttle_for
 from .records import NO_STOP, RAY_ANGLES, DriverModel, DriverState, Mark
 from .steering import mark_at, steer_along
@@ -64,11 +65,14 @@ def drive(
     step: float,
 ) -> None:
     """Sets the vehicle's intent. `wheelspin` is the largest slip ratio of its tyres, in peak slips."""
-    standing = _locate(driver, own, marks, body, step)
+    standing = not own.joining and _locate(driver, own, marks, body, step)
     mark, intent, ai, axes = marks[own.mark], state.intent, driver.ai, load_matrix(body.axes)
     steer, curvature, course = steer_along(vehicle, driver, own, marks, body, step)
     speed = -mark.way * dot(load(body.velocity), axes[1])
     target, slope = target_speed(driver, own, marks, speed, course)
+    if own.joining:
+        steer, target, course = head_for(driver, own, mark, body)
+        steer, slope, curvature = -steer if vehicle.controller.invert_steer else steer, 0.0, 0.0
     own.target_speed = 0.0 if standing else target
 
     if slope == 0.0 and abs(target - speed) < 1.0 and 0.0 < abs(intent.throttle) < driver.most_throttle:
@@ -85,6 +89,7 @@ def drive(
     sluggish = abs(dot(load(body.spin), axes[2])) < abs(curvature) * speed
     intent.handbrake = ai.handbrake and abs(steer) > 0.5 and speed > 0.5 * ai.corner_speed and sluggish
     intent.low_range, intent.two_wheel_drive = ai.low_range, not ai.four_wheel_drive
+    back_away(driver, own, intent, mark.way, course, step)
 
     lost = abs(own.error) > mark.off_road or axes[2][2] < OVERTURNED or own.urge == STUCK_TIME
     own.lost_time = own.lost_time + step if lost else 0.0
@@ -112,6 +117,7 @@ def put_back(
     state.recoveries += 1
     state.last_recover = RecoverCause.LEFT_ROAD.value
     own.put_back, own.lost_time, own.urge, own.correction = False, 0.0, 0.0, 0.0
+    own.joining = False
 
 
 @kernel

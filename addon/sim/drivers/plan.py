@@ -17,6 +17,7 @@ from .records import NO_STOP, Mark
 from .settings import CueKind, EndMode
 
 TIGHT_RADIUS = 10.0  # m; Corner Speed holds below it, and rises with the radius above it
+FAR = 8  # wheelbases; from any nearer, steering back to the line is enough to join it
 NEARBY_MARKS = 8  # rounding a corner moves a control point along the line by fewer than this
 TURN_ROUND_WAIT = 0.3  # s
 
@@ -82,13 +83,20 @@ def _leg(line: Line, on_ground: Floats, way: float, lead: float) -> Any:
 
 
 def _mark_at_point(vehicle: Vehicle, marks: Any, point: int) -> int:
-    """The mark nearest a control point, among those of that part of the path; it may pass there twice."""
+    """Slides the mark nearest a control point level with it. The path may pass that place twice."""
     assert vehicle.route is not None
     points, control = np.asarray(vehicle.route.points), vehicle.route.control
-    place = points[point if control is None else np.abs(np.subtract(control, point)).argmin()]
+    indices = np.arange(len(points)) if control is None else np.asarray(control)
+    place = np.array([np.interp(point, indices, values) for values in points.T])
     guess = int(np.abs(marks["control"] - point).argmin())
     first = max(guess - NEARBY_MARKS, 0)
-    return first + int(lengths((marks["position"][first : guess + NEARBY_MARKS] - place)[:, :2]).argmin())
+    index = first + int(lengths((marks["position"][first : guess + NEARBY_MARKS] - place)[:, :2]).argmin())
+    if 0 < index < len(marks) - 1:
+        before, after = 0.6 * marks["length"][index - 1 : index + 1]
+        slide = np.clip((place - marks["position"][index]) @ marks["tangent"][index], -before, after)
+        marks["position"][index] += slide * marks["tangent"][index]
+        marks["length"][index - 1 : index + 1] += slide, -slide
+    return index
 
 
 def _limit_by_bends(vehicle: Vehicle, driver: Any, marks: Any) -> None:
@@ -168,8 +176,11 @@ def plan_marks(vehicle: Vehicle, driver: Any, ground: GroundArrays) -> tuple[Any
     return marks, Plan(marks["position"], np.zeros(0), marks["distance"], looping, line.tight_bends, radius)
 
 
-def starting_mark(marks: Any, position: Floats, nose: Floats, length: float) -> int:
-    """The nearest mark that leads the way the vehicle faces. Of two as good, the earlier."""
+def starting_mark(marks: Any, position: Floats, nose: Floats, length: float) -> tuple[int, bool]:
+    """The nearest mark that leads the way the vehicle faces. Of two as good, the earlier.
+
+    The flag says that it must first drive to that mark. Past the end of a path, that is the first one.
+    """
     first_leg = marks[: int(np.argmax(marks["length"] == 0)) or len(marks)]
     facing = first_leg["way"] * (first_leg["tangent"] @ nose)
     apart = lengths((first_leg["position"] - position) * (1, 1, 0.5)) + length * (1 - facing)
@@ -177,4 +188,8 @@ def starting_mark(marks: Any, position: Floats, nose: Floats, length: float) -> 
         apart += (
             2 * length * np.linspace(0, 1, len(apart))
         )  # a lap that ends where it starts is still to be driven
-    return int(apart.argmin())
+    nearest = int(apart.argmin())
+    distance = lengths((first_leg["position"][nearest] - position)[:2])
+    if len(first_leg) < len(marks) and nearest == len(first_leg) - 1 and distance > 2 * length:
+        return 0, True
+    return nearest, bool(distance > FAR * length)

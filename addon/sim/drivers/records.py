@@ -40,6 +40,7 @@ class DriverModel:
     first_mark: int
     end_mark: int
     start_mark: int
+    starts_far: bool
     first_seen: int  # in the flags of what its rays see: each piece of ground, then each body; -1 for all
     guide: Slot3  # the point that follows the line, in the body's space
     lead: float  # how far that is ahead of the turn centre
@@ -80,6 +81,8 @@ class DriverState:
     target_speed: float
     waited: float
     trim: float  # m/s² that it has learnt to add, for losses that the plan leaves out
+    joining: bool  # it is still on its way to the start of its plan
+    backing: float  # s for which it still backs away from something
     urge: float  # s for which it has been held up
     lost_time: float
     put_back: bool

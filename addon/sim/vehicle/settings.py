@@ -96,7 +96,7 @@ class BodySettings:
         (1.8, 4.2, 1.0), "Width, length and height of the collision shape", METRES, 1e-3, 200, "Collision"
     )
     friction: float = field(0.5, "Friction of the body where it scrapes", PLAIN, 0, 10, "Collision")
-    bounce: float = field(0.1, "Share of its speed that the body keeps in a crash", PLAIN, 0, 1, "Collision")
+    bounce: float = field(0.1, "Share of its speed that it keeps in a light knock", PLAIN, 0, 1, "Collision")
 
 
 @dataclass

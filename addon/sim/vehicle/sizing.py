@@ -57,7 +57,7 @@ def guess_kind(wheels: Sequence[Wheel], body_points: ArrayLike) -> Kind:
     hubs = np.array([wheel.hub for wheel in wheels])
     if 2 * max(wheel.radius for wheel in wheels) > 0.38 * length:
         return Kind.MONSTER_TRUCK
-    if length > 6.5 or len(wheels) > 4:
+    if length > (5 if len(wheels) > 4 else 6.5):
         return Kind.TRUCK
     # Short, and about as wide as its wheelbase is long.
     return Kind.KART if length < 2.5 and np.ptp(hubs[:, 0]) > 0.85 * np.ptp(hubs[:, 1]) else Kind.ROAD_CAR
@@ -130,13 +130,23 @@ def sized_vehicle(wheels: Sequence[Wheel], body_points: ArrayLike, kind: Kind = 
     ]
     axle_y = [float(hubs[np.equal(numbers, number), 1].mean()) for number in range(max(numbers) + 1)]
     axles = [
-        _sized_axle(character, corner_mass, radius, tempo, steered=y - axle_y[0] < 0.3 * wheelbase)
-        for y in axle_y
+        _sized_axle(character, corner_mass, radius, tempo, steered) for steered in _steered(axle_y, radius)
     ]
     front = sum(y < (axle_y[0] + axle_y[-1]) / 2 for y in np.take(axle_y, numbers))
     driven = len(wheels) - front * (character.drive == WheelGroup.REAR)
     controller = _sized_controller(character, mass * GRAVITY, radius, tempo, len(wheels), driven)
     return Vehicle(sized_wheels, axles, body, controller, hull=hull)
+
+
+def _steered(axle_y: list[float], radius: float) -> list[bool]:
+    """All axles but the last steer, so that they share a turn centre. A lorry's close-set tandems do not."""
+    gaps = np.diff(axle_y)
+    even = len(gaps) > 0 and gaps.max() < 1.25 * gaps.min()
+    nearest = np.minimum(np.append(gaps, np.inf), np.append(np.inf, gaps))
+    front = np.subtract(axle_y, axle_y[0]) <= 0.3 * (axle_y[-1] - axle_y[0])
+    steered = front | even | (nearest > 3.5 * radius)
+    steered[-1] = len(gaps) == 0
+    return [bool(value) for value in steered]
 
 
 def _sized_axle(
