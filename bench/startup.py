@@ -1,5 +1,6 @@
 """What Skidpad costs before it does any work: enabling it, the one-time compile, and the first bake."""
 
+import os
 import tempfile
 from pathlib import Path
 
@@ -11,14 +12,17 @@ from skidpad import api, sim
 
 
 def time_enabling(folder):
-    script = folder / "nothing.py"
+    # Neither goes through the tools' launcher, whose own imports would count against the add-on.
+    script, enabling = folder / "nothing.py", folder / "enable.py"
     script.write_text("import bpy")
+    enabling.write_text("import bpy\nbpy.ops.preferences.addon_enable(module='bl_ext.user_default.skidpad')")
+    installed = os.environ["BLENDER_USER_RESOURCES"]
     pairs = [
         (
-            seconds(lambda: processes.run_blender(script)),
+            seconds(lambda: processes.run_blender(enabling, user_folder=installed)),
             seconds(lambda: processes.run_blender(script, user_folder=folder)),
         )
-        for _ in range(7)
+        for _ in range(11)
     ]
     enabled, without = np.min(pairs, axis=0)
     report("Blender's start without Skidpad", without, "s")

@@ -9,7 +9,6 @@ from mathutils import Matrix, Vector
 from numpy.typing import NDArray
 
 from ..geometry.detected import Detection
-from ..geometry.detection import detect
 from ..sim import SkidpadError
 from . import colours
 from .bake.parts import Hierarchy
@@ -92,6 +91,8 @@ def _copies(sources: list[Any], scene: bpy.types.Scene) -> list[bpy.types.Object
 
 
 def _without_wheels(copies: list[Any], metres: float) -> tuple[list[Any], Detection]:
+    from ..geometry.detection import detect  # late, to keep Blender's start quick
+
     parts, sources = read_parts(copies, bpy.context.evaluated_depsgraph_get())
     found = detect(parts, metres)
     labels = [np.full(len(part.vertices), splitting.BODY, np.int32) for part in parts]

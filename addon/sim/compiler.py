@@ -1,11 +1,10 @@
 """Compiles the simulator once, in a child process, so that Blender's window stays alive."""
 
 import os
-import shutil
-import subprocess
 import sys
 import time
 from pathlib import Path
+from typing import Any
 
 from .errors import SkidpadError
 from .jit import cache_folder, cache_root
@@ -16,7 +15,7 @@ _STALE_AFTER = 30 * 24 * 3600  # s; caches of other versions older than this are
 
 
 class _Child:
-    process: subprocess.Popen[bytes] | None = None
+    process: Any = None
     started = 0.0
 
 
@@ -26,6 +25,8 @@ def is_ready() -> bool:
 
 def start() -> None:
     """Starts compiling unless that is done or under way. Returns at once."""
+    import subprocess  # late, to keep Blender's start quick
+
     if is_ready() or _is_running():
         return
     cache_folder().mkdir(parents=True, exist_ok=True)
@@ -73,6 +74,8 @@ def wait() -> None:
 
 def compile_here() -> None:
     """Fills the cache from this process, by running every entry point once."""
+    import shutil  # late, to keep Blender's start quick
+
     from . import Ground, Placement, Route, Simulation, TriangleMesh, Wheel, sized_vehicle
 
     mesh = TriangleMesh([(-9, -9, 0), (9, -9, 0), (0, 9, 0)], [(0, 1, 2)])

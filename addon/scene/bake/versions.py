@@ -8,7 +8,6 @@ import base64
 import io
 import itertools
 import json
-import zipfile
 import zlib
 from typing import Any
 
@@ -149,6 +148,8 @@ def _packed(curves: list[list[Curve]], wheels: int) -> str:
 
 
 def _unpacked(root: bpy.types.Object, entry: Any) -> list[list[Curve]]:
+    import zipfile  # late, to keep Blender's start quick
+
     label = f"{root.name}, version {entry.name}"
     if entry.format_version > FORMAT_VERSION:
         raise SkidpadError(f"{label} was saved by a newer Skidpad; update the add-on")

@@ -5,7 +5,6 @@ import json
 import re
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote
 
 import bpy
 
@@ -34,6 +33,8 @@ def path_for(name: str) -> Path:
 
 
 def name_of(path: str | Path) -> str:
+    from urllib.parse import unquote  # late, to keep Blender's start quick
+
     return unquote(Path(path).stem)
 
 

@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 
 from ... import sim
 from ...geometry.detected import Part, Selection
-from ...geometry.detection.arrays import components
 from . import arrays, modifiers
 from .framing import Frame
 from .parts import Source
@@ -67,6 +66,8 @@ def is_within(points: NDArray[np.float64], wheel: sim.Wheel) -> NDArray[np.bool_
 
 
 def loose_parts_within(parts: list[Part], wheel: sim.Wheel, frame: Frame) -> Selection:
+    from ...geometry.detection.arrays import components  # late, to keep Blender's start quick
+
     found: Selection = {}
     for index, part in enumerate(parts):
         inside = is_within(frame.points(part.vertices), wheel)

@@ -7,7 +7,6 @@ import bpy
 import numpy as np
 from numpy.typing import NDArray
 
-from ...geometry import detection
 from ...geometry.detected import DetectedWheel, Detection, Part, Selection
 from ...sim import SkidpadError
 from . import framing
@@ -118,6 +117,8 @@ def _is_startup_cube(obj: Any) -> bool:
 def _detect(
     seeds: Objects, around: Surroundings, depsgraph: bpy.types.Depsgraph
 ) -> tuple[list[Part], list[Source], Detection]:
+    from ...geometry import detection  # late, to keep Blender's start quick
+
     objects = [*seeds, *(obj for obj in around.neighbours(seeds) if not _is_startup_cube(obj))]
     if editing := next((obj for obj in objects if obj.mode == "EDIT"), None):
         raise SkidpadError(f"{editing.name} is in Edit Mode; leave that first")

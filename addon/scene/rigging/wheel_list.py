@@ -9,7 +9,6 @@ from mathutils import Matrix
 
 from ... import sim
 from ...geometry.detected import Part, Selection
-from ...geometry.detection import fit_wheel
 from ...sim import SkidpadError
 from ...sim.vehicle.sizing import axle_numbers
 from .. import drivetrain, skeleton
@@ -170,6 +169,8 @@ def _add_selections(
     selections: list[Selection],
     frame: Frame,
 ) -> list[int]:
+    from ...geometry.detection import fit_wheel  # late, to keep Blender's start quick
+
     stored, wheels = settings_of(root), read_settings(root, bpy.context.scene).wheels
     joining, mountings = {}, {}
     for number, selection in enumerate(selections):
