@@ -263,8 +263,10 @@ def _fill(curve: Any, keys: Keys) -> None:
     if curve.sampled_points:
         curve.convert_to_keyframes(0, 1)
     points = curve.keyframe_points
-    points.clear()
-    points.add(len(keys["co"]))
+    # Telemetry has no handles to reset, so a re-bake can write over its keys.
+    if len(points) != len(keys["co"]) or not curve.data_path.startswith("["):
+        points.clear()
+        points.add(len(keys["co"]))
     for name, values in keys.items():
         points.foreach_set(name, values.ravel())
     # Linear keys play without handles, which cost more than all of the above. Poses get them for polishing.

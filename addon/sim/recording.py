@@ -49,6 +49,11 @@ class Recording:
         return self.wheel_samples["telemetry"]
 
     @property
+    def forces(self) -> Floats:
+        """The whole force of the ground on each tyre, in newtons in world space."""
+        return self.wheel_samples["force"]
+
+    @property
     def travel(self) -> Floats:
         """Of each hub along the vehicle's +Z, in metres."""
         return self.wheel_samples["travel"]

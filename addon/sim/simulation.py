@@ -191,17 +191,18 @@ class Simulation:
         if not callable(source):
             held = _NEUTRAL if source is None else _as_record(checked_intent(vars(source), "Intent"))
             return np.tile(held.view(np.uint8), (len(times), len(self.vehicles))).view(INTENT)
-        intents, given = table(Intent, (len(times), len(self.vehicles))), source(times)
+        intents = np.require(source(times), INTENT, ["C", "W"])
+        if intents.shape != (len(times), len(self.vehicles)):
+            intents = np.array(np.broadcast_to(intents, (len(times), len(self.vehicles))), order="C")
         for spec in fields.specs(Intent):
             column = intents[spec.name]
-            column[...] = given[spec.name]
-            if isinstance(spec.default, float):
-                for step, vehicle in np.argwhere(np.isnan(column))[:1]:
-                    raise SkidpadError(
-                        f"{self.vehicles[vehicle].name}: {spec.name} is not a number at {times[step]:g} s"
-                    )
-            if not isinstance(spec.default, bool):
-                column[...] = np.minimum(np.maximum(column, spec.low), spec.high)
+            if isinstance(spec.default, bool) or spec.low <= column.min() <= column.max() <= spec.high:
+                continue
+            for step, vehicle in np.argwhere(np.isnan(column))[:1]:
+                name = self.vehicles[vehicle].name
+                raise SkidpadError(f"{name}: {spec.name} is not a number at {times[step]:g} s")
+            intents = intents.copy()  # the array is the caller's
+            intents[spec.name] = np.clip(column, spec.low, spec.high)
         return intents
 
     def _refuse_non_finite(self) -> None:

@@ -44,7 +44,7 @@ class Motion:
 
         self.drive: dict[str, Any] = {}
         self.wheels: dict[str, Any] = {}
-        vectors = ("normal", "force") * with_forces
+        vectors = ("normal",) * with_forces
         numbers = ("contact", "slip") + ("load",) * with_forces
         if ('["speed"]', 0) in curves and wheels:
             self.drive = {name: self._keyed(curves, f'["{name}"]', 0, 0) for name in _DRIVE}
@@ -58,6 +58,16 @@ class Motion:
             self.drive = {name: recording.drive[name][rows, found[1]] for name in _DRIVE}
             if own.shape[1] == len(wheels):
                 self.wheels = {name: own[name][rows] for name in (*numbers, *vectors)}
+        if with_forces and self.wheels:
+            self.wheels["force"] = self._forces(root, self.wheels["normal"].shape)
+
+    def _forces(self, root: Any, shape: tuple[int, ...]) -> np.ndarray:
+        """They are not keyed, which would add a sixth to a bake's curves, so only the last bake has them."""
+        if found := latest_bake(root):
+            own = found[0].recording.forces[:, found[0].recording.wheels_of(found[1])]
+            if own.shape[1:] == shape[1:]:
+                return own[self.rows_of(found[0].frames)]
+        return np.zeros(shape)
 
     def rows_of(self, frames: np.ndarray) -> np.ndarray:
         """For each sample, its row in a recording of these frames."""

@@ -32,6 +32,7 @@ class WheelSample:
     travel: float
     steer: float
     spin: float
+    force: Slot3
     telemetry: WheelTelemetry
 
 
@@ -55,7 +56,7 @@ def report_wheel(
     store(telemetry.normal, load(wheel.normal) if touching else ZERO)
     telemetry.load = wheel.load / step
     impulses = wheel.forward_impulse, wheel.side_impulse, wheel.load
-    store(telemetry.force, combine(contact_axes(wheel), scale(impulses, 1.0 / step)))
+    store(sample.force, combine(contact_axes(wheel), scale(impulses, 1.0 / step)))
     telemetry.slip_ratio, telemetry.slip_angle = slip_ratio, math.atan(side_slip)
     telemetry.slip = max(abs(slip_ratio) / axle.peak_slip, abs(side_slip) / model.peak_side_slip)
     telemetry.compression = (sample.travel + axle.travel_down) / (axle.travel_up + axle.travel_down + 1e-12)

@@ -57,7 +57,6 @@ class WheelTelemetry:
     contact: bool = field(False, "The tyre touches the ground")
     normal: Vec3 = field((0.0, 0.0, 0.0), "The ground's normal in world space; zero in the air")
     load: float = field(0.0, "Force pressing the tyre on the ground", NEWTONS)
-    force: Vec3 = field((0.0, 0.0, 0.0), "The whole force of the ground on the tyre, in world space", NEWTONS)
     slip_ratio: float = field(0.0, "Tread speed less road speed, over road speed; -1 is locked")
     slip_angle: float = field(0.0, "From the wheel's heading to its path, positive to the right", ANGLE)
     slip: float = field(0.0, "Combined slip: up to 1 the tyre grips, above 1 it slides")
