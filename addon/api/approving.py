@@ -3,7 +3,7 @@
 import bpy
 
 from ..scene import keyframes
-from ..scene.bake import evaluation, live, parts, reading, stamps, versions
+from ..scene.bake import drives, evaluation, followers, latest, live, parts, reading, stamps, versions
 from ..scene.vehicles import require_root, settings_of
 from ..sim import SkidpadError
 
@@ -59,6 +59,9 @@ def switch_version(vehicle: bpy.types.Object, version: str | int) -> list[str]:
     """
     root = require_root(vehicle)
     kept = versions.switch(root, versions.find(root, version))
+    if followers.is_followed(root):
+        latest.forget()  # two versions that scripts drove have the same stamp
+        drives.refresh(root)
     live.leave_alone(bpy.context)
     bpy.context.view_layer.update()
     return kept

@@ -161,7 +161,7 @@ class Baking(bpy.types.Operator):
             {"INFO"}, f"Baked {what} to frame {baked.frames[-1] - 1:.0f}{hint}{_left_alone(baked.locked)}"
         )
         _report_backups(self, baked.backups)
-        for sentence in progress.describe(baked.tight_bends):
+        for sentence in (*progress.describe(baked.tight_bends), *baked.warnings):
             self.report({"WARNING"}, sentence)
 
 

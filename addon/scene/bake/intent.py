@@ -171,7 +171,7 @@ class KeyedIntent:
                     self._samplers.append((index, by_path[curve.data_path], CurveSampler(curve)))
 
     def __call__(self, step_times: NDArray[np.float64]) -> NDArray[Any]:
-        frames = self._timing.frames_at(step_times)
+        frames = self._timing.drive_frames_at(step_times)
         # Repeating bytes is several times faster than repeating records.
         intent = np.tile(self._held.view(np.uint8), (len(frames), 1)).view(sim.INTENT)
         for index, spec, sample in self._samplers:

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from ... import sim
 from .. import keyframes
 from ..vehicles import settings_of
+from .timing import Timing
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,8 @@ class LatestBake:
     recording: sim.Recording
     frames: NDArray[np.float64]  # of the recording's samples, pre-roll included
     vehicles: dict[int, tuple[int, str]]  # by the root's `session_uid`: its index, and the stamp of its keys
+    timing: Timing
+    guided: frozenset[int]  # the vehicles that were held to earlier keys, for all or a part of it
 
 
 _latest: list[LatestBake] = []  # one at most

@@ -14,7 +14,7 @@ import bpy
 from ... import sim
 from ...sim import SkidpadError
 from .. import compat, keyframes
-from . import edits, evaluation, intent, parts, reading, stamps, undoing
+from . import edits, evaluation, followers, intent, parts, reading, stamps, undoing
 from .simulating import RESPONSIVE_SLICE, Run
 from .writing import finish, needs_evening
 
@@ -132,9 +132,9 @@ class Monitor:
             free = [rig for rig in run.shot.rigs if not rig.locked]
             for rig in free:
                 _require_only_keys_to_change(rig)
-            with undoing.new_actions_noted([part for rig in free for part in reading.keyed_parts(rig.root)]):
-                finish(run)
-            self.status = Status()
+            keyed = [obj for rig in free for obj in reading.keyed_parts(rig.root) + followers.keyed(rig.root)]
+            with undoing.new_actions_noted(keyed):
+                self.status = Status(problem=" ".join(finish(run).warnings[:1]))
         elif run.finished:
             self.edited = True  # one more look, for an edit that Blender did not report
 

@@ -10,7 +10,7 @@ import bpy
 from ...sim import SkidpadError
 from .. import keyframes
 from ..vehicles import is_root, settings_of
-from . import offsets, telemetry
+from . import followers, offsets, telemetry
 
 # Cycles samples an object 2 ** steps times across the shutter, and moves its origin straight in between.
 LEAST_MOTION_STEPS, MOST_MOTION_STEPS = 3, 7
@@ -85,6 +85,7 @@ def clear_parts(parts: Sequence[bpy.types.Object]) -> list[str]:
 def clear_vehicles(roots: Sequence[bpy.types.Object]) -> list[str]:
     for root in roots:
         require_unlocked(root)
+    followers.clear(roots)
     hierarchy = Hierarchy()
     baked = {root: baked_parts(root, hierarchy) for root in roots}
     backups = clear_parts([part for parts in baked.values() for part in parts])
@@ -103,6 +104,7 @@ def clear_vehicle(root: bpy.types.Object) -> list[str]:
 def release_vehicle(root: bpy.types.Object) -> list[str]:
     """`clear_vehicle`, and the polish offsets go too: for a rig that is about to be taken apart."""
     backups = clear_vehicle(root)
+    followers.remove(root)
     for part in [part for part in Hierarchy().below(root) if settings_of(part).bake.offset]:
         offsets.remove_offset(part)
     return backups

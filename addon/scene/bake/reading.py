@@ -116,11 +116,11 @@ def _plan(context: Any) -> tuple[list[bpy.types.Object], Timing]:
     return roots, timing
 
 
-def read_shot(context: bpy.types.Context, from_frame: int | None = None) -> Shot:
-    """Without `from_frame`, the scene's own Re-Bake From counts if it is on."""
+def read_shot(context: bpy.types.Context, from_frame: int | None = None, replay: bool = False) -> Shot:
+    """Without `from_frame`, the scene's own Re-Bake From counts. `replay` locks all that is baked."""
     scene: Any = context.scene
     roots, timing = _plan(context)
-    if from_frame is None and scene.skidpad.bake.use_from_frame:
+    if from_frame is None and scene.skidpad.bake.use_from_frame and not replay:
         from_frame = scene.skidpad.bake.from_frame
     with ExitStack() as stack:
         depsgraph = context.evaluated_depsgraph_get()
@@ -132,6 +132,8 @@ def read_shot(context: bpy.types.Context, from_frame: int | None = None) -> Shot
             evaluation.go_to_frame(scene, timing.start)
         present = set(scene.objects)
         rigs = [_read_rig(root, scene, _kept_until(root, timing, from_frame), present) for root in roots]
+        if replay:
+            rigs = [replace(rig, locked=parts.is_baked(rig.root)) for rig in rigs]
         _require_tyres(rigs, present)
         return Shot(
             scene=scene,

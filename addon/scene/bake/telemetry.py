@@ -28,7 +28,7 @@ def property_name(spec: fields.Spec, wheel: int | None) -> str:
 
 
 @cache
-def _readings(wheel_count: int) -> list[Reading]:
+def readings(wheel_count: int) -> list[Reading]:
     pairs: list[tuple[fields.Spec, int | None]] = [(spec, None) for spec in fields.specs(sim.DriveState)]
     pairs += [(spec, wheel) for wheel in range(wheel_count) for spec in fields.specs(sim.WheelTelemetry)]
     return [Reading(property_name(spec, wheel), spec, wheel) for spec, wheel in pairs]
@@ -36,7 +36,7 @@ def _readings(wheel_count: int) -> list[Reading]:
 
 @cache
 def channel_count(wheel_count: int) -> int:
-    return sum(np.size(reading.spec.default) for reading in _readings(wheel_count))
+    return sum(np.size(reading.spec.default) for reading in readings(wheel_count))
 
 
 def _plain(value: Any) -> Any:
@@ -47,7 +47,7 @@ def add_properties(root: bpy.types.Object) -> None:
     stored = settings_of(root)
     chassis = stored.chassis
     present = set(chassis.keys())
-    for name, spec, _ in _readings(len(stored.wheels)):
+    for name, spec, _ in readings(len(stored.wheels)):
         if name not in present:
             chassis[name] = _plain(spec.default)
             unit = f" ({spec.unit.symbol})" if spec.unit.symbol else ""
@@ -61,14 +61,14 @@ def is_keyed(chassis: bpy.types.Object) -> bool:
 
 def reset_properties(root: bpy.types.Object) -> None:
     stored = settings_of(root)
-    for name, spec, _ in _readings(len(stored.wheels)):
+    for name, spec, _ in readings(len(stored.wheels)):
         if name in stored.chassis:
             stored.chassis[name] = _plain(spec.default)
 
 
 def channels(drive: NDArray[Any], wheels: NDArray[Any]) -> Iterator[Channel]:
     """The curves of one vehicle's records: `drive` (samples,) and `wheels` (samples, wheels)."""
-    for name, spec, wheel in _readings(wheels.shape[1]):
+    for name, spec, wheel in readings(wheels.shape[1]):
         values = drive[spec.name] if wheel is None else wheels[spec.name][:, wheel]
         values = values.astype(np.int32 if isinstance(spec.default, int) else np.float32)
         group = "Telemetry" if wheel is None else f"Wheel {wheel}"

@@ -35,6 +35,13 @@ class Timing:
     def frames_at(self, seconds: NDArray[np.float64]) -> NDArray[np.float64]:
         return self.start - self.pre_roll + seconds * self.fps
 
+    def drive_seconds_at(self, frames: NDArray[np.float64]) -> NDArray[np.float64]:
+        """For the frames of what makes the drive, such as intent keys and marks, which no ramp moves."""
+        return (frames - (self.start - self.pre_roll)) / self.fps
+
+    def drive_frames_at(self, seconds: NDArray[np.float64]) -> NDArray[np.float64]:
+        return self.start - self.pre_roll + seconds * self.fps
+
 
 def frames_per_second(scene: bpy.types.Scene) -> float:
     return scene.render.fps / scene.render.fps_base

@@ -16,7 +16,7 @@ from ..ai import progress
 from ..keyframes import Channel
 from ..rig_scale import TOLERANCE
 from ..vehicles import absorb_uneven_scale, read_vehicle, settings_of
-from . import approved, cuts, latest, parts, shafts, stamps, telemetry
+from . import approved, cuts, drives, followers, latest, parts, shafts, stamps, telemetry
 from .guiding import product
 from .reading import Rig, Shot, keyed_parts, require_own_parts
 from .simulating import Run
@@ -40,6 +40,7 @@ class Baked:
     tight_bends: list[progress.TightBend] = field(default_factory=list)
     # For each vehicle that the AI drove, the share of a lap or of its path that the range covers.
     driven: dict[bpy.types.Object, float] = field(default_factory=dict)
+    warnings: list[str] = field(default_factory=list)  # about cameras, effects or sound that could not follow
 
 
 class _Keys:
@@ -63,18 +64,22 @@ class _Keys:
 
 
 def finish(run: Run) -> Baked:
-    """Simulates what is left of a run, keys it, and keeps it for `latest.latest_bake`."""
+    """Simulates what is left of a run, keys it, keeps it for `latest_bake`, and updates its followers."""
     baked = write_bake(run.shot, run.recording(), run.simulation)
     vehicles = {
         root.session_uid: (index, keyframes.stamp_of(settings_of(root).chassis))
         for index, root in enumerate(baked.roots)
     }
-    latest.remember(latest.LatestBake(run.simulation, baked.recording, baked.frames, vehicles))
+    guided = frozenset(i for i, rig in enumerate(run.shot.rigs) if rig.locked or rig.kept_until is not None)
+    latest.remember(
+        latest.LatestBake(run.simulation, baked.recording, baked.frames, vehicles, run.shot.timing, guided)
+    )
+    warnings = followers.update(drives.followed(run.shot, baked.recording, run.simulation))
     driven = {
         baked.roots[index]: float(progress.shares_driven(run.simulation, baked.recording, index).max())
         for index in run.simulation.plans
     }
-    return replace(baked, tight_bends=progress.tight_bends(run.simulation), driven=driven)
+    return replace(baked, tight_bends=progress.tight_bends(run.simulation), driven=driven, warnings=warnings)
 
 
 def write_bake(shot: Shot, recording: sim.Recording, simulation: sim.Simulation) -> Baked:
@@ -88,6 +93,7 @@ def write_bake(shot: Shot, recording: sim.Recording, simulation: sim.Simulation)
         part
         for rig in free.values()
         for part in set(parts.baked_parts(rig.root, hierarchy)).difference(keyed_parts(rig.root))
+        if settings_of(part).bake.stamp  # a follower's keys have none
     ]
     backups = parts.clear_parts(dropped)
     shot = replace(shot, rigs=[_evened(rig, shot.scene) for rig in shot.rigs])
