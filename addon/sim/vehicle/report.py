@@ -16,6 +16,7 @@ from .records import VehicleModel, VehicleState, WheelModel, WheelState
 from .settings import Handling
 from .steering import slide_angle
 from .telemetry import DriveState, Drivetrain, WheelTelemetry
+from .tyre import CREEP_SPEED
 from .wheels import contact_axes
 
 REVERSING = 0.1  # m/s
@@ -33,6 +34,12 @@ class WheelSample:
     steer: float
     spin: float
     force: Slot3
+    arm: Slot3  # from the centre of mass to the contact, in world axes
+    forward: Slot3  # the way that it rolls on the ground
+    road_speed: float  # m/s along that
+    slide_speed: float  # m/s of the tread over the ground
+    grip: float  # of the surface
+    softness: float  # the rolling resistance that the surface adds
     telemetry: WheelTelemetry
 
 
@@ -61,6 +68,13 @@ def report_wheel(
     telemetry.slip = max(abs(slip_ratio) / axle.peak_slip, abs(side_slip) / model.peak_side_slip)
     telemetry.compression = (sample.travel + axle.travel_down) / (axle.travel_up + axle.travel_down + 1e-12)
     telemetry.rpm = wheel.spin * RPM_PER_RADIAN
+
+    store(sample.arm, load(wheel.arm))
+    store(sample.forward, load(wheel.forward))
+    sample.road_speed, sample.grip = wheel.road_speed, wheel.grip
+    slip = math.sqrt(slip_ratio * slip_ratio + side_slip * side_slip)
+    sample.slide_speed = slip * max(abs(wheel.road_speed), CREEP_SPEED)
+    sample.softness = wheel.rolling_resistance - axle.rolling_resistance
 
 
 @kernel
