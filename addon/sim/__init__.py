@@ -1,6 +1,9 @@
 """The simulator. It needs NumPy and Numba, and no Blender. Units are SI, Z is up, vehicles face -Y."""
 
 from . import compiler
+from .bodies.frames import Frame
+from .bodies.joint_description import WORLD, Joint, Motor, swing_twist_angles
+from .bodies.settings import JointKind, MotorMode
 from .drivers.plan import Plan, line_of
 from .drivers.settings import AiSettings, Cue, Route
 from .drivetrain.presets import ENGINES, TRANSMISSIONS, with_preset
@@ -32,6 +35,7 @@ __all__ = [
     "INTENT",
     "SURFACES",
     "TRANSMISSIONS",
+    "WORLD",
     "AiSettings",
     "ArcadeSettings",
     "AxleSettings",
@@ -41,11 +45,16 @@ __all__ = [
     "CurvePoint",
     "DriveState",
     "Event",
+    "Frame",
     "Gear",
     "Ground",
     "Hit",
     "Intent",
+    "Joint",
+    "JointKind",
     "Kind",
+    "Motor",
+    "MotorMode",
     "Placement",
     "Plan",
     "Recording",
@@ -66,6 +75,7 @@ __all__ = [
     "generated_network",
     "line_of",
     "sized_vehicle",
+    "swing_twist_angles",
     "turn_radius",
     "with_preset",
 ]

@@ -6,7 +6,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from .bodies.frames import Frame
+from .bodies.joint_description import WORLD, Joint, build_joints
+from .bodies.joints import ROWS, JointModel, JointRow
+from .bodies.pairs import pair_code
 from .bodies.records import CONTACTS_PER_BODY, Body, BodyModel, Contact
+from .bodies.tracks import Key, pooled
 from .drivers.assembly import Drivers, build_drivers
 from .drivers.plan import Plan
 from .drivers.records import DriverModel, DriverState, Mark
@@ -49,6 +54,9 @@ class Model(NamedTuple):
     parts: Table[PartModel]
     drivers: Drivers
     ground: GroundArrays
+    joints: Table[JointModel]
+    keys: Table[Key]
+    apart: NDArray[np.int64]  # the sorted codes of pairs of bodies that never touch
 
 
 class State(NamedTuple):
@@ -63,6 +71,8 @@ class State(NamedTuple):
     parts: Table[PartState]
     drivers: Table[DriverState]
     patches: Table[Box]  # one for each body, then one for each wheel
+    joints: Table[JointRow]
+    world: Table[Body]  # one body that never moves, for joints to hold on to
 
     def copy(self) -> "State":
         return State._make(np.frombuffer(bytearray(part.tobytes()), part.dtype) for part in self)
@@ -78,13 +88,21 @@ class Cache(NamedTuple):
 
 
 def build_model(
-    vehicles: Sequence[Vehicle], ground: Ground, solver: SolverSettings, gravity: Vec3
+    vehicles: Sequence[Vehicle],
+    ground: Ground,
+    solver: SolverSettings,
+    gravity: Vec3,
+    joints: Sequence[Joint] = (),
 ) -> tuple[Model, dict[int, Plan]]:
     world = table(World, 1)
     step = 1 / solver.step_rate
     assign(world, step=step, iterations=solver.iterations, tolerance=0.25 * step, gravity=gravity)
     shapes = [assembly.shape_points(vehicle) for vehicle in vehicles]
     networks = [assembly.driven_network(vehicle) for vehicle in vehicles]
+    joint_models, tracks = build_joints(joints, [Frame(vehicle.body.centre_of_mass) for vehicle in vehicles])
+    keys, starts = pooled(tracks)
+    assign(joint_models, first_key=starts[:-1], end_key=starts[1:])
+    apart = [pair_code(j.first, j.second) for j in joints if j.first != WORLD and not j.collide]
     model = Model(
         world,
         table(BodyModel, len(vehicles)),
@@ -94,6 +112,9 @@ def build_model(
         table(PartModel, sum(map(len, networks))),
         Drivers(table(DriverModel, 0), table(Mark, 0), np.zeros(0, bool)),
         ground.arrays,
+        joint_models,
+        keys,
+        np.array(sorted(apart), np.int64),
     )
     first_point = first_wheel = first_part = 0
     for index, (vehicle, shape, parts) in enumerate(zip(vehicles, shapes, networks, strict=True)):
@@ -127,7 +148,10 @@ def build_state(model: Model, vehicles: Sequence[Vehicle]) -> State:
         table(PartState, len(model.parts)),
         table(DriverState, len(model.vehicles)),
         table(Box, count + len(model.wheels)),
+        table(JointRow, ROWS * len(model.joints)),
+        table(Body, 1),
     )
+    state.world["axes"] = np.eye(3)
     for index, vehicle in enumerate(vehicles):
         w, x, y, z = np.divide(vehicle.orientation, np.linalg.norm(vehicle.orientation))
         axes = axes_of((w, x, y, z))

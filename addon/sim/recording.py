@@ -27,6 +27,7 @@ class Recording:
     wheel_samples: NDArray[Any]
     shafts: Floats  # rpm and torque of each part of each network; `VehicleHandle.shaft_columns` names them
     wheel_counts: Sequence[int]
+    joints: Floats  # each joint's angles about X, Y and Z; a hinge's angle or a slider's distance is the last
 
     @property
     def position(self) -> Floats:
@@ -92,6 +93,7 @@ class Recording:
             concatenated([part.wheel_samples for part in parts]),
             np.concatenate([part.shafts for part in parts]),
             parts[0].wheel_counts,
+            np.concatenate([part.joints for part in parts]),
         )
 
 

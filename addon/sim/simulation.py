@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import fields, start
+from .bodies.joint_description import Joint
 from .errors import SkidpadError
 from .fields import Vec3
 from .ground.patches import STALE
@@ -43,6 +44,7 @@ class Simulation:
         ground: Ground | None = None,
         solver: SolverSettings | None = None,
         gravity: Vec3 = (0.0, 0.0, -9.81),
+        joints: Sequence[Joint] = (),
     ) -> None:
         if not 1 <= len(vehicles) <= MAX_VEHICLES:
             raise SkidpadError(f"A simulation takes 1 to {MAX_VEHICLES:,} vehicles, not {len(vehicles):,}")
@@ -53,7 +55,8 @@ class Simulation:
         self.vehicles = [vehicle.checked() for vehicle in vehicles]
         self.ground = ground or Ground()
         self.solver = fields.checked(solver or SolverSettings(), "Solver")
-        self.model, self.plans = build_model(self.vehicles, self.ground, self.solver, gravity)
+        self.joints = list(joints)
+        self.model, self.plans = build_model(self.vehicles, self.ground, self.solver, gravity, self.joints)
         self.state = build_state(self.model, self.vehicles)
         self._cache = build_cache(self.model)
         self._now: Recording | None = None
@@ -172,12 +175,18 @@ class Simulation:
             table(VehicleSample, (count, len(model.vehicles))),
             table(WheelSample, (count, len(model.wheels))),
         )
-        return Samples(steps, vehicles, wheels, np.zeros((count, len(model.parts), 2)))
+        shafts, joints = np.zeros((count, len(model.parts), 2)), np.zeros((count, len(model.joints), 3))
+        return Samples(steps, vehicles, wheels, shafts, joints)
 
     def _recording(self, times: Floats, samples: Samples) -> Recording:
         counts = self.model.vehicles["wheel_count"].tolist()
         return Recording(
-            times, np.asarray(samples.vehicles), np.asarray(samples.wheels), samples.shafts, counts
+            times,
+            np.asarray(samples.vehicles),
+            np.asarray(samples.wheels),
+            samples.shafts,
+            counts,
+            samples.joints,
         )
 
     def _advance(self, samples: Samples, intents: Any, first: int) -> None:

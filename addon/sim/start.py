@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
+from .bodies.joints import ROWS
 from .bodies.records import CONTACTS_PER_BODY, GROUND
 from .drivetrain.settings import Transmission
 from .drivetrain.shafts import gearing_of
@@ -108,6 +109,16 @@ def _refuse_buried_bodies(simulation: "Simulation") -> None:
             )
 
 
+def _trains(simulation: "Simulation") -> NDArray[np.int64]:
+    """For each body, the lowest number among those that it is joined to, directly or not."""
+    trains = np.arange(len(simulation.state.bodies))
+    for joint in simulation.joints:
+        if joint.first != GROUND:
+            low, high = sorted((trains[joint.first], trains[joint.second]))
+            trains[trains == high] = low
+    return trains
+
+
 def _settle(simulation: "Simulation", wanted: NDArray[np.bool_]) -> None:
     """Lets braked vehicles sink onto their springs, stopping them now and then to take out the bounce.
 
@@ -115,6 +126,8 @@ def _settle(simulation: "Simulation", wanted: NDArray[np.bool_]) -> None:
     """
     model, state, placed = simulation.model, simulation.state, simulation.snapshot()
     hold, radii = Intent(brake=1, handbrake=True), model.bodies["radius"]
+    trains = _trains(simulation)
+    wanted = np.isin(trains, trains[wanted])
     settled, still = placed.copy(), np.zeros(len(wanted), bool)
 
     def copy(source: object, target: object, chosen: NDArray[np.bool_]) -> None:
@@ -125,6 +138,7 @@ def _settle(simulation: "Simulation", wanted: NDArray[np.bool_]) -> None:
             "wheels": wheels,
             "parts": chosen.repeat(model.vehicles["part_count"]),
             "contacts": chosen.repeat(CONTACTS_PER_BODY),
+            "joints": chosen[model.joints["second"]].repeat(ROWS),
         }
         for name, mask in masks.items():
             getattr(target, name)[mask] = getattr(source, name)[mask]
@@ -136,7 +150,7 @@ def _settle(simulation: "Simulation", wanted: NDArray[np.bool_]) -> None:
         moved = np.abs(state.bodies["position"] - position).max(axis=1) / radii
         moved += np.abs(state.bodies["axes"] - axes).max(axis=(1, 2))
         # Each is taken as it comes to rest, so its start does not depend on how long the others need.
-        arrived = wanted & ~still & (moved < SETTLED)
+        arrived = wanted & ~still & ~np.isin(trains, trains[~(moved < SETTLED)])
         if arrived.any():
             copy(state, settled, arrived)
             still |= arrived

@@ -4,6 +4,15 @@ from typing import Any, NamedTuple
 
 from .bodies.collision import Bodies, collide_with_ground, has_moved, keep_contacts, turning_margin
 from .bodies.contacts import prepare_contacts, solve_contacts, warm_start_contacts
+from .bodies.joints import (
+    Joints,
+    close_joint,
+    is_free_to_move,
+    measure_joint,
+    prepare_joint,
+    report_joint,
+    solve_joint,
+)
 from .bodies.motion import accelerate, move, to_world, update_frame, velocity_at
 from .bodies.pairs import collide_bodies
 from .drivers.following import drive, put_back, report_driver
@@ -34,6 +43,12 @@ class Samples(NamedTuple):
     vehicles: Table[VehicleSample]  # (samples, vehicles)
     wheels: Table[WheelSample]  # (samples, wheels)
     shafts: Floats  # (samples, parts, 2)
+    joints: Floats  # (samples, joints, 3)
+
+
+@inlined
+def _joints(model: Model, state: State) -> Joints:
+    return Joints(model.joints, state.joints, state.bodies, state.world)
 
 
 @inlined
@@ -83,7 +98,9 @@ def _find_contacts(model: Model, state: State, cache: Cache, step: float) -> Non
                 bodies, index, model.ground, cache.triangles[span.first : span.first + span.count], step
             )
     if len(state.bodies) > 1:
-        collide_bodies(bodies, state.sweep_order, cache.extents, step)
+        collide_bodies(bodies, state.sweep_order, cache.extents, model.apart, step)
+    for index in range(len(model.joints)):
+        measure_joint(_joints(model, state), index)
     for index in range(len(state.wheels)):
         wheel, span = model.wheels[index], cache.spans[len(state.bodies) + index]
         body, end = state.bodies[wheel.body], span.first + span.count
@@ -147,6 +164,10 @@ def _prepare(model: Model, state: State, step: float) -> None:
     for index in range(len(state.bodies)):
         if state.bodies[index].contact_count:
             warm_start_contacts(state.bodies, state.contacts, index)
+    for index in range(len(model.joints)):
+        if is_free_to_move(_joints(model, state), index):
+            prepare_joint(_joints(model, state), index, model.keys, state.clock[0].steps * step, step)
+            close_joint(_joints(model, state), index)
 
 
 @inlined
@@ -165,6 +186,9 @@ def _solve(model: Model, state: State, step: float) -> None:
         for index in range(len(state.bodies)):
             if state.bodies[index].contact_count:
                 solve_contacts(state.bodies, state.contacts, index)
+        for index in range(len(model.joints)):
+            if is_free_to_move(_joints(model, state), index):
+                solve_joint(_joints(model, state), index)
         unsettled = False
         for index in range(len(state.bodies)):
             body = state.bodies[index]
@@ -203,6 +227,8 @@ def _move(model: Model, state: State, step: float) -> None:
 @inlined
 def _record(model: Model, state: State, samples: Samples, sample: int, step: float) -> None:
     earlier = max(state.clock[0].steps - samples.steps[sample], 0.0)
+    for index in range(len(model.joints)):
+        report_joint(_joints(model, state), index, earlier * step, samples.joints[sample, index])
     for index in range(len(state.wheels)):
         wheel = model.wheels[index]
         report_wheel(wheel, state.wheels[index], earlier, step, samples.wheels[sample, wheel.number])

@@ -47,7 +47,26 @@ def _collide_pair(bodies: Bodies, index: int, other_index: int, step: float) -> 
 
 
 @kernel
-def collide_bodies(bodies: Bodies, order: NDArray[np.int64], extents: Floats, step: float) -> None:
+def _is_listed(listed: NDArray[np.int64], code: int) -> bool:
+    low, high = 0, len(listed)
+    while low < high:
+        middle = (low + high) >> 1
+        if listed[middle] < code:
+            low = middle + 1
+        else:
+            high = middle
+    return low < len(listed) and listed[low] == code
+
+
+@kernel
+def pair_code(one: int, other: int) -> int:
+    return min(one, other) << 32 | max(one, other)
+
+
+@kernel
+def collide_bodies(
+    bodies: Bodies, order: NDArray[np.int64], extents: Floats, ignored: NDArray[np.int64], step: float
+) -> None:
     """Sweeps along a line, keeping `order` sorted. The line is oblique, since roads often follow an axis."""
     for index in range(len(order)):
         body = bodies.states[index]
@@ -68,7 +87,9 @@ def collide_bodies(bodies: Bodies, order: NDArray[np.int64], extents: Floats, st
             if extents[other, 0] > extents[index, 1]:
                 break
             apart = sub(load(bodies.states[index].position), load(bodies.states[other].position))
-            if dot(apart, apart) < (extents[index, 2] + extents[other, 2]) ** 2:
+            if dot(apart, apart) < (extents[index, 2] + extents[other, 2]) ** 2 and not _is_listed(
+                ignored, pair_code(index, other)
+            ):
                 _collide_pair(bodies, min(index, other), max(index, other), step)
     for index in range(len(order)):
         bodies.states[index].ghost = bodies.states[index].overlapping

@@ -1,0 +1,83 @@
+"""Poses and quaternions as NumPy arrays, for building a model. Each function takes one or many."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..records import Floats
+
+
+class Frame(NamedTuple):
+    position: ArrayLike = (0.0, 0.0, 0.0)  # m
+    orientation: ArrayLike = (1.0, 0.0, 0.0, 0.0)  # quaternion, w first
+
+
+def normalised(quaternion: ArrayLike) -> Floats:
+    return np.asarray(np.divide(quaternion, np.linalg.norm(quaternion, axis=-1, keepdims=True)))
+
+
+def inverse(quaternion: ArrayLike) -> Floats:
+    return np.asarray(np.multiply(quaternion, (1.0, -1.0, -1.0, -1.0)))
+
+
+def multiplied(first: ArrayLike, second: ArrayLike) -> Floats:
+    a, b, c, d = np.moveaxis(np.asarray(first, np.float64), -1, 0)
+    w, x, y, z = np.moveaxis(np.asarray(second, np.float64), -1, 0)
+    parts = [
+        a * w - b * x - c * y - d * z,
+        a * x + b * w + c * z - d * y,
+        a * y - b * z + c * w + d * x,
+        a * z + b * y - c * x + d * w,
+    ]
+    return np.stack(parts, axis=-1)
+
+
+def rotated(quaternion: ArrayLike, vector: ArrayLike) -> Floats:
+    turn, points = np.asarray(quaternion, np.float64), np.asarray(vector, np.float64)
+    twice = 2 * np.cross(turn[..., 1:], points)
+    return np.asarray(points + turn[..., :1] * twice + np.cross(turn[..., 1:], twice))
+
+
+def axes_from(quaternion: ArrayLike) -> Floats:
+    """The frame's X, Y and Z axes as rows."""
+    return rotated(np.asarray(quaternion)[..., None, :], np.eye(3))
+
+
+def quaternion_from(axes: Floats) -> Floats:
+    """The inverse of `axes_from`."""
+    (xx, xy, xz), (yx, yy, yz), (zx, zy, zz) = np.moveaxis(axes, (-2, -1), (0, 1))
+    # Each row is the quaternion times four of one of its parts. The largest is the most precise.
+    rows = np.array(
+        [
+            [1 + xx + yy + zz, yz - zy, zx - xz, xy - yx],
+            [yz - zy, 1 + xx - yy - zz, xy + yx, zx + xz],
+            [zx - xz, xy + yx, 1 - xx + yy - zz, yz + zy],
+            [xy - yx, zx + xz, yz + zy, 1 - xx - yy + zz],
+        ]
+    )
+    rows = np.moveaxis(rows, (0, 1), (-2, -1))
+    best = np.diagonal(rows, axis1=-2, axis2=-1).argmax(axis=-1)
+    return normalised(np.take_along_axis(rows, best[..., None, None], axis=-2)[..., 0, :])
+
+
+def without_flips(quaternions: Floats) -> Floats:
+    """The same rotations, each on the side of the one before."""
+    flips = np.where((quaternions[1:] * quaternions[:-1]).sum(axis=-1) < 0, -1.0, 1.0)
+    return np.concatenate([quaternions[:1], quaternions[1:] * np.cumprod(flips, axis=0)[..., None]])
+
+
+def placed(parent: Frame, child: Frame) -> Frame:
+    """A frame given in the parent's space, in the space that the parent is given in."""
+    return Frame(
+        np.add(parent.position, rotated(parent.orientation, child.position)),
+        multiplied(parent.orientation, child.orientation),
+    )
+
+
+def relative(parent: Frame, frame: Frame) -> Frame:
+    """The inverse of `placed`: a frame in the parent's space."""
+    back = inverse(parent.orientation)
+    return Frame(
+        rotated(back, np.subtract(frame.position, parent.position)), multiplied(back, frame.orientation)
+    )
