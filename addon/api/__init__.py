@@ -7,6 +7,7 @@ from .baking import *  # noqa: F403
 from .drivetrain import *  # noqa: F403
 from .driving import *  # noqa: F403
 from .editing import *  # noqa: F403
+from .exporting import *  # noqa: F403
 from .ground import *  # noqa: F403
 from .rigging import *  # noqa: F403
 from .styling import *  # noqa: F403

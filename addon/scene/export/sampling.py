@@ -1,0 +1,158 @@
+"""Has Blender evaluate the motion and the shapes to export, in a scene that holds nothing else."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+import bpy
+import numpy as np
+from numpy.typing import NDArray
+
+from ...sim import SkidpadError
+from .. import compat, keyframes
+from ..bake.timing import time_stretch
+from .choosing import Group, armature_of, renders
+
+# Past half a turn between samples a wheel plays backward, and engines blend a wide turn unevenly.
+WIDEST_TURN = math.pi / 2
+MOST_POSES = 10_000_000  # samples times moving parts: about 2 GB at work
+
+Matrices = NDArray[np.float64]
+Source = tuple[bpy.types.Object, str]  # an object, and the name of one of its bones or ""
+
+
+@dataclass
+class Shape:
+    mesh: bpy.types.Mesh  # a copy, free to change
+    matrix: Matrices  # to the world, at the first frame
+
+
+@dataclass
+class Samples:
+    frames: NDArray[np.float64]
+    # World matrices (samples, 4, 4). What is fixed to its parent has only the first.
+    matrices: dict[Source, Matrices]
+    lenses: dict[bpy.types.Object, NDArray[np.float64]]  # mm
+    shapes: dict[bpy.types.Object, list[Shape]]
+
+
+def samples_needed(scene: Any, groups: Sequence[Group]) -> int:
+    """In each frame. Only the keys can tell, since samples of a fast wheel are what goes wrong."""
+    fastest = 0.0
+    for obj in (obj for group in groups for obj in group.objects):
+        for curve in compat.fcurves(obj):
+            if curve.data_path.endswith("rotation_euler") and len(curve.keyframe_points) > 1:
+                frames, angles = keyframes.read_points(curve.keyframe_points, "co").T.astype(np.float64)
+                shown = frames / time_stretch(scene)
+                inside = (shown[1:] > scene.frame_start) & (shown[:-1] < scene.frame_end)
+                # Keys that are nearer than any two subframes make a cut.
+                inside &= np.diff(frames) > 1 / 20
+                fastest = np.abs(np.diff(angles)[inside] / np.diff(shown)[inside]).max(initial=fastest)
+    keyed = scene.skidpad.bake.subframes + 1
+    return keyed * max(math.ceil(fastest / WIDEST_TURN / keyed), 1)
+
+
+def _moves_by_itself(obj: Any, group: set[bpy.types.Object]) -> bool:
+    if obj.parent not in group or obj.parent_type != "OBJECT" or obj.parent.type == "CURVE":
+        return True
+    return bool(obj.animation_data or obj.constraints or obj.rigid_body)
+
+
+def _sources(group: Group) -> Iterator[tuple[Source, bool]]:
+    """Each object and deforming bone, and whether it has to be sampled at every frame."""
+    members = set(group.objects)
+    for obj in group.objects:
+        # A root bone travels, so even what is fixed to the root moves on it.
+        yield (obj, ""), obj.parent == group.root or _moves_by_itself(obj, members)
+    for armature in {armature_of(obj) for obj in group.objects} & members:
+        for bone in armature.data.bones:
+            if bone.use_deform:
+                yield (armature, bone.name), True
+
+
+def _probe(source: Source, scene: Any) -> bpy.types.Object:
+    """An empty that follows the source. Blender then evaluates its transform, hidden or not, but no mesh."""
+    obj, bone = source
+    probe = bpy.data.objects.new("Skidpad Probe", None)
+    scene.collection.objects.link(probe)
+    follow: Any = probe.constraints.new("COPY_TRANSFORMS")
+    follow.target, follow.subtarget = obj, bone
+    return probe
+
+
+def _go_to(scene: Any, frame: float) -> None:
+    scene.frame_set(math.floor(frame), subframe=frame % 1)
+
+
+def sample(scene: Any, groups: Sequence[Group], cameras: Sequence[Any], per_frame: int) -> Samples:
+    """It leaves new data-blocks behind for the caller to remove, and changes nothing else."""
+    count = (scene.frame_end - scene.frame_start) * per_frame + 1
+    frames = (scene.frame_start + np.arange(count) / per_frame).astype(np.float32).astype(np.float64)
+    sources = {source: moves for group in groups for source, moves in _sources(group)}
+    sources |= {(camera, ""): True for camera in cameras}
+    moving = [source for source, moves in sources.items() if moves]
+    if count * len(moving) > MOST_POSES:
+        raise SkidpadError(
+            f"{len(moving)} moving parts at {count:,} samples pass the limit of {MOST_POSES:,} poses; "
+            "export fewer vehicles or a shorter range"
+        )
+
+    quiet = bpy.data.scenes.new("Skidpad Sampling")
+    for name in ("fps", "fps_base", "frame_map_old", "frame_map_new"):
+        setattr(quiet.render, name, getattr(scene.render, name))
+    probes = [_probe(source, quiet) for source in moving]
+    zooming = [camera for camera in cameras if camera.data.animation_data or camera.animation_data]
+    for camera in zooming:
+        quiet.collection.objects.link(camera)
+    poses, lenses = np.empty((count, len(moving), 4, 4), np.float32), np.empty((count, len(zooming)))
+    _go_to(quiet, frames[0])
+    depsgraph = quiet.view_layers[0].depsgraph
+    evaluated = [probe.evaluated_get(depsgraph) for probe in probes]
+    for index, frame in enumerate(frames.tolist()):
+        _go_to(quiet, frame)
+        poses[index] = [probe.matrix_world for probe in evaluated]
+        lenses[index] = [camera.evaluated_get(depsgraph).data.lens for camera in zooming]
+    matrices = {source: poses[:, index].astype(np.float64) for index, source in enumerate(moving)}
+    for (obj, _), values in matrices.items():
+        if not np.isfinite(values).all():
+            raise SkidpadError(f"{obj.name} has a transform that is not a number")
+
+    objects = [obj for group in groups for obj in group.objects]
+    for obj in dict.fromkeys(objects):
+        quiet.collection.objects.link(obj)
+    with _as_exported(objects):
+        _go_to(quiet, frames[0])
+        for obj in objects:
+            matrices.setdefault((obj, ""), np.array([obj.evaluated_get(depsgraph).matrix_world], np.float64))
+        shapes = _shapes(depsgraph, {obj for obj in objects if renders(obj)})
+    return Samples(frames, matrices, dict(zip(zooming, lenses.T, strict=True)), shapes)
+
+
+@contextmanager
+def _as_exported(objects: Sequence[Any]) -> Iterator[None]:
+    """Blender does not evaluate an object that is disabled in viewports, though it renders."""
+    hidden = [obj for obj in objects if obj.hide_viewport]
+    try:
+        for obj in hidden:
+            obj.hide_viewport = False
+        yield
+    finally:
+        for obj in hidden:
+            obj.hide_viewport = True
+
+
+def _shapes(depsgraph: Any, shown: set[bpy.types.Object]) -> dict[bpy.types.Object, list[Shape]]:
+    """Each object's own surface, then those that it instances. Curves and text are listed as meshes too."""
+    shapes = defaultdict(list)
+    for entry in depsgraph.object_instances:
+        owner = (entry.parent if entry.is_instance else entry.object).original
+        obj = entry.object
+        if owner in shown and obj.type == "MESH" and obj.data.polygons:
+            mesh = bpy.data.meshes.new_from_object(obj)
+            for index, slot in enumerate(obj.material_slots[: len(mesh.materials)]):
+                mesh.materials[index] = slot.material and slot.material.original
+            shapes[owner].append(Shape(mesh, np.array(entry.matrix_world, np.float64)))
+    return shapes

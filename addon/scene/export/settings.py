@@ -1,0 +1,41 @@
+"""The options of an export."""
+
+from dataclasses import dataclass
+
+from ...sim.fields import PLAIN, Choice, field
+
+MOST_SAMPLES = 64
+
+
+class Preset(Choice):
+    GENERAL = 0, "For other 3D programs: metres, with the scene's own times and frame rate"
+    UNREAL = 1, "Centimetres, unit scale, +X forward and one root bone, in one file for each vehicle"
+    UNITY = 2, "Metres and unit scale. The clip starts at 0 s, and the file states its true sample rate"
+    GODOT = 3, "Metres and unit scale. The clip starts at 0 s, and the file states its true sample rate"
+
+
+class Structure(Choice):
+    AUTOMATIC = 0, "An armature for a game engine, and otherwise objects"
+    OBJECTS = 1, "An animated object for each part"
+    ARMATURE = 2, "A bone for each moving part, with the meshes skinned to them"
+
+
+@dataclass
+class ExportSettings:
+    preset: Preset = field(Preset.GENERAL, "The program that will read the file")
+    structure: Structure = field(Structure.AUTOMATIC, "What carries the motion")
+    root_motion: bool = field(
+        True, "Vehicles travel, on the root bone if they have one. Off, they drive on the spot at the origin"
+    )
+    cameras: bool = field(True, "Write the scene's cameras too")
+    samples_per_frame: int = field(
+        0, "0 takes enough that no wheel turns more than a quarter between two", PLAIN, 0, MOST_SAMPLES
+    )
+
+    @property
+    def for_engine(self) -> bool:
+        return self.preset != Preset.GENERAL
+
+    @property
+    def skinned(self) -> bool:
+        return self.for_engine if self.structure == Structure.AUTOMATIC else self.structure == Structure.ARMATURE
