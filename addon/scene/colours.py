@@ -14,6 +14,7 @@ from mathutils import Matrix
 from ..geometry.models.mesh import Finish
 from . import finishes
 from .bake.parts import Hierarchy
+from .belts import belts_of
 from .properties.styling import COLOUR_FIELDS
 from .rigging import arrays
 from .vehicles import settings_of
@@ -35,11 +36,11 @@ def matrix_in(obj: Any, ancestor: bpy.types.Object) -> Matrix:
 
 
 def body_parts(root: bpy.types.Object, hierarchy: Hierarchy) -> set[bpy.types.Object]:
-    """Everything that the chassis carries, other than the wheels and other vehicles."""
+    """Everything that the chassis carries, other than the wheels, the belts and other vehicles."""
     stored = settings_of(root)
     hubs = [wheel.hub for wheel in stored.wheels if wheel.hub]
     parts = set(hierarchy.below(stored.chassis)) if stored.chassis else set()
-    return parts.difference(hubs, *map(hierarchy.below, hubs))
+    return parts.difference(hubs, belts_of(root).values(), *map(hierarchy.below, hubs))
 
 
 def _record(obj: bpy.types.Object, index: int) -> Any:
@@ -147,6 +148,7 @@ def apply_style(root: bpy.types.Object) -> None:
     style = stored.style
     hierarchy = Hierarchy()
     roles = {slot: finish for obj in hierarchy.below(root) for slot, finish in _slots(obj)}
+    roles |= {(belt, 0): Finish.TRACK for belt in belts_of(root).values() if (belt, 0) in roles}
     wanted: dict[Slot, bpy.types.Material] = {}
     if style.material:
         # On a built-in body it stands for the paint, and leaves the glass and the lamps.

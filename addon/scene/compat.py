@@ -83,3 +83,24 @@ def make_fcurves_private(owner: Any) -> None:
     animation.action.use_fake_user = False
     if slot is not None:
         animation.action_slot = animation.action.slots[slot.identifier]
+
+
+def _input_identifier(modifier: Any, name: str) -> str:
+    sockets = modifier.node_group.interface.items_tree
+    return next(item.identifier for item in sockets if item.name == name and item.in_out == "INPUT")
+
+
+def modifier_input_path(modifier: Any, name: str) -> str:
+    """The data path, from its object, of a geometry-nodes modifier's input."""
+    identifier = _input_identifier(modifier, name)
+    if hasattr(modifier, "properties"):
+        return f"{modifier.path_from_id()}.properties.inputs.{identifier}.value"
+    return f'{modifier.path_from_id()}["{identifier}"]'
+
+
+def set_modifier_input(modifier: Any, name: str, value: Any) -> None:
+    identifier = _input_identifier(modifier, name)
+    if hasattr(modifier, "properties"):
+        getattr(modifier.properties.inputs, identifier).value = value
+    else:
+        modifier[identifier] = value

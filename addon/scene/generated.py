@@ -1,53 +1,27 @@
 """Turns generated models into Blender objects on a rig."""
 
+import dataclasses
 import math
 from functools import cache
-from typing import Any
 
 import bpy
-import numpy as np
 from mathutils import Vector
 
 from .. import sim
 from ..geometry import models
 from ..geometry.models import fittings, wheels
-from ..geometry.models.mesh import Finish, Mesh, both_sides
+from ..geometry.models.mesh import Mesh, both_sides
 from ..geometry.models.model import Model, SteeringWheel, Suspension
-from . import skeleton
+from . import belts, skeleton
 from .bake import prepare_vehicle
 from .colours import apply_style
-from .finishes import shared_material
+from .meshes import mesh_data
+from .moving_parts import add_child, add_parts, stretch_to
 from .vehicles import root_of, settings_of
-
-SHARP_ANGLE = math.radians(48)
-
-
-def mesh_data(name: str, mesh: Mesh) -> bpy.types.Mesh:
-    data = bpy.data.meshes.new(name)
-    data.vertices.add(len(mesh.vertices))
-    data.loops.add(mesh.quads.size)
-    data.polygons.add(len(mesh.quads))
-    finishes, slots = np.unique(mesh.finishes, return_inverse=True)
-    for finish in finishes:
-        data.materials.append(shared_material(Finish(finish)))
-    data.vertices.foreach_set("co", mesh.vertices.astype(np.float32).ravel())
-    data.polygons.foreach_set("loop_start", np.arange(0, mesh.quads.size, 4, dtype=np.int32))
-    data.loops.foreach_set("vertex_index", mesh.quads.astype(np.int32).ravel())
-    data.polygons.foreach_set("material_index", slots.astype(np.int32))
-    data.update(calc_edges=True)
-    data.set_sharp_from_angle(angle=SHARP_ANGLE)
-    return data
-
-
-def _child(parent: bpy.types.Object, name: str, data: bpy.types.Mesh | None = None) -> bpy.types.Object:
-    obj = bpy.data.objects.new(name, data)
-    obj.parent = parent
-    parent.users_collection[0].objects.link(obj)
-    return obj
 
 
 def _part(parent: bpy.types.Object, name: str, mesh: Mesh) -> bpy.types.Object:
-    return _child(parent, name, mesh_data(name, mesh))
+    return add_child(parent, name, mesh_data(name, mesh))
 
 
 def _facing_out(part: bpy.types.Object, hub: bpy.types.Object | None, axis: int) -> bpy.types.Object:
@@ -67,29 +41,36 @@ def add_generated_wheel(spin: bpy.types.Object, radius: float, width: float) -> 
 
 
 def _add_wheels(root: bpy.types.Object, model: Model) -> None:
+    style, groups = model.wheel_style, settings_of(root).wheels
+    axle_of = [number for number, axle in enumerate(model.axles) for _ in axle.hubs()]
+    if not isinstance(style, wheels.WheelStyle):
+        own = [mesh_data(f"{root.name} Wheel", mesh) for mesh in style]
+        for group, number in zip(groups, axle_of, strict=True):
+            _facing_out(add_child(group.spin, f"{root.name} Wheel {group.name}", own[number]), group.hub, 2)
+        return
+
     # Wheels of one size share their meshes.
     @cache
     def meshes(radius: float, width: float, dual: bool) -> tuple[bpy.types.Mesh, bpy.types.Mesh]:
         width /= 1 + dual
-        wheel = wheels.wheel(radius, width, model.wheel_style)
+        wheel = wheels.wheel(radius, width, style)
         if dual:
             wheel = both_sides(wheel.scaled(0.96, 1, 1).moved(x=width / 2))
-        caliper = wheels.caliper(radius, width, model.wheel_style)
+        caliper = wheels.caliper(radius, width, style)
         return mesh_data(f"{root.name} Wheel", wheel), mesh_data(f"{root.name} Caliper", caliper)
 
-    for group in settings_of(root).wheels:
-        axle = model.axles[group.axle]
+    for group, number in zip(groups, axle_of, strict=True):
+        axle = model.axles[number]
         wheel, caliper = meshes(axle.radius, axle.width, axle.dual)
-        _facing_out(_child(group.spin, f"{root.name} Wheel {group.name}", wheel), group.hub, 2)
-        _facing_out(_child(group.hub, f"{root.name} Caliper {group.name}", caliper), group.hub, 1)
+        _facing_out(add_child(group.spin, f"{root.name} Wheel {group.name}", wheel), group.hub, 2)
+        _facing_out(add_child(group.hub, f"{root.name} Caliper {group.name}", caliper), group.hub, 1)
 
 
 def _stretch(link: bpy.types.Object, start: Vector, end: Vector, target: bpy.types.Object) -> None:
     """Lays a part along +Y from `start` to `end`, and keeps its tip on `target` as that moves."""
     link.location = start
     link.rotation_euler = (end - start).to_track_quat("Y", "Z").to_euler()
-    constraint: Any = link.constraints.new("STRETCH_TO")
-    constraint.target, constraint.rest_length, constraint.volume = target, (end - start).length, "NO_VOLUME"
+    stretch_to(link, target, (end - start).length)
 
 
 def _add_suspension(root: bpy.types.Object, suspension: Suspension) -> None:
@@ -101,7 +82,7 @@ def _add_suspension(root: bpy.types.Object, suspension: Suspension) -> None:
         wishbone = fittings.wishbone(reach, 0.55 * reach, suspension.gauge)
         arm = _part(stored.chassis, f"{root.name} Arm {group.name}", wishbone)
         _stretch(arm, pivot, hub, group.hub)
-        mount = _child(arm, f"{root.name} Spring Mount {group.name}")
+        mount = add_child(arm, f"{root.name} Spring Mount {group.name}")
         mount.location.y, mount.empty_display_size = suspension.foot * reach, suspension.gauge
         coilover = fittings.coilover((foot - tower).length, 2 * suspension.gauge)
         _stretch(_part(stored.chassis, f"{root.name} Spring {group.name}", coilover), tower, foot, mount)
@@ -109,7 +90,7 @@ def _add_suspension(root: bpy.types.Object, suspension: Suspension) -> None:
 
 def _add_steering_wheel(root: bpy.types.Object, wheel: SteeringWheel) -> None:
     stored = settings_of(root)
-    pivot = stored.steering_wheel = _child(stored.chassis, f"{root.name} Steering")
+    pivot = stored.steering_wheel = add_child(stored.chassis, f"{root.name} Steering")
     pivot.location, pivot.empty_display_size = wheel.centre, wheel.radius / 2
     pivot.delta_rotation_euler = (math.radians(90 - wheel.tilt), 0, math.pi)
     _part(pivot, f"{root.name} Steering Wheel", fittings.steering_wheel(wheel.radius))
@@ -121,17 +102,22 @@ def build_vehicle(
     """A built-in vehicle at the world origin. Returns its root."""
     model = models.built_in(kind.name)
     layout = [
-        sim.Wheel(radius=axle.radius, width=axle.width, hub=(side * axle.track / 2, axle.y, axle.radius))
+        sim.Wheel(radius=axle.radius, width=axle.width, hub=hub)
         for axle in model.axles
-        for side in (1, -1)
+        for hub in axle.hubs()
     ]
     vehicle = sim.sized_vehicle(layout, model.body.vertices, kind)
+    vehicle.controller = dataclasses.replace(vehicle.controller, **model.controller)
     vehicle.name = kind.name.replace("_", " ").title()
     root = skeleton.build(vehicle, kind, scene, collection)
     stored = settings_of(root)
     _part(stored.chassis, f"{root.name} Body", model.body)
     _add_wheels(root, model)
-    _add_steering_wheel(root, model.steering_wheel)
+    add_parts(root, model.parts)
+    if model.belts:
+        belts.add_belts(root, *model.belts)
+    if model.steering_wheel:
+        _add_steering_wheel(root, model.steering_wheel)
     if model.suspension:
         _add_suspension(root, model.suspension)
     stored.style.paint_colour, stored.style.rim_colour = model.paint, model.rim_colour

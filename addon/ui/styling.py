@@ -70,6 +70,8 @@ class SKIDPAD_PT_look(VehiclePanel, bpy.types.Panel):
             swatch = row.row()
             swatch.active = getattr(style, f"use_{name}") and not (finish is Finish.PAINT and style.material)
             swatch.prop(style, name, text="")
+        if style.has_rider:
+            layout.prop(style, "show_rider")
 
 
 class SKIDPAD_PT_chassis_mesh(VehiclePanel, bpy.types.Panel):

@@ -66,3 +66,54 @@ def block(centre: Sequence[float], size: Sequence[float], finish: Finish, bevel:
     heights = np.append(half[2] - bevel + bevel * np.sin(quarter), [half[2], half[2]])
     top = np.dstack([plans, np.repeat(heights[:, None], len(around), axis=1)])
     return skin(np.concatenate([top[::-1] * (1, 1, -1), top]) + centre, finish)
+
+
+def aim(start: ArrayLike, end: ArrayLike) -> Points:
+    """The rotation that points +Y from `start` to `end`, with X as near to its own direction as can be."""
+    along = unit(np.subtract(end, start, dtype=np.float64))
+    up = unit(np.cross((1, 0, 0) if abs(along[0]) < 0.99 else (0, 1, 0), along))
+    return np.stack([np.cross(along, up), along, up], axis=1)
+
+
+def laid(mesh: Mesh, start: ArrayLike, end: ArrayLike) -> Mesh:
+    """A mesh that runs along +Y from the origin, put at `start` and pointed at `end`."""
+    return Mesh(mesh.vertices @ aim(start, end).T + np.asarray(start), mesh.quads, mesh.finishes)
+
+
+def rod(start: ArrayLike, end: ArrayLike, profile: ArrayLike, finish: ArrayLike, sides: int = 10) -> Mesh:
+    """A profile of (share of the length, radius) turned about the line between two points."""
+    length = float(np.linalg.norm(np.subtract(end, start)))
+    return laid(lathe(np.multiply(profile, (length, 1)), finish, sides).turned("z", 90), start, end)
+
+
+def drum(length: float, radius: float, finish: Finish, sides: int = 16) -> Mesh:
+    """A closed cylinder about the X axis, with its edges broken."""
+    half, edge = length / 2, 0.12 * min(length, radius)
+    side = [(-half, 0), (-half, radius - edge), (edge - half, radius - 0.1 * edge), (2 * edge - half, radius)]
+    return lathe(side + [(-x, r) for x, r in reversed(side)], finish, sides)
+
+
+def slab(outline: ArrayLike, across: tuple[float, float], finish: Finish, bevel: float = 0.02) -> Mesh:
+    """A side view (y, z), whose middle sees all of it, drawn out between two values of x."""
+    edge = filleted(outline, bevel, 2, closed=True)
+    centre, half = edge.mean(axis=0), np.ptp(edge, axis=0) / 2
+    inset = 1 - np.minimum(bevel / half, 0.4)
+    lip = min(bevel, (across[1] - across[0]) / 3)
+    steps = [(0, PINHOLE), (0, 0.97 * inset), (0, inset), (lip, 1), (1.2 * lip, 1)]
+    rings = [(across[0] + x, size) for x, size in steps] + [(across[1] - x, size) for x, size in steps[::-1]]
+    return skin([np.c_[np.full(len(edge), x), centre + (edge - centre) * size] for x, size in rings], finish)
+
+
+def pod(sections: ArrayLike, finish: ArrayLike, squareness: float = 2.6) -> Mesh:
+    """A smooth closed form through sections of (y, half width, bottom, top), such as a fuel tank.
+
+    `finish` may give one for each of the 24 faces round it, which start at the left and go over the top.
+    """
+    table = filleted(sections, np.inf, 3)
+    y, width, bottom, top = np.concatenate([table[:1], table, table[-1:]]).T[:, :, None]
+    size = np.r_[PINHOLE, np.ones(len(table)), PINHOLE][:, None]
+    angle = np.arange(24) * np.pi / 12
+    cos, sin = np.cos(angle), np.sin(angle)
+    reach = size / (np.abs(cos) ** squareness + np.abs(sin) ** squareness) ** (1 / squareness)
+    z = (top + bottom) / 2 + (top - bottom) / 2 * reach * sin
+    return skin(np.stack([width * reach * cos, y + 0 * z, z], axis=-1), finish)

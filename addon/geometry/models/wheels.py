@@ -20,6 +20,7 @@ class Tread(NamedTuple):
 SLICK = Tread(0, 0, 0.0, 0.0, 0.0, 0.05)
 ROAD = Tread(44, 4, 0.02, 0.14, 0.9, 0.035)
 ALL_TERRAIN = Tread(28, 4, 0.04, 0.3, 0.7, 0.05)
+MUD = Tread(20, 4, 0.06, 0.36, 0.35, 0.06)
 CHEVRON = Tread(20, 2, 0.06, 0.58, 1.3, 0.1)
 
 

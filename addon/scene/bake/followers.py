@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 # Below `scene`, in the order of their updates.
 FOLLOWERS: list[str] = [
     # one a line
+    "belts",
 ]
 
 

@@ -2,7 +2,7 @@
 
 import bpy
 
-from . import ai, bake, ground, styling, tracks, vehicle
+from . import ai, bake, belts, ground, styling, tracks, vehicle
 from .declared import ROW_GROUPS, nested
 
 
@@ -11,6 +11,7 @@ class SkidpadObject(bpy.types.PropertyGroup, vehicle.VehicleMixin):
     bake: nested(bake.SkidpadObjectBake)
     ai: nested(ai.SkidpadAi)
     style: nested(styling.SkidpadStyle)
+    belts: nested(belts.SkidpadBelts)
     track: nested(tracks.SkidpadTrack)
 
 
@@ -37,6 +38,7 @@ CLASSES = (
     *ground.CLASSES,
     *bake.CLASSES,
     *styling.CLASSES,
+    *belts.CLASSES,
     *tracks.CLASSES,
     *_OWNERS.values(),
 )

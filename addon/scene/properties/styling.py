@@ -25,6 +25,12 @@ def _restyle(style: Any, context: bpy.types.Context) -> None:
     apply_style(style.id_data)
 
 
+def _show_rider(style: Any, context: bpy.types.Context) -> None:
+    from ..moving_parts import show_rider
+
+    show_rider(style.id_data)
+
+
 def _switch_on(finish: Finish) -> Callable[[Any, bpy.types.Context], None]:
     return lambda style, context: setattr(style, f"use_{COLOUR_FIELDS[finish]}", True)
 
@@ -81,10 +87,20 @@ class SkidpadStyle(bpy.types.PropertyGroup):
         description="The empty that holds and places the replacement body",
     )
 
+    show_rider: bpy.props.BoolProperty(
+        name="Show Rider",
+        description="Show the built-in rider in the viewport and in renders. Its weight stays either way",
+        default=True,
+        update=_show_rider,
+        **_PLAIN,
+    )
+
+    has_rider: bpy.props.BoolProperty(**_PLAIN)
     body_is_replaced: bpy.props.BoolProperty(**_PLAIN)  # still set if the user deletes that empty
 
     # On its parts.
     covered: listed(SkidpadCoveredSlot)
+    is_rider: bpy.props.BoolProperty(**_PLAIN)
     copied: bpy.props.BoolProperty(**_PLAIN)  # made for a chassis mesh, and deleted with it
     # Set while a chassis mesh stands in for this object, with how it was hidden before.
     replaced: bpy.props.BoolProperty(**_PLAIN)

@@ -10,6 +10,7 @@ from ... import sim
 from ...sim import SkidpadError, fields
 from ...sim.vehicle.description import box_corners
 from .. import drivetrain
+from ..belts import belts_of
 from ..vehicles import absorb_uneven_scale, read_settings, settings_of, write_settings
 from .family import Family, Objects
 from .framing import Frame
@@ -21,6 +22,7 @@ def body_objects(root: bpy.types.Object) -> Objects:
     """All that is shown on the chassis and not on a wheel, parents first."""
     stored, family = settings_of(root), Family()
     on_wheels = set(family.with_descendants(wheel.hub for wheel in stored.wheels))
+    on_wheels.update(belts_of(root).values())
     return [
         obj for obj in family.with_descendants([stored.chassis]) if obj not in on_wheels and is_shown(obj)
     ]
