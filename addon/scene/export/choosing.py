@@ -61,7 +61,10 @@ def groups_of(layer: Any, chosen: Sequence[bpy.types.Object] | None) -> list[Gro
     loose = {obj for top in tops for obj in _family(top, hierarchy, present)}
     skins = [obj for obj in present if obj.type == "MESH" and not root_of(obj) and armature_of(obj) in loose]
     for armature in sorted({armature_of(obj) for obj in skins}, key=lambda obj: obj.name):
-        own = {*_family(armature, hierarchy, present), *(obj for obj in skins if armature_of(obj) == armature)}
+        own = {
+            *_family(armature, hierarchy, present),
+            *(obj for obj in skins if armature_of(obj) == armature),
+        }
         groups.append(Group(armature.name, _parents_first(own)))
         loose -= own
     if any(obj.type in SOLID or obj.is_instancer for obj in loose):

@@ -65,7 +65,10 @@ def _parent_sources(source: Source) -> list[Source]:
         return [*above, (obj, ""), *_parent_sources((obj, ""))]
     if obj.parent is None:
         return []
-    nearest = (obj.parent, obj.parent_bone if obj.parent_bone in getattr(obj.parent.data, "bones", ()) else "")
+    nearest = (
+        obj.parent,
+        obj.parent_bone if obj.parent_bone in getattr(obj.parent.data, "bones", ()) else "",
+    )
     return [nearest, *_parent_sources(nearest)]
 
 

@@ -38,4 +38,6 @@ class ExportSettings:
 
     @property
     def skinned(self) -> bool:
-        return self.for_engine if self.structure == Structure.AUTOMATIC else self.structure == Structure.ARMATURE
+        return (
+            self.for_engine if self.structure == Structure.AUTOMATIC else self.structure == Structure.ARMATURE
+        )

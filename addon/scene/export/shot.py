@@ -105,7 +105,9 @@ def write(
     speed_up = per_frame if own_rate else 1
     if (scene.frame_end - scene.frame_start * settings.for_engine) * speed_up > FRAME_LIMIT:
         raise SkidpadError(f"At {per_frame} samples a frame, the range ends past Blender's last frame")
-    warnings = [f"{g.name} has no bake, so it stands still" for g in groups if g.root and not parts.is_baked(g.root)]
+    warnings = [
+        f"{g.name} has no bake, so it stands still" for g in groups if g.root and not parts.is_baked(g.root)
+    ]
     if 2 * per_frame <= needed - 1:
         warnings.append(f"Fast wheels will turn the wrong way; they need {needed} samples a frame")
 

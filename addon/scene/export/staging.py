@@ -41,7 +41,9 @@ class Stage:
             kept, values = [0, -1], np.broadcast_to(values[0], values.shape)
         curves = compat.ensure_fcurves(owner, self.scene.name)
         for index, column in enumerate(values[kept].T):
-            points = compat.new_fcurve(curves, path, index, path.rpartition(".")[0] or "Drive").keyframe_points
+            points = compat.new_fcurve(
+                curves, path, index, path.rpartition(".")[0] or "Drive"
+            ).keyframe_points
             points.add(len(column))
             points.foreach_set("co", np.stack((self.frames[kept], column), axis=1).astype(np.float32).ravel())
             points.foreach_set("interpolation", np.full(len(column), keyframes.LINEAR, np.uint8))

@@ -42,7 +42,10 @@ def _columns(root: bpy.types.Object) -> dict[str, list[str]]:
         columns[f"{axis} [m]"] = _cells(values)
     for axis, values in zip("wxyz", recording.orientation[rows, drive.index].T, strict=True):
         columns[f"quaternion_{axis}"] = _cells(values)
-    state, wheels = recording.drive[rows, drive.index], recording.wheels[rows, recording.wheels_of(drive.index)]
+    state, wheels = (
+        recording.drive[rows, drive.index],
+        recording.wheels[rows, recording.wheels_of(drive.index)],
+    )
     for name, spec, wheel in telemetry.readings(wheels.shape[1]):
         values = state[spec.name] if wheel is None else wheels[spec.name][:, wheel]
         unit = f" [{spec.unit.symbol}]" if spec.unit.symbol else ""
