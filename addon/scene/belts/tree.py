@@ -12,6 +12,7 @@ import bpy
 WHEELS_KEY = "skidpad_belt_wheels"
 LINK, LOCAL = "belt_link", "belt_local"  # point attributes: see `geometry.belts.Links`
 ARC_POINTS = 20  # on each wheel
+WRAP_RANGE = (1.25 * math.pi, -0.75 * math.pi)  # most and least that a belt bends at a wheel
 
 
 class _Graph:
@@ -84,7 +85,7 @@ def _path(graph: _Graph, wheels: int) -> tuple[Any, Any]:
     aside = calculate("ARCCOSINE", calculate("DIVIDE", narrowing, graph.vector("LENGTH", span)))
     leaves = calculate("SUBTRACT", graph.angle_of(span), aside)
     arrives = graph.onward(leaves, "FLOAT", -ARC_POINTS, count)
-    wrap = calculate("WRAP", calculate("SUBTRACT", leaves, arrives), 1.25 * math.pi, -0.75 * math.pi)
+    wrap = calculate("WRAP", calculate("SUBTRACT", leaves, arrives), *WRAP_RANGE)
     # Under a wheel that the ground has lifted, the belt bends the other way, and touches it at one point.
     start = calculate("MULTIPLY_ADD", calculate("MINIMUM", wrap, 0), 0.5, arrives)
     share = calculate("DIVIDE", calculate("MODULO", graph.index(), ARC_POINTS), ARC_POINTS - 1)
@@ -94,8 +95,9 @@ def _path(graph: _Graph, wheels: int) -> tuple[Any, Any]:
 
     ring = graph.node("GeometryNodeCurvePrimitiveCircle", {"Resolution": count})
     path = graph.node("GeometryNodeSetPosition", {0: ring, "Position": graph.vector("ADD", centre, spoke)})
-    to_lowest = calculate("WRAP", calculate("SUBTRACT", -math.pi / 2, start), 1.25 * math.pi, -0.75 * math.pi)
-    return path, graph.sampled(ring, calculate("MULTIPLY", to_lowest, radius), "FLOAT", 0)
+    start = graph.sampled(path, graph.node("GeometryNodeInputPosition", {}), "FLOAT_VECTOR", 0)
+    to_lowest = calculate("SUBTRACT", -math.pi / 2, graph.angle_of(graph.vector("SUBTRACT", start, hubs[0])))
+    return path, calculate("MULTIPLY", calculate("WRAP", to_lowest, *WRAP_RANGE), graph.given["Radius 0"])
 
 
 def _pins(graph: _Graph, path: Any, origin: Any) -> Any:
