@@ -119,7 +119,7 @@ class VehicleHandle:
         w, x, y, z = turn / np.linalg.norm(turn)
         centre = np.add(position, combine(axes_of((w, x, y, z)), self.description.body.centre_of_mass))
         vehicle, state, wheels, body = self._records()
-        assists.set_down(vehicle, wheels, body, tuple(centre), (w, x, y, z))
+        assists.set_down(vehicle, state, wheels, body, tuple(centre), (w, x, y, z))
         assign(
             state,
             intent=row(Intent, Intent()),

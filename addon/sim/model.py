@@ -26,6 +26,8 @@ from .settings import SolverSettings
 from .vectors import axes_of, combine
 from .vehicle import assembly
 from .vehicle.description import Vehicle
+from .vehicle.link_assembly import fill_links
+from .vehicle.loads import resting_loads, towers_of
 from .vehicle.records import VehicleModel, VehicleState, WheelModel, WheelState
 
 RAY_CAPACITY = 256  # triangles that an obstacle ray can graze
@@ -116,12 +118,16 @@ def build_model(
         keys,
         np.array(sorted(apart), np.int64),
     )
+    weight = float(np.linalg.norm(gravity))
+    model.vehicles["tower"] = towers = towers_of(vehicles)
+    loads = resting_loads(vehicles, towers, weight)
     first_point = first_wheel = first_part = 0
     for index, (vehicle, shape, parts) in enumerate(zip(vehicles, shapes, networks, strict=True)):
         assembly.fill_body(vehicle, shape, model.bodies[index])
         assembly.fill_vehicle(vehicle, parts, model.vehicles[index])
         wheels = model.wheels[first_wheel : first_wheel + len(vehicle.wheels)]
-        assembly.fill_wheels(vehicle, parts, float(np.linalg.norm(gravity)), first_wheel, wheels)
+        assembly.fill_wheels(vehicle, parts, loads[index], first_wheel, wheels)
+        fill_links(vehicle, weight, model.vehicles[index], wheels)
         slots = (first_wheel + np.argsort(wheels["number"])).tolist()
         network.fill_parts(parts, first_part, slots, model.parts[first_part : first_part + len(parts)])
         wheels["body"], model.bodies["first_point"][index] = index, first_point
@@ -129,9 +135,7 @@ def build_model(
         first_point += len(shape)
         first_wheel += len(wheels)
         first_part += len(parts)
-    drivers, plans = build_drivers(
-        vehicles, model.vehicles, model.wheels, model.parts, ground, float(np.linalg.norm(gravity))
-    )
+    drivers, plans = build_drivers(vehicles, model.vehicles, model.wheels, model.parts, ground, weight)
     return model._replace(drivers=drivers), plans
 
 
@@ -158,6 +162,7 @@ def build_state(model: Model, vehicles: Sequence[Vehicle]) -> State:
         position = np.add(vehicle.position, combine(axes, vehicle.body.centre_of_mass))
         assign(state.bodies[index], position=position, orientation=(w, x, y, z), axes=axes, ghost=True)
     assign(state.vehicles["engine"], gear=1, spin=model.vehicles["engine"]["idle"])
+    assign(state.vehicles, left_ratio=1, right_ratio=1)
     assign(state.drivers, mark=model.drivers.models["start_mark"], obstacle=np.inf)
     state.drivers["joining"] = model.drivers.models["starts_far"]
     assign(state.wheels, steer_cos=1, last_steer_cos=1)

@@ -22,6 +22,7 @@ from .step import Samples, advance
 from .vehicle.description import Vehicle
 from .vehicle.report import VehicleSample, WheelSample
 from .vehicle.settings import Intent
+from .vehicle.towing import coupled, hitch_joints
 
 INTENT = dtype_of(Intent)
 IntentSource = Intent | Callable[[Floats], NDArray[Any]] | None
@@ -52,10 +53,10 @@ class Simulation:
             raise SkidpadError(
                 f"Gravity must be three numbers, at most 10,000 m/s² in all, not {tuple(gravity)}"
             )
-        self.vehicles = [vehicle.checked() for vehicle in vehicles]
+        self.vehicles = coupled([vehicle.checked().at_ride_height() for vehicle in vehicles])
         self.ground = ground or Ground()
         self.solver = fields.checked(solver or SolverSettings(), "Solver")
-        self.joints = list(joints)
+        self.joints = [*joints, *hitch_joints(self.vehicles)]
         self.model, self.plans = build_model(self.vehicles, self.ground, self.solver, gravity, self.joints)
         self.state = build_state(self.model, self.vehicles)
         self._cache = build_cache(self.model)

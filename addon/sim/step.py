@@ -24,10 +24,13 @@ from .model import Cache, Model, State
 from .records import Floats, Table
 from .vectors import ZERO, absolute, add, add_scaled, load, load_matrix, scale, store, times
 from .vehicle.assists import recover, recovery_due
-from .vehicle.controller import RunningGear, apply_air, control
+from .vehicle.controller import RunningGear, apply_air, control, follow_tower
+from .vehicle.linkage import link_wheels
+from .vehicle.records import NO_TOWER
 from .vehicle.report import VehicleSample, WheelSample, report_drive, report_pose, report_shafts, report_wheel
 from .vehicle.settings import ControlSource, Intent
 from .vehicle.sidewall import touch_sidewall
+from .vehicle.towing import keep_trailers_behind
 from .vehicle.wheels import (
     find_ground,
     finish_wheel,
@@ -61,6 +64,8 @@ def _gather_patches(model: Model, state: State, cache: Cache, step: float) -> bo
         shape, body = model.bodies[index], state.bodies[index]
         if wheel_index < 0:
             update_frame(shape, body)
+            if index < len(model.vehicles) and model.vehicles[index].linked:
+                link_wheels(model.vehicles[index], model.wheels, state.wheels, load_matrix(body.axes), step)
             axes, velocity = load_matrix(body.axes), load(body.velocity)
             centre = add_scaled(to_world(body, load(shape.box_centre)), velocity, step / 2)
             margin = turning_margin(shape, body, step)
@@ -131,10 +136,15 @@ def _let_the_ai_drive(model: Model, state: State, cache: Cache, step: float) -> 
 
 
 @inlined
-def _take_intent(state: State, intents: Table[Intent]) -> None:
+def _take_intent(model: Model, state: State, intents: Table[Intent]) -> None:
     for index in range(len(state.vehicles)):
-        if state.vehicles[index].source == ControlSource.KEYS:
+        source = state.vehicles[index].source
+        if source == ControlSource.KEYS or source == ControlSource.TAKE:
             state.vehicles[index].intent = intents[index]
+        if model.vehicles[index].tower != NO_TOWER:
+            follow_tower(
+                model.vehicles[index], state.vehicles[index], state.vehicles[model.vehicles[index].tower]
+            )
 
 
 @inlined
@@ -208,7 +218,7 @@ def _move(model: Model, state: State, step: float) -> None:
         for number in range(vehicle.first_wheel, vehicle.first_wheel + vehicle.wheel_count):
             finish_wheel(model.wheels[number], state.wheels[number], body, step)
             own.grounded_wheels += state.wheels[number].load > 0.0
-        cause = recovery_due(vehicle.controller, own, body, step)
+        cause = recovery_due(vehicle, own, body, step)
         if cause:
             recover(vehicle, own, state.wheels, body, cause)
         elif state.drivers[index].put_back:
@@ -255,13 +265,15 @@ def advance(model: Model, state: State, cache: Cache, intents: Table[Intent], sa
     start, sample = clock.steps, 0
     while True:
         if not clock.sensed:
+            if len(model.joints):
+                keep_trailers_behind(model.vehicles, state.vehicles, state.wheels, state.bodies)
             if not _gather_patches(model, state, cache, step):
                 return sample
             _find_contacts(model, state, cache, step)
             _let_the_ai_drive(model, state, cache, step)
             clock.sensed = True
         now: Any = intents[clock.steps - start]
-        _take_intent(state, now)
+        _take_intent(model, state, now)
         while samples.steps[sample] <= clock.steps:
             _record(model, state, samples, sample, step)
             sample += 1

@@ -89,7 +89,7 @@ def keyed(**curves):
 
     def intent(times):
         rows = np.zeros((len(times), 1), sim.INTENT)
-        rows["gear"] = 1
+        rows["gear"] = rows["left_ratio"] = rows["right_ratio"] = 1
         for name, curve in curves.items():
             rows[name][:, 0] = curve(times) if callable(curve) else curve
         return rows

@@ -1,6 +1,7 @@
 """What a vehicle can do, worked out from its settings, and how much of it the pace allows."""
 
 import math
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,9 @@ from ..records import Floats, assign, row
 from ..vehicle import assembly
 from ..vehicle.arcade import curvature
 from ..vehicle.description import Vehicle
-from ..vehicle.settings import Handling
+from ..vehicle.rider import GRIP_USED
+from ..vehicle.settings import Form, Handling
+from ..vehicle.towing import squared_cut
 from .line import Size
 from .records import PULL_SAMPLES
 from .settings import AiSettings
@@ -20,6 +23,8 @@ from .settings import AiSettings
 CORNERING = 0.25, 0.95
 TRACTION = 0.3, 1.0
 STOPPING = 0.25, 0.9
+# Shares of the grip that leave enough to hold a trailer in line, to balance, and to steer by tracks.
+TOWING, LEANING, SKID_STEERING = 0.7, 0.85, 0.55
 TIPPING_MARGIN = 0.85  # the body's roll carries its weight outward
 
 
@@ -33,18 +38,22 @@ def size_of(vehicle: Vehicle) -> Size:
     if vehicle.controller.handling == Handling.ARCADE:
         bend = curvature(vehicle.arcade, 1, 0.2 * vehicle.arcade.max_speed)
     half_width = np.ptp(hubs[:, 0]) / 2 + max(wheel.width for wheel in vehicle.wheels) / 2
+    if vehicle.controller.form == Form.TRACKED:
+        bend, centre = 1 / length, -vehicle.body.centre_of_mass[1]
+    elif vehicle.controller.form == Form.TWO_WHEELER:
+        bend *= 0.5  # the rider keeps some lock for balance
     lead = -(hubs[:, 1].min() + hubs[:, 1].max()) / 2 - centre
     return Size(length, float(half_width), math.hypot(1 / max(bend, 1e-3 / length), lead))
 
 
-def _pull(vehicle: Vehicle, wheels: Any, gearing: float, reverse: bool) -> tuple[Floats, float]:
+def _pull(vehicle: Vehicle, towed: float, wheels: Any, gearing: float, reverse: bool) -> tuple[Floats, float]:
     """Acceleration at full throttle, at even steps of speed from rest, and that step."""
     controller, shares = vehicle.controller, np.linspace(0, 1, PULL_SAMPLES)
     if controller.handling == Handling.ARCADE:
         top = vehicle.arcade.reverse_speed if reverse else vehicle.arcade.max_speed
         return np.where(shares < 1, vehicle.arcade.acceleration, 0), max(top, 0.01) * shares[1]
     low = controller.low_range_multiplier if vehicle.ai.low_range else 1
-    mass = vehicle.body.mass + (wheels["tyre"]["inertia"] / wheels["tyre"]["radius"] ** 2).sum()
+    mass = vehicle.body.mass + towed + (wheels["tyre"]["inertia"] / wheels["tyre"]["radius"] ** 2).sum()
     if not (controller.engine_curve and gearing):
         torque = controller.reverse_torque if reverse else controller.motor_torque
         top = (controller.reverse_top_speed if reverse else controller.top_speed) / low
@@ -62,7 +71,13 @@ def _pull(vehicle: Vehicle, wheels: Any, gearing: float, reverse: bool) -> tuple
 
 
 def fill_driver(
-    vehicle: Vehicle, model: Any, wheels: Any, gearing: float, gravity: float, record: Any
+    vehicle: Vehicle,
+    trailers: Sequence[Vehicle],
+    model: Any,
+    wheels: Any,
+    gearing: float,
+    gravity: float,
+    record: Any,
 ) -> None:
     """`model` and `wheels` are the vehicle's own records; `gearing` is as `gearing_of` gives it."""
     ai, controller, size = vehicle.ai, vehicle.controller, size_of(vehicle)
@@ -83,6 +98,28 @@ def fill_driver(
     front_braking = max(bias[wheels["front"]].sum() / max(bias.sum(), 1e-9), 0.01)
     stopping = forward if controller.anti_lock else 0.75 * forward
     tipping = TIPPING_MARGIN * (np.ptp(hubs[:, 0]) / 2 - abs(guide[0])) / height
+    towed = sum(trailer.body.mass for trailer in trailers)
+    for trailer in trailers:
+        bottoms = np.array([np.subtract(wheel.hub, (0, 0, wheel.radius)) for wheel in trailer.wheels])
+        tall = trailer.body.centre_of_mass[2] - bottoms[:, 2].min()
+        tipping = min(tipping, TIPPING_MARGIN * np.ptp(bottoms[:, 0]) / 2 / max(tall, 1e-3), TOWING * side)
+        own = trailer.controller
+        force = own.trailer_brakes * own.brake_torque * sum(1 / wheel.radius for wheel in trailer.wheels)
+        brakes += force / vehicle.body.mass
+    if trailers:
+        brakes *= vehicle.body.mass / (vehicle.body.mass + towed)
+        traction *= wheels["preload"].sum() / gravity / (vehicle.body.mass + towed)
+        stopping *= TOWING
+    if controller.form == Form.TWO_WHEELER:
+        rider = model["rider"]
+        leverage = (rider["height"] + rider["gyroscopic"]) * math.cos(
+            controller.max_lean
+        ) + controller.crown_radius
+        tipping = LEANING * min(rider["height"] * math.sin(controller.max_lean) / leverage, GRIP_USED * side)
+        stopping = min(stopping, 0.75 * -hubs[:, 1].min() / height)
+        traction = min(traction, 0.75 * hubs[:, 1].max() / height)
+    elif controller.form == Form.TRACKED:
+        side *= SKID_STEERING
     if controller.handling == Handling.ARCADE:
         brakes, tipping = vehicle.arcade.braking, math.inf
         side = (
@@ -97,20 +134,26 @@ def fill_driver(
     def paced(calm: float, limit: float = 1.0) -> float:
         return calm + ai.pace * (limit - calm)
 
-    pulls = [_pull(vehicle, wheels, gearing, reverse) for reverse in (False, True)]
+    pulls = [_pull(vehicle, towed, wheels, gearing, reverse) for reverse in (False, True)]
     lead_axle = axle[np.abs(wheels["steer_gain"]).argmax()]
     centre, lever = assembly.turn_centre(hubs, axle["steered"])
+    if controller.form == Form.TRACKED:
+        centre, lever = 0.0, 0.0
     # Fixed axles that are not at the turn centre slip sideways in a bend, and resist it with this moment.
     stiffness = 2 * axle["side_friction"] * wheels["preload"] / np.tan(axle["peak_slip_angle"])
     moment = (stiffness * (hubs[:, 1] + centre) ** 2)[~axle["steered"]].sum()
     steered_grip = (axle["side_friction"] * wheels["preload"])[axle["steered"]].sum()
     assign(
         record,
-        scrub=moment / max(lever * steered_grip, 1e-9) * (controller.handling == Handling.PHYSICS),
+        scrub=moment
+        / max(lever * steered_grip, 1e-9)
+        * (controller.handling == Handling.PHYSICS)
+        * (lever > 0),
         lever=lever * (controller.handling == Handling.PHYSICS),
         ai=row(AiSettings, ai),
         guide=guide,
         lead=-guide[1] - centre,
+        cut=squared_cut([vehicle, *trailers]),
         length=size.wheelbase,
         half_width=size.half_width,
         nose=0.58 * size.wheelbase,

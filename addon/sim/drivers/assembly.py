@@ -13,6 +13,7 @@ from ..records import Table, assign, concatenated, table
 from ..vectors import axes_of
 from ..vehicle.description import Vehicle
 from ..vehicle.settings import ControlSource
+from ..vehicle.towing import trailers_behind
 from .ability import fill_driver
 from .plan import Plan, plan_marks, starting_mark
 from .records import DriverModel, Mark
@@ -30,6 +31,7 @@ def build_drivers(
 ) -> tuple[Drivers, dict[int, Plan]]:
     """The drivers' arrays, and the plan of each vehicle that has one."""
     drivers, plans = table(DriverModel, len(vehicles)), {}
+    trains = trailers_behind(vehicles)
     rings, seen = [table(Mark, 0)], [np.zeros(0, bool)]
     for index, vehicle in enumerate(vehicles):
         if vehicle.controller.control_source != ControlSource.AI:
@@ -38,7 +40,15 @@ def build_drivers(
             raise SkidpadError(f"{vehicle.name} is driven by the AI, but has no path and no waypoints")
         model, driver = models[index], np.asarray(drivers)[index]
         own = wheels[model["first_wheel"] :][: model["wheel_count"]]
-        fill_driver(vehicle, model, own, gearing_of(models, index, parts, wheels), max(gravity, 1e-3), driver)
+        fill_driver(
+            vehicle,
+            trains.get(index, ()),
+            model,
+            own,
+            gearing_of(models, index, parts, wheels),
+            max(gravity, 1e-3),
+            driver,
+        )
         marks, plan = plan_marks(vehicle, driver, ground.arrays)
         w, x, y, z = np.divide(vehicle.orientation, np.linalg.norm(vehicle.orientation))
         start, driver["starts_far"] = starting_mark(

@@ -18,7 +18,7 @@ from ..vectors import (
     sub,
     unit,
 )
-from ..vehicle.assists import OVERTURNED, set_down
+from ..vehicle.assists import is_overturned, set_down
 from ..vehicle.records import VehicleModel, VehicleState, WheelState
 from ..vehicle.report import VehicleSample
 from ..vehicle.telemetry import RecoverCause
@@ -91,7 +91,7 @@ def drive(
     intent.low_range, intent.two_wheel_drive = ai.low_range, not ai.four_wheel_drive
     back_away(driver, own, intent, mark.way, course, step)
 
-    lost = abs(own.error) > mark.off_road or axes[2][2] < OVERTURNED or own.urge == STUCK_TIME
+    lost = abs(own.error) > mark.off_road or is_overturned(state, body) or own.urge == STUCK_TIME
     own.lost_time = own.lost_time + step if lost else 0.0
     own.put_back = 0.0 < ai.return_after <= own.lost_time
 
@@ -113,7 +113,7 @@ def put_back(
     w, x, y = unit((1.0 + up[2], -up[1], up[0]))  # the shortest turn from upright to the ground's normal
     turn = w * cosine, x * cosine + y * sine, y * cosine - x * sine, w * sine
     position = add_scaled(load(mark.position), up, 0.03 * driver.length - driver.guide[2])
-    set_down(vehicle, wheels, body, position, turn)
+    set_down(vehicle, state, wheels, body, position, turn)
     state.recoveries += 1
     state.last_recover = RecoverCause.LEFT_ROAD.value
     own.put_back, own.lost_time, own.urge, own.correction = False, 0.0, 0.0, 0.0

@@ -10,7 +10,7 @@ from ..ground.rays import drop_points
 from ..polylines import curvatures, lefts, lengths, padded, smoothed
 from ..records import Floats, assign, concatenated, table
 from ..vehicle.description import Vehicle
-from ..vehicle.settings import Handling
+from ..vehicle.settings import Form, Handling
 from .ability import size_of
 from .line import Line, TightBend, plan_line
 from .records import NO_STOP, Mark
@@ -39,6 +39,17 @@ def line_of(vehicle: Vehicle) -> Line:
     assert vehicle.route is not None
     loop = vehicle.ai.end_mode == EndMode.LOOP
     return plan_line(vehicle.route, vehicle.ai, size_of(vehicle), loop, vehicle.name)
+
+
+def _swung_wide(line: Line, cut: float) -> Line:
+    """Moved out in each bend by half of what a trailer cuts it by, so that the train straddles the line."""
+    if not cut:
+        return line
+    spacing = float(lengths(np.diff(line.points, axis=0)).mean())
+    bend = smoothed(curvatures(line.points, line.closed), 0.8 * cut**0.5 / spacing, line.closed)
+    points = line.points.copy()
+    points[:, :2] -= lefts(line.points, line.closed) * (0.25 * cut * bend)[:, None]
+    return line._replace(points=points)
 
 
 def _trailed(curvature: Floats, lead: float, spacing: float, closed: bool) -> Floats:
@@ -141,6 +152,11 @@ def _steerable(vehicle: Vehicle, driver: Any, bend: Floats) -> Any:
         return np.maximum(
             arcade.max_speed * spare / max(arcade.steer_speed_falloff, 1e-9), 0.12 * arcade.max_speed
         )
+    if controller.form == Form.TWO_WHEELER:
+        return np.inf
+    if controller.form == Form.TRACKED:
+        spread = 2.5 * driver["half_width"] * bend
+        tightest, bend = 1.0, spread / (1 + spread)
     widest = controller.max_steer_angle
     needed = 1.1 * np.arctan(bend / tightest * np.tan(widest)) + 0.25 * driver["peak_side_slip"]
     narrowing = (widest - needed) / max(widest - controller.steer_at_top_speed, 1e-9)
@@ -152,6 +168,7 @@ def _steerable(vehicle: Vehicle, driver: Any, bend: Floats) -> Any:
 def plan_marks(vehicle: Vehicle, driver: Any, ground: GroundArrays) -> tuple[Any, Plan]:
     """The ring of marks, before braking is planned, and the plan without its speeds."""
     line, mode = line_of(vehicle), vehicle.ai.end_mode
+    line = _swung_wide(line, driver["cut"])
     looping = line.closed and mode in (EndMode.AUTO, EndMode.LOOP)
     if line.closed and not looping:
         ends = [np.concatenate([values, values[:1]]) for values in (line.points, line.off_road, line.control)]

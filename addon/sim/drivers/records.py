@@ -44,6 +44,7 @@ class DriverModel:
     first_seen: int  # in the flags of what its rays see: each piece of ground, then each body; -1 for all
     guide: Slot3  # the point that follows the line, in the body's space
     lead: float  # how far that is ahead of the turn centre
+    cut: float  # m²; times half a curvature, how far its last trailer runs inside its fixed axles
     length: float  # from the first axle to the last
     half_width: float
     nose: float  # how far ahead of the guide the rays start, and how high

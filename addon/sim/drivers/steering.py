@@ -9,6 +9,7 @@ import math
 
 from ..bodies.motion import velocity_at
 from ..bodies.records import Body
+from ..fields import Vec3
 from ..jit import kernel
 from ..records import Table
 from ..vectors import (
@@ -21,10 +22,12 @@ from ..vectors import (
     load_matrix,
     scale,
     times,
+    unit,
 )
 from ..vehicle.arcade import curvature as arcade_curvature
 from ..vehicle.records import VehicleModel
-from ..vehicle.settings import Handling
+from ..vehicle.rider import tightest
+from ..vehicle.settings import Form, Handling
 from ..vehicle.steering import lock_at, slide_angle
 from .records import NO_STOP, DriverModel, DriverState, Mark
 from .speeds import load_at
@@ -33,6 +36,8 @@ CAR_LENGTH = 2.6  # m between its axles
 FREQUENCY = 3.0  # rad/s at which an error closes, for a steer gain of 1
 STEER_PREVIEW = 0.1  # s; about how long a car takes to answer the wheel
 YAW_DAMPING = 1.0
+LEAN_DELAY, LEAN_SLOWNESS = 2.0, 11.0  # over the frequency of a two-wheeler's rider
+TRACK_SLIP = 1.3  # tracks turn as if they were this much farther apart
 
 
 @kernel
@@ -67,6 +72,31 @@ def _slip_for(driver: DriverModel, mark: Mark, speed: float, curvature: float) -
 
 
 @kernel
+def _across_level(body: Body, arm: Vec3) -> float:
+    """The speed to the left over the ground, whatever the lean."""
+    return dot(velocity_at(body, arm), unit(cross(load_matrix(body.axes)[1], (0.0, 0.0, 1.0))))
+
+
+@kernel
+def _steer_by_share(
+    vehicle: VehicleModel, driver: DriverModel, mark: Mark, body: Body, curvature: float
+) -> float:
+    """The steer intent of a two-wheeler or a tracked vehicle, for a curvature to the left."""
+    controller, speed = vehicle.controller, abs(dot(load(body.velocity), load_matrix(body.axes)[1]))
+    if controller.form == Form.TWO_WHEELER:
+        share = curvature / tightest(vehicle, mark.grip * driver.side_friction, speed)
+    else:
+        # How far tracks slip depends on the ground and the speed, so it steers by the turn that it gets.
+        missing = curvature - dot(load(body.spin), load_matrix(body.axes)[2]) / max(speed, 1.0)
+        spread = TRACK_SLIP * driver.half_width * (curvature + missing)
+        share = (
+            spread / (1.0 + abs(spread)) * controller.max_steer_angle / (lock_at(controller, speed) + 1e-9)
+        )
+    share *= -mark.way / (controller.steer_sensitivity + 1e-9)
+    return -share if controller.invert_steer else share
+
+
+@kernel
 def steer_along(
     vehicle: VehicleModel, driver: DriverModel, own: DriverState, marks: Table[Mark], body: Body, step: float
 ) -> tuple[float, float, float]:
@@ -78,6 +108,11 @@ def steer_along(
     # 1 for a car on tarmac. A smaller vehicle answers sooner, and one with less grip later.
     tempo = math.sqrt(driver.length / CAR_LENGTH)
     slowness = tempo / math.sqrt(clamp(mark.grip, 0.05, 1.0))
+    preview = STEER_PREVIEW * slowness
+    if controller.form == Form.TWO_WHEELER:
+        # It must lean before it can turn, which takes this long.
+        preview = LEAN_DELAY / vehicle.rider.frequency
+        slowness, left = LEAN_SLOWNESS / vehicle.rider.frequency, _across_level(body, pivot)
     slip = math.atan(left / max(speed, 0.5 * natural))  # of the fixed axles, to the vehicle's left
 
     bend, turning = _turning_at(marks, own.mark, own.along)
@@ -91,11 +126,13 @@ def steer_along(
     approach = math.atan(own.error / (2.0 * own.look_ahead))
     wanted = 2.0 * (approach - course) / own.look_ahead
     own.correction += (wanted - own.correction) * min(driver.ai.steer_smooth_speed * step / tempo, 1.0)
-    ahead = max(own.along, 0.0) + speed * STEER_PREVIEW * slowness
+    ahead = max(own.along, 0.0) + speed * preview
     asked = _turning_at(marks, own.mark, ahead)[1] + own.correction
 
     if controller.handling == Handling.ARCADE:
         return -mark.way * asked / (arcade_curvature(vehicle.arcade, 1.0, speed) + 1e-9), asked, course
+    if controller.form != Form.WHEELED:
+        return _steer_by_share(vehicle, driver, mark, body, asked), asked, course
     on_ground = asked * math.sqrt(1.0 - mark.bank * mark.bank)
     angle = mark.way * math.atan(vehicle.wheelbase * on_ground)
     if mark.way > 0.0 and driver.lead > 0.0:

@@ -98,7 +98,8 @@ def prepare_engine(
     state.asked = (torque - friction) * step
 
     faster = max(state.spin, output.spin) if throttle > 0.0 else output.spin
-    engagement = clamp((faster - model.bite) / model.take_up, 0.0, 1.0)
+    bite = model.bite + throttle * model.launch
+    engagement = clamp((faster - bite) / model.take_up, 0.0, 1.0)
     if controller.stalling and state.clutch_locked and throttle > 0.0:
         engagement = 1.0
     full = CLUTCH_STRENGTH * model.peak_torque * gain
@@ -116,7 +117,7 @@ def prepare_engine(
         # A little faster than the gear, and fast enough for the clutch to carry what the tyres can take.
         carried = output.room / step
         wanted = (
-            max(output.spin, model.bite + model.take_up * min(carried / full, 1.0)) + 0.15 * model.take_up
+            max(output.spin, bite + model.take_up * min(carried / full, 1.0)) + 0.15 * model.take_up
         )
         eased = clamp(carried + friction + inertia * (wanted - state.spin) / RESPONSE_TIME, 0.0, torque)
         torque += controller.traction_strength * (eased - torque)

@@ -10,6 +10,7 @@ import numpy as np
 from ..errors import SkidpadError
 from ..fields import RPM_PER_RADIAN
 from ..records import Floats, assign
+from ..vehicle.settings import ControllerSettings
 from .records import NONE
 from .settings import Differential, DifferentialOverride, DrivetrainSettings, PartKind, ShaftPart
 
@@ -54,6 +55,25 @@ def generated(settings: DrivetrainSettings, halves: Sequence[Sequence[DrivenAxle
     return parts
 
 
+def tracked(
+    settings: ControllerSettings, sides: Sequence[Sequence[int]], radii: Sequence[float]
+) -> list[ShaftPart]:
+    """The left and the right track, each of which turns all of its wheels at one tread speed."""
+    parts = [ShaftPart("engine"), ShaftPart("clutch", "engine"), ShaftPart("gearbox", "clutch")]
+    parts.append(ShaftPart("tracks", "gearbox", PartKind.TRACKS, settings.track_differential_ratio))
+    for side, wheels in zip(("left", "right"), sides, strict=True):
+        feeder = "tracks"
+        for number, wheel in enumerate(wheels):
+            if wheel != wheels[-1]:
+                link = f"{side} track {number}"
+                parts.append(ShaftPart(link, feeder, PartKind.DIFFERENTIAL, differential=Differential.LOCKED))
+                feeder = link
+            parts.append(
+                ShaftPart(f"wheel {wheel}", feeder, PartKind.WHEEL, radii[wheel] / max(radii), wheel=wheel)
+            )
+    return parts
+
+
 def in_order(parts: Sequence[ShaftPart], wheel_count: int, owner: str) -> list[ShaftPart]:
     """The parts from the engine down, or an error naming what is wrong with the network."""
 
@@ -72,7 +92,10 @@ def in_order(parts: Sequence[ShaftPart], wheel_count: int, owner: str) -> list[S
         if part.name != "engine" and part.input not in names:
             raise fault(f"the input of {part.name!r} is {part.input!r}, which is no part")
     for part in parts:
-        needed = {PartKind.WHEEL: 0, PartKind.SHAFT: 1, PartKind.DIFFERENTIAL: 2}[part.kind]
+        needed = {
+            PartKind.WHEEL: 0,
+            PartKind.SHAFT: 1,
+        }.get(part.kind, 2)
         if (driven := sum(other.input == part.name for other in parts)) != needed:
             raise fault(
                 f"{part.name!r} drives {driven} parts, and a {part.kind.name.lower()} drives {needed}"
@@ -151,6 +174,11 @@ def idle_of(settings: DrivetrainSettings) -> float:
     return float(settings.idle_rpm or rpm[0] or 0.12 * rpm[-1])
 
 
+def _pulls_from(spins: Floats, torques: Floats) -> float:
+    """The speed at which the curve first gives half of its peak."""
+    return float(np.interp(0.5 * torques.max(), np.maximum.accumulate(torques), spins))
+
+
 def fill_engine(settings: DrivetrainSettings, parts: Sequence[ShaftPart], record: Any) -> None:
     if not (settings.engine_curve and parts):
         return
@@ -170,6 +198,7 @@ def fill_engine(settings: DrivetrainSettings, parts: Sequence[ShaftPart], record
         idle=idle,
         bite=bite,
         take_up=0.3 * (limit - bite),
+        launch=max(_pulls_from(spins, torques) - bite, 0),
         stall=settings.stall_rpm / RPM_PER_RADIAN,
         shift_up=up,
         shift_down=down,
@@ -195,4 +224,5 @@ def fill_parts(parts: Sequence[ShaftPart], first: int, wheel_slots: Sequence[int
             split=part.split,
             lock=min(part.split, 1 - part.split) * (bias - 1) / (bias + 1),
             locked=tied == Differential.LOCKED,
+            steers=part.kind == PartKind.TRACKS,
         )

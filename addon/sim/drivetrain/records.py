@@ -16,6 +16,7 @@ class EngineModel:
     idle: float
     bite: float  # the clutch starts to take up here,
     take_up: float  # and is in this much higher
+    launch: float  # full throttle moves both up by this, to where a peaky engine pulls
     stall: float
     shift_up: float
     shift_down: float
@@ -53,6 +54,7 @@ class PartModel:
     split: float  # share of the torque for the first
     lock: float  # share of its torque that it can move from one side to the other
     locked: bool
+    steers: bool  # it turns its sides at the ratios of the tracks
 
 
 class PartState:

@@ -36,6 +36,7 @@ class PartKind(Choice):
     SHAFT = 0, "Drives one part through a ratio. Name it engine, clutch or gearbox to give it that job"
     DIFFERENTIAL = 1, "Shares its torque between two parts, after a ratio"
     WHEEL = 2, "Drives one of the vehicle's wheels, after a ratio"
+    TRACKS = 3, "Turns its first part at the left track's ratio and its second at the right's, after a ratio"
 
 
 @dataclass

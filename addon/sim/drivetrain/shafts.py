@@ -87,6 +87,16 @@ def solve_shafts(
             room, direct = NO_ROOM_LIMIT, abs(wheel.drive_torque) * step
             if wheel.slip_target * gear > 0.0:
                 room = max(grip_impulse(wheel_model, wheel, speed, step) * math.copysign(1.0, gear), 0.0)
+        elif model.steers:
+            # Each side is held at its ratio of the input's speed, and passes back that ratio of its load.
+            one, other = parts[model.first], parts[model.second]
+            left, right = state.left_ratio / one.response, state.right_ratio / other.response
+            response = 1.0 / (left * state.left_ratio + right * state.right_ratio + 1e-12)
+            free, room, direct = (
+                response * (left * one.free_spin + right * other.free_spin),
+                NO_ROOM_LIMIT,
+                0.0,
+            )
         elif model.second != NONE and parts[model.first].connected and parts[model.second].connected:
             free, response, room = _combine(model, part, parts[model.first], parts[model.second])
             direct = parts[model.first].direct + parts[model.second].direct
@@ -108,6 +118,10 @@ def solve_shafts(
         impulse = part.impulse * (model.ratio * gear if model.is_gearbox else model.ratio)
         if model.wheel != NONE:
             wheels[model.wheel].shaft_impulse = impulse
+        elif model.steers:
+            one, other = parts[model.first], parts[model.second]
+            one.impulse = (state.left_ratio * part.spin / model.ratio - one.free_spin) / one.response
+            other.impulse = (state.right_ratio * part.spin / model.ratio - other.free_spin) / other.response
         elif model.second == NONE:
             parts[model.first].impulse = impulse
         else:

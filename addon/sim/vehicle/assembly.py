@@ -9,7 +9,15 @@ from ..drivetrain import network
 from ..drivetrain.settings import Differential, PartKind, ShaftPart
 from ..records import Floats, assign, row
 from .description import Vehicle
-from .settings import ArcadeSettings, AxleSettings, ControllerSettings, Handling, WheelGroup, WheelSettings
+from .settings import (
+    ArcadeSettings,
+    AxleSettings,
+    ControllerSettings,
+    Form,
+    Handling,
+    WheelGroup,
+    WheelSettings,
+)
 
 AIR_DENSITY = 1.225  # kg/m³
 
@@ -36,6 +44,12 @@ def _in_group(vehicle: Vehicle, group: WheelGroup) -> Any:
 
 def generated_network(vehicle: Vehicle) -> list[ShaftPart]:
     """The network that the vehicle's fields describe; a starting point for one's own."""
+    if vehicle.controller.form == Form.TRAILER:
+        return []
+    if vehicle.controller.form == Form.TRACKED:
+        left = np.array([wheel.hub[0] >= vehicle.body.centre_of_mass[0] for wheel in vehicle.wheels])
+        sides = [np.flatnonzero(side).tolist() for side in (left, ~left)]
+        return network.tracked(vehicle.controller, sides, [wheel.radius for wheel in vehicle.wheels])
     driven, halves = _in_group(vehicle, vehicle.controller.drive), []
     for half in (WheelGroup.FRONT, WheelGroup.REAR):
         chosen = np.flatnonzero(driven & _in_group(vehicle, half)).tolist()
@@ -55,7 +69,7 @@ def driven_network(vehicle: Vehicle) -> list[ShaftPart]:
     """The parts that are simulated, from the engine down. The direct drive needs them only to tie wheels."""
     controller = vehicle.controller
     parts = controller.network or generated_network(vehicle)
-    tied = any(part.differential != Differential.OPEN for part in parts)
+    tied = any(part.differential != Differential.OPEN or part.kind == PartKind.TRACKS for part in parts)
     if controller.handling == Handling.ARCADE or not parts or not (controller.engine_curve or tied):
         return []
     return network.in_order(parts, len(vehicle.wheels), vehicle.name)
@@ -64,11 +78,21 @@ def driven_network(vehicle: Vehicle) -> list[ShaftPart]:
 def shape_points(vehicle: Vehicle) -> Floats:
     """The collision shape about the centre of mass: the body, and the wheels from their hubs up."""
     points = [vehicle.hull * vehicle.body.box_size + vehicle.body.box_centre]
+    if vehicle.controller.form == Form.TRAILER and not vehicle.towed_by:
+        points.append(_landing_legs(vehicle))
     for wheel in vehicle.wheels:
         outer = math.copysign(wheel.width / 2, wheel.hub[0] - vehicle.body.box_centre[0])
         rim = 0.98 * wheel.radius
         points.append(np.add(wheel.hub, [(outer, -rim, 0), (outer, rim, 0), (outer, 0, rim)]))
     return np.concatenate(points) - vehicle.body.centre_of_mass
+
+
+def _landing_legs(trailer: Vehicle) -> Floats:
+    """What an unhitched trailer stands on, a fifth of the way back from its coupling."""
+    hubs = np.array([np.subtract(wheel.hub, (0, 0, wheel.radius)) for wheel in trailer.wheels])
+    ahead = trailer.controller.coupling[1] + 0.2 * (hubs[:, 1].mean() - trailer.controller.coupling[1])
+    across = hubs[:, 0].mean() + np.array([-0.25, 0.25]) * np.ptp(hubs[:, 0])
+    return np.array([(x, ahead, hubs[:, 2].min()) for x in across])
 
 
 def fill_body(vehicle: Vehicle, points: Floats, record: Any) -> None:
@@ -102,6 +126,7 @@ def fill_vehicle(vehicle: Vehicle, parts: list[ShaftPart], record: Any) -> None:
         wheel_count=len(vehicle.wheels),
         part_count=len(parts),
         wheelbase=turn_centre(hubs, steered)[1],
+        linked=vehicle.controller.form == Form.TWO_WHEELER or any(axle.solid for axle in vehicle.axles),
         standing_height=vehicle.body.centre_of_mass[2] - min(w.hub[2] - w.radius for w in vehicle.wheels),
         drag=pressure * vehicle.body.drag_area,
         downforce=pressure * vehicle.body.downforce_area,
@@ -109,19 +134,20 @@ def fill_vehicle(vehicle: Vehicle, parts: list[ShaftPart], record: Any) -> None:
     network.fill_engine(vehicle.controller, parts, record["engine"])
 
 
-def fill_wheels(vehicle: Vehicle, parts: list[ShaftPart], gravity: float, first: int, records: Any) -> None:
+def fill_wheels(vehicle: Vehicle, parts: list[ShaftPart], loads: Floats, first: int, records: Any) -> None:
+    """`loads` are those of its wheels at rest, in newtons."""
     order = wheel_order(vehicle)
     wheels = [vehicle.wheels[index] for index in order]
     records["tyre"] = [row(WheelSettings, wheel) for wheel in wheels]
     records["axle"] = [row(AxleSettings, vehicle.axles[wheel.axle]) for wheel in wheels]
-    tyre, axle = records["tyre"], records["axle"]
+    tyre, axle, tracked = records["tyre"], records["axle"], vehicle.controller.form == Form.TRACKED
     if vehicle.controller.handling == Handling.ARCADE:
         tyre["inertia"] = axle["forward_friction"] = axle["side_friction"] = 0
     hubs = np.array([wheel.hub for wheel in wheels]) - vehicle.body.centre_of_mass
     driven = _in_group(vehicle, vehicle.controller.drive)[order]
-    if parts:
+    if parts or vehicle.controller.form == Form.TRAILER:
         driven = np.isin(order, [part.wheel for part in parts if part.kind == PartKind.WHEEL])
-    if parts and vehicle.controller.engine_curve:
+    if parts and (vehicle.controller.engine_curve or tracked):
         # A shaft cannot turn a wheel of no inertia, so such a wheel spins as a 20 kg disc, less on a toy.
         ring = min(10, vehicle.body.mass / 60) * tyre["radius"] ** 2
         spun = np.where(tyre["inertia"] == 0, ring, np.maximum(tyre["inertia"], 0.05 * ring))
@@ -134,8 +160,8 @@ def fill_wheels(vehicle: Vehicle, parts: list[ShaftPart], gravity: float, first:
             partner[index : index + 2] = index + 1, index
     axle["anti_roll"][partner == own] = 0
 
-    steer_gain, ackermann_gain = _steering(hubs, axle["steered"], axle["steer_share"])
-    peak_side_slip = np.tan(axle["peak_slip_angle"])
+    steer_gain, ackermann_gain = _steering(hubs, axle["steered"] & (not tracked), axle["steer_share"])
+    peak_side_slip, sharing = np.tan(axle["peak_slip_angle"]), np.where(partner == own, 1.6, 2.5)
     assign(
         records,
         hub=hubs,
@@ -145,27 +171,20 @@ def fill_wheels(vehicle: Vehicle, parts: list[ShaftPart], gravity: float, first:
         driven=driven,
         handbraked=_in_group(vehicle, vehicle.controller.handbrake_wheels)[order],
         corner_inertia=vehicle.body.mass / len(wheels) * tyre["radius"] ** 2,
-        preload=_preloads(hubs, axle["spring_rate"], vehicle.body.mass * gravity),
+        preload=loads[order],
+        spring_preload=loads[order],
+        coupling=axle["anti_roll"],
+        lift=[wheel.lift for wheel in wheels],
         hard_stop=axle["travel_up"] + np.minimum(0.15 * tyre["radius"], 0.5 * axle["travel_up"]),
         shoulder_radius=tyre["radius"] - np.minimum(0.05 * tyre["width"], 0.04 * tyre["radius"]),
         steer_gain=steer_gain,
         ackermann_gain=vehicle.controller.ackermann * ackermann_gain,
         peak_side_slip=peak_side_slip,
         slide_rate=1 / np.maximum(np.tan(axle["max_slip_angle"]) / peak_side_slip - 1, 0.05),
-        sharing=np.where(partner == own, 1.6, 2.5),
+        sharing=sharing,
+        forward_sharing=np.maximum(sharing, 0.6 * np.count_nonzero(loads) * tracked),
         ends_group=partner <= own,
     )
-
-
-def _preloads(hubs: Floats, spring_rates: Floats, weight: float) -> Floats:
-    """Wheel loads that balance the weight. Beyond three wheels, they share it as their springs would."""
-    balance = np.stack([np.ones(len(hubs)), hubs[:, 0], hubs[:, 1]])
-    # Carrying the weight matters most when the moments cannot balance too, as on one axle.
-    priority = np.array([1e3, 1, 1])
-    stiffness = np.sqrt(spring_rates + 1e-6 * spring_rates.max() + 1e-9)
-    shares = np.linalg.lstsq(balance * stiffness * priority[:, None], priority * (1, 0, 0), rcond=1e-9)[0]
-    loads = np.maximum(shares * stiffness, 0)
-    return np.asarray(weight * loads / loads.sum())
 
 
 def turn_centre(hubs: Floats, steered: Any) -> tuple[float, float]:

@@ -21,7 +21,7 @@ from ..vectors import (
     sub,
     unit,
 )
-from .records import VehicleModel, VehicleState, WheelState
+from .records import NO_TOWER, VehicleModel, VehicleState, WheelState
 from .settings import ControllerSettings
 from .telemetry import RecoverCause
 
@@ -57,7 +57,12 @@ def control_in_air(controller: ControllerSettings, state: VehicleState, body: Bo
 
 @kernel
 def set_down(
-    vehicle: VehicleModel, wheels: Table[WheelState], body: Body, position: Vec3, turn: Quat
+    vehicle: VehicleModel,
+    state: VehicleState,
+    wheels: Table[WheelState],
+    body: Body,
+    position: Vec3,
+    turn: Quat,
 ) -> None:
     """Puts the centre of mass at a pose, with no momentum."""
     same = turn[3] * body.orientation[3] + dot((turn[0], turn[1], turn[2]), load(body.orientation))
@@ -69,6 +74,8 @@ def set_down(
     store(body.shift, ZERO)
     store(body.turn, ZERO)
     body.contact_count, body.leeway = 0, 0.0
+    state.placings += 1
+    state.thrown, state.balancing, state.last_speed = False, 0.0, 0.0
     for index in range(vehicle.first_wheel, vehicle.first_wheel + vehicle.wheel_count):
         wheel = wheels[index]
         wheel.spin = wheel.compression = wheel.last_compression = wheel.side_force_ratio = 0.0
@@ -85,6 +92,7 @@ def recover(
     lift = max(vehicle.controller.recover_lift, vehicle.standing_height * (1.0 - max(body.axes[2, 2], 0.0)))
     set_down(
         vehicle,
+        state,
         wheels,
         body,
         add(load(body.position), (0.0, 0.0, lift)),
@@ -95,14 +103,21 @@ def recover(
 
 
 @kernel
-def recovery_due(controller: ControllerSettings, state: VehicleState, body: Body, step: float) -> int:
+def is_overturned(state: VehicleState, body: Body) -> bool:
+    return state.thrown or bool(body.axes[2, 2] < OVERTURNED)
+
+
+@kernel
+def recovery_due(vehicle: VehicleModel, state: VehicleState, body: Body, step: float) -> int:
     """The `RecoverCause` that asks for a recovery now."""
+    if vehicle.tower != NO_TOWER:
+        return RecoverCause.NONE.value
     pressed = state.intent.recover and not state.recover_held
     state.recover_held = state.intent.recover
-    lying = body.axes[2, 2] < OVERTURNED and length(load(body.velocity)) < LYING_STILL
+    lying = is_overturned(state, body) and length(load(body.velocity)) < LYING_STILL
     state.overturned_time = state.overturned_time + step if lying else 0.0
     if pressed:
         return RecoverCause.CONTROL.value
-    if 0.0 < controller.recover_after <= state.overturned_time:
+    if 0.0 < vehicle.controller.recover_after <= state.overturned_time:
         return RecoverCause.OVERTURNED.value
     return RecoverCause.NONE.value

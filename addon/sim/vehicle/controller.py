@@ -11,13 +11,15 @@ from ..drivetrain.shafts import connect
 from ..fields import Vec3
 from ..jit import inlined, kernel
 from ..records import Table
-from ..vectors import add_scaled, dot, length, load, load_matrix, scale, store, unit
+from ..vectors import add_scaled, clamp, dot, length, load, load_matrix, scale, store, unit
 from .arcade import curvature, drive_arcade
 from .assists import control_in_air
 from .pedals import ANTI_LOCK_SPEED, STOPPED, apply_pedals, read_pedals
 from .records import VehicleModel, VehicleState, WheelModel, WheelState
-from .settings import ControlSource, Handling
-from .steering import steering_target, turn_wheels
+from .rider import keep_wheels_down, precess, ride
+from .settings import ControlSource, Form, Handling
+from .steering import drivers_angle, lock_at, steering_target, turn_wheels
+from .tracks import set_ratios
 
 
 class RunningGear(NamedTuple):
@@ -43,6 +45,43 @@ def apply_air(vehicle: VehicleModel, body: Body, step: float) -> None:
     store(body.velocity, scale(velocity, 1.0 / (1.0 + vehicle.drag * speed * step)))
 
 
+@kernel
+def follow_tower(vehicle: VehicleModel, state: VehicleState, tower: VehicleState) -> None:
+    """A hitched trailer brakes, parks and recovers with whatever tows it."""
+    intent = state.intent
+    intent.throttle, intent.steer = 0.0, 0.0
+    intent.brake = min(tower.braking * vehicle.controller.trailer_brakes, 1.0)
+    intent.handbrake = tower.intent.handbrake and vehicle.controller.trailer_brakes > 0.0
+    state.parked = tower.parked
+
+
+@kernel
+def _control_form(
+    vehicle: VehicleModel, state: VehicleState, gear: RunningGear, body: Body, brake: float, step: float
+) -> tuple[float, float, float]:
+    """The steering angle, throttle and brake of a vehicle that is not a plain wheeled one."""
+    controller, speed = vehicle.controller, forward_speed(body)
+    angle = drivers_angle(controller, state, speed, step)
+    if controller.form == Form.TWO_WHEELER:
+        precess(vehicle, gear.wheel_models, gear.wheels, body, step)
+        steer = clamp(
+            angle / (lock_at(controller, 0.0 if state.intent.aids_off else speed) + 1e-9), -1.0, 1.0
+        )
+        angle = ride(vehicle, state, gear.wheel_models, gear.wheels, body, steer, step)
+        angle = clamp(angle, -controller.max_steer_angle, controller.max_steer_angle)
+        front, rear = (
+            gear.wheels[vehicle.first_wheel],
+            gear.wheels[vehicle.first_wheel + vehicle.wheel_count - 1],
+        )
+        weight = vehicle.rider.gravity * step / body.inverse_mass
+        state.throttle, brake = keep_wheels_down(vehicle, front, rear, weight, state.throttle, brake)
+        if state.thrown:
+            state.throttle, brake = 0.0, 0.1
+    elif controller.form == Form.TRACKED and not set_ratios(controller, state):
+        state.throttle, brake = 0.0, 1.0
+    return angle, state.throttle, brake
+
+
 @inlined
 def control(
     vehicle: VehicleModel, state: VehicleState, gear: RunningGear, body: Body, gravity: Vec3, step: float
@@ -52,8 +91,15 @@ def control(
     # The AI shifts as the automatic gearbox would.
     by_hand = controller.transmission == Transmission.MANUAL and state.source != ControlSource.AI
     manual = has_engine and (by_hand or vehicle.engine.gear_count == 0)
-    throttle, brake = read_pedals(controller, state, manual, speed, step)
-    if controller.air_control > 0.0 and state.grounded_wheels == 0 and body.contact_count == 0:
+    # Tracks that both run backward take the vehicle backward in a forward gear.
+    way = -1.0 if controller.form == Form.TRACKED and intent.left_ratio + intent.right_ratio < 0.0 else 1.0
+    throttle, brake = read_pedals(controller, state, manual, way * speed, step)
+    if (
+        controller.air_control > 0.0
+        and not state.thrown
+        and state.grounded_wheels == 0
+        and body.contact_count == 0
+    ):
         control_in_air(controller, state, body, step)
 
     if controller.handling == Handling.ARCADE:
@@ -64,7 +110,10 @@ def control(
         if state.grounded_wheels:
             drive_arcade(vehicle, state, gear.wheels, body, brake, gravity, step)
     else:
-        angle = steering_target(vehicle, state, gear.wheel_models, gear.wheels, body, speed, step)
+        if controller.form == Form.WHEELED:
+            angle = steering_target(vehicle, state, gear.wheel_models, gear.wheels, body, speed, step)
+        else:
+            angle, throttle, brake = _control_form(vehicle, state, gear, body, brake, step)
         state.traction_limited = False
         if vehicle.part_count and (state.two_wheel_drive != intent.two_wheel_drive or not state.connected):
             connect(vehicle, gear.part_models, gear.parts, gear.wheel_models, intent.two_wheel_drive)
@@ -78,14 +127,15 @@ def control(
                 intent,
                 by_hand,
                 throttle,
-                speed * output.gearing,
+                way * speed * output.gearing,
                 step,
             )
             declutched = intent.handbrake or (
-                controller.anti_lock and brake > 0.0 and abs(speed) > ANTI_LOCK_SPEED
+                controller.anti_lock and not intent.aids_off and brake > 0.0 and abs(speed) > ANTI_LOCK_SPEED
             )
             state.traction_limited = prepare_engine(
                 controller, vehicle.engine, state.engine, output, abs(throttle), gain, declutched, step
             )
-        apply_pedals(vehicle, state, gear.wheel_models, gear.wheels, brake, speed)
+        apply_pedals(vehicle, state, gear.wheel_models, gear.wheels, brake, way * speed)
+    state.braking = brake
     turn_wheels(vehicle, state, gear.wheel_models, gear.wheels, angle, step)

@@ -2,6 +2,7 @@
 
 import dataclasses
 import itertools
+import math
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -12,11 +13,13 @@ from ..drivers.settings import AiSettings, Route
 from ..drivetrain import network
 from ..errors import SkidpadError
 from ..fields import Vec3
+from ..vectors import Mat3, add, add_scaled, axes_of
 from .settings import (
     ArcadeSettings,
     AxleSettings,
     BodySettings,
     ControllerSettings,
+    Form,
     StartSettings,
     WheelSettings,
 )
@@ -33,6 +36,7 @@ def box_corners() -> NDArray[np.float64]:
 class Wheel(WheelSettings):
     hub: Vec3 = (0.0, 0.0, 0.0)  # m, in vehicle space, at the modelled ride height
     name: str = ""
+    lift: float = 0.0  # m that `hub` has been lowered by, from where it is modelled to its ride height
 
 
 @dataclass
@@ -50,6 +54,7 @@ class Vehicle:
     arcade: ArcadeSettings = field(default_factory=ArcadeSettings)
     ai: AiSettings = field(default_factory=AiSettings)
     route: Route | None = None
+    towed_by: str = ""  # the name of the vehicle that a trailer is hitched to
 
     def resized(self, factor: float) -> "Vehicle":
         """The same vehicle, `factor` times larger about its origin."""
@@ -64,6 +69,29 @@ class Vehicle:
             controller=fields.resized(self.controller, factor),
         )
 
+    def at_ride_height(self) -> "Vehicle":
+        """With each hub where its axle's ride height puts it, and the tyres still where they stood."""
+        lifts = [axle.ride_height - axle.mount_height for axle in self.axles]
+        if not any(lifts):
+            return self
+        wheels = [
+            dataclasses.replace(
+                wheel, hub=add(wheel.hub, (0, 0, -lifts[wheel.axle])), lift=wheel.lift + lifts[wheel.axle]
+            )
+            for wheel in self.wheels
+        ]
+        return dataclasses.replace(
+            self,
+            wheels=wheels,
+            axles=[dataclasses.replace(axle, mount_height=axle.ride_height) for axle in self.axles],
+            position=add_scaled(self.position, self.axes()[2], max(lifts)),
+        )
+
+    def axes(self) -> Mat3:
+        """Its X, Y and Z in the world, at the start."""
+        w, x, y, z = np.divide(self.orientation, np.linalg.norm(self.orientation))
+        return axes_of((w, x, y, z))
+
     def checked(self) -> "Vehicle":
         """A copy with every value checked, or an error naming the first bad one."""
         if not 1 <= len(self.wheels) <= MAX_WHEELS:
@@ -77,6 +105,11 @@ class Vehicle:
         network.check(controller, self.name)
         if controller.network:
             network.in_order(controller.network, len(self.wheels), self.name)
+        sides = {math.copysign(1, wheel.hub[0] - self.body.centre_of_mass[0]) for wheel in self.wheels}
+        if controller.form == Form.TRACKED and len(sides) < 2:
+            raise SkidpadError(f"{self.name} is tracked, so it needs wheels on both sides")
+        if controller.form == Form.TWO_WHEELER and len({wheel.axle for wheel in self.wheels}) != 2:
+            raise SkidpadError(f"{self.name} is a two-wheeler, so it needs a front and a rear axle")
         return dataclasses.replace(
             self,
             wheels=[self._checked_wheel(index) for index in range(len(self.wheels))],

@@ -18,7 +18,7 @@ from ..jit import as_index, inlined, kernel
 from ..records import Table
 from ..vectors import ZERO, Mat3, add_scaled, clamp, combine, dot, load, scale, sub, times, unit
 
-MIN_LEAN = 0.25  # cosine of the steepest contact that a wheel rolls on; the body's shape takes steeper ones
+MIN_LEAN = 0.15  # cosine of the steepest contact that a wheel rolls on; the body's shape takes steeper ones
 MAX_EDGE_TILT = 0.35  # how far an edge met at an angle may push the wheel aside, over its push in the plane
 FLUSH = 1e-9  # m; triangles this near a plane lie in it
 MISS = -1e300

@@ -5,8 +5,8 @@ import math
 from ..jit import inlined, kernel
 from ..records import Table
 from ..vectors import clamp
-from .records import VehicleModel, VehicleState, WheelModel, WheelState
-from .settings import ControllerSettings, ControlSource
+from .records import NO_TOWER, VehicleModel, VehicleState, WheelModel, WheelState
+from .settings import ControllerSettings, ControlSource, Form
 from .tyre import CREEP_SPEED, side_share
 
 STOPPED = 0.5  # m/s; any faster, throttle against the motion brakes
@@ -76,11 +76,19 @@ def apply_pedals(
     controller, intent, has_engine = vehicle.controller, state.intent, vehicle.engine.point_count > 0
     torque, top = (0.0, 0.0) if has_engine else _direct_drive(controller, state, speed)
     way = state.throttle * state.engine.ratio * state.throttle if has_engine else torque
-    parked = controller.parking_hold and intent.throttle == 0.0 and abs(speed) < controller.parking_speed
+    if vehicle.tower == NO_TOWER:
+        state.parked = intent.throttle == 0.0 and abs(speed) < controller.parking_speed
+    parked = controller.parking_hold and state.parked and abs(speed) < controller.parking_speed
     for index in range(vehicle.first_wheel, vehicle.first_wheel + vehicle.wheel_count):
         model, wheel = models[index], wheels[index]
         driven = model.driven and not (intent.two_wheel_drive and model.axle.drive_toggles)
-        wheel.drive_torque, wheel.spin_limit = torque if driven else 0.0, top / model.tyre.radius
+        ratio = 1.0
+        if controller.form == Form.TRACKED:
+            ratio = state.left_ratio if model.hub[0] > 0.0 else state.right_ratio
+        wheel.drive_torque, wheel.spin_limit = (
+            torque * ratio if driven else 0.0,
+            top * ratio / model.tyre.radius,
+        )
         share = controller.brake_bias if model.front else 1.0 - controller.brake_bias
         service = 2.0 * share * controller.brake_torque * brake
 
@@ -88,6 +96,7 @@ def apply_pedals(
         if (
             model.tyre.inertia > 0.0
             and controller.anti_lock
+            and not intent.aids_off
             and service > 0.0
             and abs(speed) > ANTI_LOCK_SPEED
         ):
@@ -100,8 +109,10 @@ def apply_pedals(
         elif (
             model.tyre.inertia > 0.0
             and controller.traction_control
+            and not intent.aids_off
             and driven
             and way != 0.0
+            and controller.form != Form.TRACKED
             and wheel.load > 0.0
         ):
             wheel.slip_target = math.copysign(_aid_slip(model, wheel), way)

@@ -1,8 +1,22 @@
 """A vehicle's and a wheel's constants and state. Vehicle number i is carried by body number i."""
 
 from ..drivetrain.records import EngineModel, EngineState
-from ..records import Slot3
+from ..records import Slot3, Slot33
 from .settings import ArcadeSettings, AxleSettings, ControllerSettings, Intent, WheelSettings
+
+UPRIGHT, BEAM, BIKE = 0, 1, 2  # how a wheel is linked to its body
+NO_TOWER = -1
+
+
+class RiderModel:
+    """A two-wheeler as an inverted pendulum that stands on the centre of its tyres' profile."""
+
+    height: float  # of the centre of mass above that centre
+    gyroscopic: float  # m; the height that would resist leaning as much as the spinning wheels do
+    roll_gyration: float  # m², squared radius of gyration
+    behind: float  # from the centre of mass to the rear axle
+    gravity: float
+    frequency: float  # rad/s at which the rider closes an error in lean
 
 
 class VehicleModel:
@@ -18,6 +32,9 @@ class VehicleModel:
     wheel_count: int
     drag: float  # deceleration over speed squared, 1/m
     downforce: float
+    linked: bool  # some wheel is on a beam or a fork
+    tower: int  # the vehicle that tows it, or NO_TOWER
+    rider: RiderModel
 
 
 class VehicleState:
@@ -35,8 +52,16 @@ class VehicleState:
     traction_limited: bool
     connected: bool  # the shafts have been connected,
     two_wheel_drive: bool  # and for this intent
+    braking: float  # the brake as it is applied, which a trailer follows
+    parked: bool
+    left_ratio: float  # of the tracks, with the steering
+    right_ratio: float
+    balancing: float  # the curvature that the rider steers, 1/m, positive right
+    last_speed: float
+    thrown: bool  # the rider has come off
     overturned_time: float
     recover_held: bool
+    placings: int  # how often it has been set down, for any reason
     recoveries: int
     last_recover: int  # a RecoverCause
 
@@ -52,7 +77,16 @@ class WheelModel:
     driven: bool
     handbraked: bool
     corner_inertia: float  # its share of the mass, at its tread
-    preload: float  # N that hold the ride height
+    preload: float  # N on the ground at the ride height
+    spring_preload: float  # the part of that along its travel
+    coupling: float  # N/m for the difference in travel from its partner: the bar, less what a beam gives
+    lift: float  # m from its modelled place down to its ride height
+    linkage: int
+    half_track: float  # from the middle of its beam to its hub, positive left
+    steer_axis: Slot3  # of a fork, and the direction of its travel
+    fork_offset: Slot3  # from that axis to the hub
+    crown_radius: float
+    camber_slip: float  # side slip that a unit tangent of camber is worth
     hard_stop: float  # m of compression at which the tyre, too, has no more give
     shoulder_radius: float
     # tan(angle) = steer_gain t / (1 + ackermann_gain t), where t is the tangent of the steering angle.
@@ -63,6 +97,7 @@ class WheelModel:
     # Both wheels of an axle are solved from the same velocities, which keeps a symmetric car straight.
     # Overstating each row's response by this factor keeps that stable, and leaves the solution as it is.
     sharing: float
+    forward_sharing: float  # a track drives all of its wheels at once
     ends_group: bool
 
 
@@ -75,6 +110,12 @@ class WheelState:
     last_compression: float  # a step ago, for samples between steps
     last_steer_cos: float
     last_steer_sin: float
+
+    # On a beam or a fork: its axes, and its hub at no compression, in the body's space.
+    frame: Slot33
+    rest: Slot3
+    link_force: float  # N that the links add to its load
+    camber_speed: float  # m/s to the left at which a leaning tyre rolls with no side force
 
     # From the controller, in N·m.
     drive_torque: float
@@ -94,6 +135,7 @@ class WheelState:
     forward: Slot3
     left: Slot3
     lean: float  # cosine between the normal and the suspension
+    bearing: float  # force along the suspension for a unit load
     grip: float
     rolling_resistance: float
 

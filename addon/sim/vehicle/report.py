@@ -11,7 +11,7 @@ from ..fields import RPM_PER_RADIAN
 from ..jit import kernel
 from ..records import Floats, Slot3, Slot4, Table
 from ..vectors import ZERO, add, axes_of, combine, load, load_matrix, scale, store, times
-from .assists import OVERTURNED
+from .assists import is_overturned
 from .records import VehicleModel, VehicleState, WheelModel, WheelState
 from .settings import Handling
 from .steering import slide_angle
@@ -68,6 +68,7 @@ def report_wheel(
     telemetry.slip = max(abs(slip_ratio) / axle.peak_slip, abs(side_slip) / model.peak_side_slip)
     telemetry.compression = (sample.travel + axle.travel_down) / (axle.travel_up + axle.travel_down + 1e-12)
     telemetry.rpm = wheel.spin * RPM_PER_RADIAN
+    sample.travel -= model.lift
 
     store(sample.arm, load(wheel.arm))
     store(sample.forward, load(wheel.forward))
@@ -98,6 +99,11 @@ def report_drive(
         intent.brake,
     )
     drive.handbrake, drive.boost, drive.recover = intent.handbrake, intent.boost, intent.recover
+    drive.left_ratio, drive.right_ratio, drive.aids_off = (
+        intent.left_ratio,
+        intent.right_ratio,
+        intent.aids_off,
+    )
     drive.low_range, drive.two_wheel_drive = intent.low_range, intent.two_wheel_drive
 
     left, backward, _ = times(load_matrix(body.axes), load(body.velocity))
@@ -105,7 +111,7 @@ def report_drive(
     drive.drifting = grounded > 0 and abs(left) > vehicle.arcade.drift_threshold
     drive.wheels, drive.grounded_wheels = vehicle.wheel_count, grounded
     drive.steer_angle, drive.slide_angle = state.steer_angle, slide_angle(body) if grounded else 0.0
-    drive.overturned = body.axes[2, 2] < OVERTURNED
+    drive.overturned = is_overturned(state, body)
     drive.recoveries, drive.last_recover = state.recoveries, state.last_recover
 
     drive.stabilizing, drive.traction_limited = state.stabilizing, state.traction_limited

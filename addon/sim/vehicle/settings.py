@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from math import radians
 
-from ..drivetrain.settings import DifferentialOverride, DrivetrainSettings
+from ..drivetrain.settings import FINAL_RATIO, DifferentialOverride, DrivetrainSettings
 from ..fields import (
     ACCELERATION,
     ANGLE,
@@ -36,12 +36,25 @@ class WheelGroup(Choice):
 class ControlSource(Choice):
     KEYS = 0, "The intent fields and their keyframes drive"
     AI = 1, "The AI driver follows a path"
+    TAKE = 2, "A recorded take drives"
     SCRIPT = 3, "Python code sets the intent"
 
 
 class Handling(Choice):
     PHYSICS = 0, "Tyres, drivetrain and brakes move the vehicle"
     ARCADE = 1, "The pedals set a speed and the wheel turns the nose, by the Arcade fields"
+
+
+class Form(Choice):
+    WHEELED = 0, "Steers with its wheels"
+    TRACKED = 1, "Steers by the speeds of two tracks, each of which drives all the wheels on its side"
+    TWO_WHEELER = 2, "Leans into bends, balanced by its rider"
+    TRAILER = 3, "Has no drive, and brakes with the vehicle that tows it"
+
+
+class Hitch(Choice):
+    BALL = 0, "Turns, pitches and rolls"
+    FIFTH_WHEEL = 1, "Turns and pitches, and rolls with the tractor"
 
 
 @dataclass
@@ -59,6 +72,15 @@ class Intent:
     low_range: bool = field(False, "Multiply the gearing, for crawling", section="Gearbox")
     two_wheel_drive: bool = field(False, "Disconnect the axles whose drive toggles", section="Differentials")
     recover: bool = field(False, "Set the vehicle back on its wheels as this turns on", section="Aids")
+    aids_off: bool = field(
+        False,
+        "Switch off anti-lock, traction control, stability, counter-steer and the narrowing of the lock",
+        section="Aids",
+    )
+    left_ratio: float = field(1.0, "Speed of the left track, relative to the engine", PLAIN, -1, 1, "Tracks")
+    right_ratio: float = field(
+        1.0, "Speed of the right track, relative to the engine", PLAIN, -1, 1, "Tracks"
+    )
 
 
 @dataclass
@@ -114,8 +136,23 @@ class AxleSettings:
     steered: bool = field(False, "Turn these wheels about the vehicle's turn centre", section="Steering")
     steer_share: float = field(1.0, "Multiplies this axle's lock; negative inverts", PLAIN, -2, 2, "Steering")
 
-    travel_up: float = field(0.12, "Compression from the modelled ride height", METRES, 0, 10, "Suspension")
-    travel_down: float = field(0.12, "Droop from the modelled ride height", METRES, 0, 10, "Suspension")
+    solid: bool = field(False, "Join the left and right wheels by a beam that tilts", section="Suspension")
+    spring_spacing: float = field(
+        0.8, "Between a beam's springs, over its track; less articulates more", PLAIN, 0.2, 1, "Suspension"
+    )
+    ride_height: float = field(
+        0.0,
+        "From the spring mounts down to the hubs at rest; more lifts the body",
+        METRES,
+        -10,
+        10,
+        "Suspension",
+    )
+    mount_height: float = field(
+        0.0, "From the spring mounts down to the hubs as they are modelled", METRES, -10, 10, "Suspension"
+    )
+    travel_up: float = field(0.12, "Compression from the ride height", METRES, 0, 10, "Suspension")
+    travel_down: float = field(0.12, "Droop from the ride height", METRES, 0, 10, "Suspension")
     spring_rate: float = field(
         28000.0, "Spring stiffness; it is preloaded to hold the ride height", STIFFNESS, 0, 1e9, "Suspension"
     )
@@ -157,6 +194,9 @@ class AxleSettings:
     friction_circle_saturation: float = field(
         0.9, "How far drive and brake use up side grip; 0 not at all, 1 fully", PLAIN, 0, 1, "Tyres"
     )
+    load_sensitivity: float = field(
+        0.0, "Share of its friction that a tyre loses at twice its load at rest", PLAIN, 0, 0.4, "Tyres"
+    )
     rolling_resistance: float = field(0.012, "Drag of a rolling tyre, over its load", PLAIN, 0, 1, "Tyres")
 
     differential: DifferentialOverride = field(
@@ -191,6 +231,7 @@ class ArcadeSettings:
 class DriveSettings:
     control_source: ControlSource = field(ControlSource.KEYS, "Where the intent comes from", section="Drive")
     handling: Handling = field(Handling.PHYSICS, "What turns intent into motion", section="Drive")
+    form: Form = field(Form.WHEELED, "How it stands and steers", section="Drive")
     drive: WheelGroup = field(WheelGroup.ALL, "Which wheels the throttle drives", section="Drive")
     motor_torque: float = field(
         1500.0, "Torque on each driven wheel at full throttle", TORQUE, 0, 1e8, "Drive"
@@ -272,5 +313,47 @@ class AidSettings:
 
 
 @dataclass
-class ControllerSettings(AidSettings, DrivetrainSettings, DriveSettings):
+class FormSettings:
+    track_differential_ratio: float = field(
+        6.0,
+        "Ratio between the gearbox and each track, in place of the final drive",
+        FINAL_RATIO,
+        1e-3,
+        1e4,
+        "Tracks",
+    )
+
+    rake: float = field(radians(25), "Tilt of the steering axis from upright", ANGLE, 0, radians(50), "Rider")
+    trail: float = field(
+        0.1,
+        "How far ahead of the front tyre's contact the steering axis meets the road",
+        METRES,
+        -1,
+        2,
+        "Rider",
+    )
+    crown_radius: float = field(0.07, "Radius of the tyres' round profile", METRES, 0, 5, "Rider")
+    camber_thrust: float = field(
+        0.8, "Side force over load for a unit tangent of lean, with no slip", PLAIN, 0, 1, "Rider"
+    )
+    max_lean: float = field(radians(45), "Lean at full steer", ANGLE, radians(5), radians(60), "Rider")
+    foot_speed: float = field(2.0, "Speed below which the rider has a foot down", SPEED, 0, 20, "Rider")
+
+    tow_point: Vec3 = field(
+        (0.0, 2.2, 0.45), "Where a trailer hangs on this vehicle", METRES, -100, 100, "Hitch"
+    )
+    coupling: Vec3 = field(
+        (0.0, -2.2, 0.45), "Where this trailer hangs on its tower", METRES, -100, 100, "Hitch"
+    )
+    hitch: Hitch = field(Hitch.BALL, "How this trailer hangs there", section="Hitch")
+    max_yaw: float = field(
+        radians(80), "How far the trailer can fold to each side", ANGLE, 0, radians(110), "Hitch"
+    )
+    max_pitch: float = field(radians(25), "How far it can tip up and down", ANGLE, 0, radians(60), "Hitch")
+    max_roll: float = field(radians(25), "How far it can roll on a ball", ANGLE, 0, radians(60), "Hitch")
+    trailer_brakes: float = field(1.0, "Its brake, over that of its tower; 0 has none", PLAIN, 0, 2, "Hitch")
+
+
+@dataclass
+class ControllerSettings(FormSettings, AidSettings, DrivetrainSettings, DriveSettings):
     pass

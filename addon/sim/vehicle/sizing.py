@@ -4,52 +4,22 @@ import dataclasses
 import itertools
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ..fields import Choice, Vec3
+from ..fields import Vec3
+from ..records import Floats
+from . import fitting_out
 from .description import Vehicle, Wheel, box_corners
-from .settings import AxleSettings, BodySettings, ControllerSettings, WheelGroup
+from .kinds import CHARACTERS, Character
+from .kinds import Kind as Kind
+from .settings import AxleSettings, BodySettings, ControllerSettings, Form, WheelGroup
 
 GRAVITY = 9.81
 CAR_WEIGHT = 1200 * GRAVITY
 CAR_WHEEL_RADIUS = 0.33
 CAR_WHEELBASE = 2.6  # m; frequencies and speeds below are for this size, and scale with its square root
-
-
-class Kind(Choice):
-    ROAD_CAR = 0, "A car or van with road tyres"
-    PICKUP = 1, "Taller and softer, with all wheels driven"
-    DRIFT_CAR = 2, "Rear-driven and stiff, with the power and lock to slide"
-    KART = 3, "Light, low and barely sprung"
-    BUGGY = 4, "Light, with long soft travel"
-    MONSTER_TRUCK = 5, "Huge tyres and very long travel"
-    TRUCK = 6, "A lorry or bus: heavy and slow"
-
-
-class Character(NamedTuple):
-    density: float  # kg/m³ of the body's box
-    ride_frequency: float  # Hz
-    travel: float  # each way, in wheel radii
-    grip: float
-    launch: float  # acceleration from rest, in g
-    top_speed: float  # m/s
-    lock: float  # degrees
-    drive: WheelGroup
-    slides: bool = False
-
-
-CHARACTERS = {
-    Kind.ROAD_CAR: Character(140, 1.45, 0.36, 1.0, 0.55, 55, 34, WheelGroup.ALL),
-    Kind.PICKUP: Character(135, 1.35, 0.42, 0.95, 0.48, 45, 35, WheelGroup.ALL),
-    Kind.DRIFT_CAR: Character(140, 1.9, 0.28, 1.0, 0.62, 60, 50, WheelGroup.REAR, slides=True),
-    Kind.KART: Character(110, 2.2, 0.3, 1.2, 0.45, 40, 28, WheelGroup.REAR),
-    Kind.BUGGY: Character(85, 1.25, 0.6, 1.0, 0.55, 40, 35, WheelGroup.ALL),
-    Kind.MONSTER_TRUCK: Character(170, 1.25, 0.5, 1.0, 0.55, 28, 32, WheelGroup.ALL),
-    Kind.TRUCK: Character(130, 1.9, 0.3, 0.85, 0.25, 23, 42, WheelGroup.REAR),
-}
 
 
 def guess_kind(wheels: Sequence[Wheel], body_points: ArrayLike) -> Kind:
@@ -63,15 +33,19 @@ def guess_kind(wheels: Sequence[Wheel], body_points: ArrayLike) -> Kind:
     return Kind.KART if length < 2.5 and np.ptp(hubs[:, 0]) > 0.85 * np.ptp(hubs[:, 1]) else Kind.ROAD_CAR
 
 
-def axle_numbers(wheels: Sequence[Wheel]) -> list[int]:
-    """Each wheel's axle, from the front. Wheels within a radius of each other lengthwise share one."""
+def axle_numbers(wheels: Sequence[Wheel], raised: ArrayLike = False) -> list[int]:
+    """Each wheel's axle, from the front. Wheels within a radius of each other lengthwise share one.
+
+    The `raised` ones come after all the others.
+    """
+    tiers = np.broadcast_to(raised, len(wheels))
     numbers = [0] * len(wheels)
-    order = sorted(range(len(wheels)), key=lambda index: wheels[index].hub[1])
+    order = sorted(range(len(wheels)), key=lambda index: (tiers[index], wheels[index].hub[1]))
     for ahead, behind in itertools.pairwise(order):
         apart = wheels[behind].hub[1] - wheels[ahead].hub[1] > min(
             wheels[ahead].radius, wheels[behind].radius
         )
-        numbers[behind] = numbers[ahead] + apart
+        numbers[behind] = numbers[ahead] + int(apart or tiers[ahead] != tiers[behind])
     return numbers
 
 
@@ -92,25 +66,52 @@ def fit_hull(body_points: ArrayLike, floor: float) -> tuple[Vec3, Vec3, NDArray[
 
 def sized_vehicle(wheels: Sequence[Wheel], body_points: ArrayLike, kind: Kind = Kind.ROAD_CAR) -> Vehicle:
     """A vehicle for these wheels (hub, radius, width) and body vertices, in metres in vehicle space."""
-    character = CHARACTERS[kind]
-    hubs = np.array([wheel.hub for wheel in wheels])
-    radii = np.array([wheel.radius for wheel in wheels])
-    radius, ground = float(radii.mean()), float((hubs[:, 2] - radii).min())
-    wheelbase = max(float(np.ptp(hubs[:, 1])), 2 * radius)
-    track = max(float(np.ptp(hubs[:, 0])), radius)
+    character, points = CHARACTERS[kind], np.asarray(body_points, dtype=np.float64).reshape(-1, 3)
+    hubs, radii = np.array([wheel.hub for wheel in wheels]), np.array([wheel.radius for wheel in wheels])
+    ground = float((hubs[:, 2] - radii).min())
+    # A track's sprockets, idlers and rollers carry no weight.
+    raised = (hubs[:, 2] - radii - ground > 0.25 * radii.max()) & (character.form == Form.TRACKED)
+    numbers = axle_numbers(wheels, raised)
+    standing, radius = hubs[~raised], float(radii[~raised].mean())
+    wheelbase = max(float(np.ptp(standing[:, 1])), 2 * radius)
+    if character.form == Form.TRAILER:
+        wheelbase = max(float(standing[:, 1].mean() - points[:, 1].min(initial=np.inf)), wheelbase)
     tempo = math.sqrt(CAR_WHEELBASE / wheelbase)
+    body, hull = _sized_body(character, points if len(points) else hubs, standing, radius, wheelbase, ground)
 
-    points = np.asarray(body_points, dtype=np.float64).reshape(-1, 3)
-    # Mud flaps and splitters would catch on every kerb, so the shape starts above them.
-    centre, size, hull = fit_hull(points if len(points) else hubs, ground + 0.6 * radius)
+    corner_mass = body.mass / len(standing)
+    sized_wheels = [
+        dataclasses.replace(wheel, axle=number, inertia=0.03 * corner_mass * wheel.radius**2)
+        for wheel, number in zip(wheels, numbers, strict=True)
+    ]
+    axle_y = [float(hubs[np.equal(numbers, number), 1].mean()) for number in range(max(numbers) + 1)]
+    steers = character.form in (Form.WHEELED, Form.TWO_WHEELER)
+    axles = [
+        _sized_axle(character, corner_mass, radius, tempo, steered and steers)
+        for steered in _steered(axle_y, radius)
+    ]
+    front = sum(y < (axle_y[0] + axle_y[-1]) / 2 for y in np.take(axle_y, numbers))
+    driven = len(wheels) - front * (character.drive == WheelGroup.REAR)
+    controller = _sized_controller(character, body.mass * GRAVITY, radius, tempo, len(wheels), driven)
+    vehicle = Vehicle(sized_wheels, axles, body, controller, hull=hull)
+    fitting_out.fit_out(vehicle, kind, wheelbase, raised)
+    return vehicle
+
+
+def _sized_body(
+    character: Character, points: Floats, hubs: Floats, radius: float, wheelbase: float, ground: float
+) -> tuple[BodySettings, Floats]:
+    track = max(float(np.ptp(hubs[:, 0])), radius)
+    # Mud flaps and splitters would catch on every kerb, and a beam on every rock, so the shape starts higher.
+    centre, size, hull = fit_hull(points, ground + (1.0 if character.mass else 0.6) * radius)
     top = centre[2] + size[2] / 2 - ground
     width, length, height = max(size[0], track), max(size[1], wheelbase), max(size[2], 0.2 * wheelbase)
-    mass = character.density * width * length * height
     # Low enough that the tyres slide before the vehicle tips, in a bend or under the brakes.
     mass_height = min(0.38 * max(top, 2 * radius), 0.34 * track / character.grip, 0.27 * wheelbase)
     middle = hubs.mean(axis=0)
     body = BodySettings(
-        mass=mass,
+        mass=character.mass * character.scale_at(wheelbase) ** 3
+        or character.density * width * length * height,
         centre_of_mass=(float(middle[0]), float(middle[1]), ground + mass_height),
         gyration=(
             0.27 * math.hypot(length, height),
@@ -121,21 +122,7 @@ def sized_vehicle(wheels: Sequence[Wheel], body_points: ArrayLike, kind: Kind = 
         box_centre=centre,
         box_size=size,
     )
-
-    numbers = axle_numbers(wheels)
-    corner_mass = mass / len(wheels)
-    sized_wheels = [
-        dataclasses.replace(wheel, axle=number, inertia=0.03 * corner_mass * wheel.radius**2)
-        for wheel, number in zip(wheels, numbers, strict=True)
-    ]
-    axle_y = [float(hubs[np.equal(numbers, number), 1].mean()) for number in range(max(numbers) + 1)]
-    axles = [
-        _sized_axle(character, corner_mass, radius, tempo, steered) for steered in _steered(axle_y, radius)
-    ]
-    front = sum(y < (axle_y[0] + axle_y[-1]) / 2 for y in np.take(axle_y, numbers))
-    driven = len(wheels) - front * (character.drive == WheelGroup.REAR)
-    controller = _sized_controller(character, mass * GRAVITY, radius, tempo, len(wheels), driven)
-    return Vehicle(sized_wheels, axles, body, controller, hull=hull)
+    return body, hull
 
 
 def _steered(axle_y: list[float], radius: float) -> list[bool]:
@@ -170,6 +157,7 @@ def _sized_axle(
         side_friction=character.grip * (1.0 if steered else 1.12),
         peak_slip_angle=math.radians(10 if steered else 8),
         relaxation_length=radius,
+        load_sensitivity=0.06,
     )
 
 
@@ -180,6 +168,7 @@ def _sized_controller(
     top_speed = character.top_speed / tempo
     brake_torque = 0.9 * character.grip * weight * radius / wheels
     return ControllerSettings(
+        form=character.form,
         drive=character.drive,
         motor_torque=motor_torque,
         reverse_torque=0.55 * motor_torque,

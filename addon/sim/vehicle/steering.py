@@ -36,9 +36,11 @@ def lock_at(controller: ControllerSettings, speed: float) -> float:
 
 
 @kernel
-def _drivers_angle(controller: ControllerSettings, state: VehicleState, speed: float, step: float) -> float:
+def drivers_angle(controller: ControllerSettings, state: VehicleState, speed: float, step: float) -> float:
     steer = clamp(state.intent.steer * controller.steer_sensitivity, -1.0, 1.0)
-    target = (-steer if controller.invert_steer else steer) * lock_at(controller, speed)
+    target = (-steer if controller.invert_steer else steer) * lock_at(
+        controller, 0.0 if state.intent.aids_off else speed
+    )
     if steer != 0.0 or controller.auto_return:
         rate = controller.steer_return if abs(target) < abs(state.eased_angle) else controller.steer_ease
         state.eased_angle += (target - state.eased_angle) * (1.0 - math.exp(-rate * step) if rate else 1.0)
@@ -121,11 +123,11 @@ def steering_target(
     step: float,
 ) -> float:
     controller = vehicle.controller
-    angle = _drivers_angle(controller, state, speed, step)
-    if controller.counter_steer > 0.0 and state.grounded_wheels:
+    angle = drivers_angle(controller, state, speed, step)
+    if controller.counter_steer > 0.0 and not state.intent.aids_off and state.grounded_wheels:
         angle += controller.counter_steer * slide_angle(body)
     angle = asked = clamp(angle, -controller.max_steer_angle, controller.max_steer_angle)
-    if controller.stability:
+    if controller.stability and not state.intent.aids_off:
         angle = _stabilized(vehicle, state, models, wheels, body, angle, step)
     state.stabilizing = angle != asked
     return clamp(angle, -controller.max_steer_angle, controller.max_steer_angle)

@@ -17,7 +17,7 @@ BLOW_OFF = 0.2  # share of the damper's rate that is left above its knee
 def prepare_suspension(model: WheelModel, wheel: WheelState, expected: float, step: float) -> None:
     """Linearises the force about the compression expected at the end of the step."""
     axle = model.axle
-    offset, slope, damper = model.preload, axle.spring_rate, axle.damper_rate
+    offset, slope, damper = model.spring_preload + wheel.link_force, axle.spring_rate, axle.damper_rate
     engages = BUMP_STOP_START * axle.travel_up
     if expected > engages:
         offset -= axle.bump_stop_rate * engages
@@ -26,7 +26,7 @@ def prepare_suspension(model: WheelModel, wheel: WheelState, expected: float, st
         offset += (1.0 - BLOW_OFF) * damper * axle.damper_knee
         damper *= BLOW_OFF
     wheel.spring_offset = offset - damper * wheel.compression / step
-    wheel.spring_slope = slope + damper / step + axle.anti_roll + 1e-9
+    wheel.spring_slope = slope + damper / step + model.coupling + 1e-9
     wheel.next_compression = clamp(expected, -axle.travel_down, model.hard_stop)
 
 
@@ -36,7 +36,7 @@ def hanging(model: WheelModel, wheel: WheelState, other: float) -> float:
 
     `other` is the compression at the far end of its anti-roll bar.
     """
-    offset = wheel.spring_offset - model.axle.anti_roll * other
+    offset = wheel.spring_offset - model.coupling * other
     return clamp(-offset / wheel.spring_slope, -model.axle.travel_down, model.hard_stop)
 
 
@@ -46,11 +46,12 @@ def solve_suspension(
 ) -> float:
     """The impulse along the normal. `free_speed` is how fast the contact would part without it."""
     axle = model.axle
-    leverage = step / wheel.lean  # compression for a unit speed, and impulse for a unit force
+    leverage = step / wheel.lean  # compression for a unit speed
+    carried = step / wheel.bearing  # impulse for a unit force
     free, give = wheel.ground_compression - free_speed * leverage, wheel.normal_response * leverage
-    offset = wheel.spring_offset - axle.anti_roll * other
-    sprung = (offset + wheel.spring_slope * free) / (1.0 + leverage * wheel.spring_slope * give)
-    impulse = leverage * min(sprung, axle.max_suspension_force)
+    offset = wheel.spring_offset - model.coupling * other
+    sprung = (offset + wheel.spring_slope * free) / (1.0 + carried * wheel.spring_slope * give)
+    impulse = carried * min(sprung, axle.max_suspension_force)
     at_droop = (free + axle.travel_down) / give
     at_stop = (free - max(model.hard_stop, wheel.ground_compression)) / give
     impulse = max(min(impulse, at_droop), at_stop, 0.0)

@@ -25,7 +25,8 @@ from ..vectors import (
     unit,
 )
 from .footprint import MIN_LEAN, Tread, lower_wheel
-from .records import VehicleModel, WheelModel, WheelState
+from .linkage import touch_linked
+from .records import BIKE, UPRIGHT, VehicleModel, WheelModel, WheelState
 from .spin import spin_with
 from .suspension import hanging, prepare_suspension, solve_suspension
 from .tyre import prepare_tyre, solve_side
@@ -36,15 +37,19 @@ def wheel_frame(
     model: WheelModel, wheel: WheelState, body: Body, step: float
 ) -> tuple[Vec3, Mat3, float, float]:
     """The arm to its hub at rest, its steered axes, and how low its hub and how wide its side can reach."""
-    x, y, up = load_matrix(body.axes)
-    arm = combine((x, y, up), load(model.hub))
-    axes = (
-        add_scaled(scale(x, wheel.steer_cos), y, -wheel.steer_sin),
-        add_scaled(scale(y, wheel.steer_cos), x, wheel.steer_sin),
-        up,
-    )
+    own = x, y, up = load_matrix(body.axes)
+    if model.linkage == UPRIGHT:
+        arm = combine(own, load(model.hub))
+        axes = (
+            add_scaled(scale(x, wheel.steer_cos), y, -wheel.steer_sin),
+            add_scaled(scale(y, wheel.steer_cos), x, wheel.steer_sin),
+            up,
+        )
+    else:
+        arm, (x, y, up) = combine(own, load(wheel.rest)), load_matrix(wheel.frame)
+        axes = combine(own, x), combine(own, y), combine(own, up)
     velocity, radius = velocity_at(body, arm), model.tyre.radius
-    lowest = -model.axle.travel_down + min(dot(velocity, up), 0.0) * step - 0.02 * radius
+    lowest = -model.axle.travel_down + min(dot(velocity, axes[2]), 0.0) * step - 0.02 * radius
     return arm, axes, lowest, model.tyre.width / 2 + abs(dot(velocity, axes[0])) * step + 0.06 * radius
 
 
@@ -61,9 +66,9 @@ def find_ground(
     """Rests the tread on its patch's triangles. Returns whether the sidewall is near something too."""
     arm, axes, lowest, reach = wheel_frame(model, wheel, body, step)
     hub = add(load(body.position), arm)
-    tread = Tread(
-        model.tyre.radius, model.shoulder_radius, model.tyre.width / 2, reach, max(wheel.compression, 0.0)
-    )
+    # A round profile has no shoulders; `linkage` lowers the disc by what its crown adds.
+    half_width = 0.0 if model.linkage == BIKE else model.tyre.width / 2
+    tread = Tread(model.tyre.radius, model.shoulder_radius, half_width, reach, max(wheel.compression, 0.0))
     (height, point, normal), found, beside = lower_wheel(pool, span, wheel.triangle, hub, axes, tread, lowest)
     wheel.near_ground = found >= 0
     wheel.ground_compression = height
@@ -78,6 +83,12 @@ def find_ground(
     store(wheel.left, cross(normal, forward))
     wheel.grip, rolling_resistance = surface_at(ground, pool[found], add(hub, point))
     wheel.rolling_resistance = model.axle.rolling_resistance + rolling_resistance
+    wheel.grip *= 1.0 - model.axle.load_sensitivity * min(
+        wheel.load / (step * model.preload + 1e-300) - 1.0, 1.0
+    )
+    wheel.bearing = wheel.lean
+    if model.linkage != UPRIGHT:
+        touch_linked(model, wheel, axes)
     return beside
 
 
@@ -95,10 +106,10 @@ def prepare_wheel(model: WheelModel, wheel: WheelState, body: Body, step: float)
         return
     arm, axes = load(wheel.arm), contact_axes(wheel)
     forward_speed, left_speed, rising = times(axes, velocity_at(body, arm))
-    wheel.forward_response = model.sharing * response(body, arm, axes[0])
+    wheel.forward_response = model.forward_sharing * response(body, arm, axes[0])
     wheel.side_response = model.sharing * response(body, arm, axes[1])
     wheel.normal_response = model.sharing * response(body, arm, axes[2])
-    prepare_tyre(model, wheel, forward_speed, left_speed, step)
+    prepare_tyre(model, wheel, forward_speed, left_speed - wheel.camber_speed, step)
     expected = wheel.ground_compression - rising * step / wheel.lean
     prepare_suspension(model, wheel, expected if wheel.load > 0.0 else max(expected, wheel.compression), step)
 
@@ -136,7 +147,7 @@ def _solve_wheel(model: WheelModel, wheel: WheelState, other: float, body: Body,
         wheel.next_compression = hanging(model, wheel, other)
     forward_speed -= wheel.forward_response * before[0]
     wheel.forward_impulse, wheel.spin, _, wheel.held_back = spin_with(model, wheel, forward_speed, step)
-    wheel.side_impulse = solve_side(wheel, left_speed - wheel.side_response * before[1])
+    wheel.side_impulse = solve_side(wheel, left_speed - wheel.camber_speed - wheel.side_response * before[1])
     added = sub((wheel.forward_impulse, wheel.side_impulse, wheel.load), before)
     change = abs(added[0]) * wheel.forward_response + abs(added[1]) * wheel.side_response
     body.change = max(body.change, change + abs(added[2]) * wheel.normal_response)
