@@ -11,4 +11,5 @@ from .exporting import *  # noqa: F403
 from .ground import *  # noqa: F403
 from .rigging import *  # noqa: F403
 from .styling import *  # noqa: F403
+from .towing import *  # noqa: F403
 from .tracks import *  # noqa: F403

@@ -82,7 +82,7 @@ def stretched(vehicle: sim.Vehicle, stretch: Vector) -> sim.Vehicle:
     wheels = [heavier(wheel) for wheel in vehicle.wheels]
     for wheel in wheels:
         wheel.hub, wheel.width = moved(wheel.hub), wheel.width * wider
+    controller = heavier(vehicle.controller)
+    controller.tow_point, controller.coupling = moved(controller.tow_point), moved(controller.coupling)
     axles = [heavier(axle) for axle in vehicle.axles]
-    return dataclasses.replace(
-        vehicle, wheels=wheels, axles=axles, body=body, controller=heavier(vehicle.controller)
-    )
+    return dataclasses.replace(vehicle, wheels=wheels, axles=axles, body=body, controller=controller)

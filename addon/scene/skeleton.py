@@ -4,6 +4,7 @@ Everything under the root is laid out in metres. The root's scale converts that 
 """
 
 import bpy
+import numpy as np
 
 from .. import sim
 from .properties import declared
@@ -40,6 +41,18 @@ def add_wheel(root: bpy.types.Object, wheel: sim.Wheel, name: str) -> None:
     group.hub.location = wheel.hub
     group.spin = add_empty(f"{root.name} Spin {name}", group.hub, collection, wheel.radius / 4)
     declared.write(group, wheel)
+
+
+def add_carrier(root: bpy.types.Object, axle: int) -> bpy.types.Object:
+    """The empty that moves as this axle's beam or fork, midway between its hubs. Made on first use."""
+    stored = settings_of(root)
+    group, wheels = stored.axles[axle], [wheel for wheel in stored.wheels if wheel.axle == axle]
+    if not (group.carrier and group.carrier.users_collection):
+        label = "Fork" if stored.controller.form == "TWO_WHEELER" else f"Beam {axle}"
+        size = wheels[0].radius / 2
+        group.carrier = add_empty(f"{root.name} {label}", stored.chassis, root.users_collection[0], size)
+        group.carrier.location = np.mean([wheel.hub.location for wheel in wheels], axis=0)
+    return group.carrier
 
 
 def name_wheels(root: bpy.types.Object, wheels: list[sim.Wheel]) -> None:

@@ -31,6 +31,12 @@ def root_of(obj: bpy.types.Object | None) -> bpy.types.Object | None:
     return obj
 
 
+def tower_of(root: bpy.types.Object) -> bpy.types.Object | None:
+    """The root that a trailer is hitched to, which is its parent."""
+    hitched = root.parent and is_root(root.parent) and settings_of(root).controller.form == "TRAILER"
+    return root.parent if hitched else None
+
+
 def require_root(part: bpy.types.Object) -> bpy.types.Object:
     root = root_of(part) if isinstance(part, bpy.types.Object) else None
     if root is None:
@@ -106,6 +112,7 @@ def read_vehicle(root: bpy.types.Object, scene: bpy.types.Scene, present: Presen
     placed = placement_of(root)
     vehicle = read_settings(root, scene, present).checked()
     vehicle = stretched(vehicle, _pending_stretch(root, placed)).resized(placed.size * metres)
+    vehicle.towed_by = tower.name if (tower := tower_of(root)) else ""
     x, y, z = placed.location * metres
     vehicle.position = (x, y, z)
     vehicle.orientation = (placed.rotation.w, placed.rotation.x, placed.rotation.y, placed.rotation.z)

@@ -28,10 +28,11 @@ SOURCES = (
 )
 # A parent draws the section of its own title, if there is one. A section that is not here stands alone.
 PARENTS = {
-    "Drive": ("Engine", "Gearbox", "Differentials", "Shaft Network", "Arcade"),
-    "Control": ("Steering", "Brakes", "Aids"),
-    "Chassis": ("Suspension", "Tyres", "Mass", "Aerodynamics", "Collision"),
+    "Drive": ("Engine", "Gearbox", "Differentials", "Shaft Network", "Tracks", "Arcade"),
+    "Control": ("Steering", "Brakes", "Aids", "Rider"),
+    "Chassis": ("Suspension", "Tyres", "Mass", "Aerodynamics", "Collision", "Hitch"),
 }
+FORMS = {"Tracks": "TRACKED", "Rider": "TWO_WHEELER"}  # sections that only one form has
 
 
 def _sections_of(declaration: type) -> list[str]:
@@ -68,7 +69,13 @@ def _panel(section: str, order: int, parent: str) -> type:
         if below := sections.BELOW.get(section):
             below(layout, context, root)
 
+    def poll(_: type, context: bpy.types.Context) -> bool:
+        root = root_of(context.object)
+        return root is not None and settings_of(root).controller.form == FORMS[section]
+
     members = {"bl_label": section, "bl_order": order, "draw": draw}
+    if section in FORMS:
+        members["poll"] = classmethod(poll)
     if parent:
         members["bl_parent_id"] = _panel_name(parent)
     return type(_panel_name(section), (VehiclePanel, bpy.types.Panel), members)

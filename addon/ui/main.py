@@ -6,7 +6,7 @@ import bpy
 
 from ..scene.ai.routes import is_driven_by_ai
 from ..scene.bake import intent, parts, unburying
-from ..scene.vehicles import root_of, settings_of
+from ..scene.vehicles import root_of, settings_of, tower_of
 from . import compile_status, driver, live_update
 from .sidebar import Sidebar, draw_intent, draw_message
 
@@ -22,6 +22,9 @@ def _draw_name(layout: Any, root: bpy.types.Object) -> None:
 
 
 def _draw_intent(layout: Any, root: bpy.types.Object) -> None:
+    if settings_of(root).controller.form == "TRAILER":
+        layout.operator("skidpad.unhitch" if tower_of(root) else "skidpad.hitch", icon="LINKED")
+        return
     if is_driven_by_ai(root):
         return
     draw_intent(layout, root)

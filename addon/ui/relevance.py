@@ -5,7 +5,7 @@ from typing import Any
 
 from .. import sim
 from ..scene.properties import declared
-from ..scene.vehicles import settings_of
+from ..scene.vehicles import settings_of, tower_of
 from ..sim import fields
 
 # Pairs of a condition and what it makes idle: fields, or whole sections by their titles.
@@ -53,6 +53,12 @@ def _controller(own: Any, _: Any) -> Rules:
     yield not own.parking_hold, {"parking_speed", "parking_force"}
     yield not own.traction_control, {"traction_strength"}
     yield arcade or not own.stability, {"handbrake_turns"}
+    yield own.form != "TRAILER", {"coupling", "hitch", "max_yaw", "max_pitch", "max_roll", "trailer_brakes"}
+    yield own.hitch != "BALL", {"max_roll"}
+    yield own.form == "TRAILER", {*_DRIVETRAIN, "drive", "motor_torque", "reverse_torque", "boost"}
+    yield own.form == "TRACKED", {"Differentials", "final_drive", "drive", "ackermann", "traction_control"}
+    yield own.form != "WHEELED", {"counter_steer", "handbrake_turns"}
+    yield not engine or _has(own, "network"), {"track_differential_ratio"}
     yield not own.air_control, {"air_pitch", "air_spin"}
 
 
@@ -61,6 +67,9 @@ def _axle(own: Any, controller: Any) -> Rules:
     yield _has(controller, "network"), {"differential", "lock_bias"}
     yield not _is_limited(own.differential, controller), {"lock_bias"}
     yield not own.steered, {"steer_share"}
+    yield not own.solid, {"spring_spacing"}
+    yield controller.form == "TRACKED", {"Steering", "Differentials"}
+    yield controller.form == "TWO_WHEELER", {"solid", "spring_spacing", "anti_roll"}
 
 
 def _arcade(_: Any, controller: Any) -> Rules:
@@ -75,7 +84,10 @@ def _body(_: Any, controller: Any) -> Rules:
 
 
 def _intent(own: Any, controller: Any) -> Rules:
-    yield controller.control_source == "AI", {spec.name for spec in fields.specs(sim.Intent)}
+    yield (
+        controller.control_source == "AI" or tower_of(own.id_data),
+        {spec.name for spec in fields.specs(sim.Intent)},
+    )
     yield _is_arcade(controller), _DRIVETRAIN
     yield not (_has(controller, "engine_curve") and controller.transmission == "MANUAL"), {"gear"}
     yield not any(axle.drive_toggles for axle in settings_of(own.id_data).axles), {"two_wheel_drive"}

@@ -77,7 +77,13 @@ def _aids(layout: Any, context: Any, root: bpy.types.Object) -> None:
     layout.operator("skidpad.key_recover", icon="KEY_HLT")
 
 
-ABOVE = {"Engine": _engine, "Gearbox": _gearbox, "Shaft Network": _network, "Aids": _aids}
+def _hitch(layout: Any, context: Any, root: bpy.types.Object) -> None:
+    row = layout.row(align=True)
+    row.operator("skidpad.hitch", icon="LINKED")
+    row.operator("skidpad.unhitch", icon="UNLINKED")
+
+
+ABOVE = {"Hitch": _hitch, "Engine": _engine, "Gearbox": _gearbox, "Shaft Network": _network, "Aids": _aids}
 BELOW = {"Shaft Network": _network_state, "Arcade": _turn_radii}
 
 

@@ -43,7 +43,9 @@ class Glb:
         accessor = self.json["accessors"][index]
         view, width = self.json["bufferViews"][accessor["bufferView"]], _WIDTHS[accessor["type"]]
         start = view.get("byteOffset", 0) + accessor.get("byteOffset", 0)
-        values = np.frombuffer(self._binary, _TYPES[accessor["componentType"]], accessor["count"] * width, start)
+        values = np.frombuffer(
+            self._binary, _TYPES[accessor["componentType"]], accessor["count"] * width, start
+        )
         return values.reshape(-1, width).astype(np.float64)
 
     def _value(self, node, path, default, time):
@@ -77,7 +79,10 @@ class Glb:
                 skin = self.json["skins"][node["skin"]]
                 unbind = self.array(skin["inverseBindMatrices"]).reshape(-1, 4, 4).swapaxes(1, 2)
                 joints = np.array([self._world(joint, time) for joint in skin["joints"]]) @ unbind
-                used, weights = self.array(attributes["JOINTS_0"]).astype(int), self.array(attributes["WEIGHTS_0"])
+                used, weights = (
+                    self.array(attributes["JOINTS_0"]).astype(int),
+                    self.array(attributes["WEIGHTS_0"]),
+                )
                 points.append(np.einsum("vj,vjab,vb->va", weights, joints[used], rest))
             else:
                 points.append(rest @ self._world(index, time).T)

@@ -8,6 +8,7 @@ from scenes import G, axis, drive, heading, plane, rate_of, sized_car, speed, wh
 
 from skidpad import sim
 from skidpad.sim.vehicle.description import box_corners
+from skidpad.sim.vehicle.kinds import CHARACTERS
 from skidpad.sim.vehicle.sizing import guess_kind
 
 # Axle positions, track, wheel radius, and the body's size and lowest point.
@@ -56,7 +57,10 @@ def test_a_model_gets_its_kind_and_drives_well(name):
     assert_drives_well(sim.sized_vehicle(wheels, body, guess_kind(wheels, body)))
 
 
-@pytest.mark.parametrize("kind", [kind for kind in sim.Kind if kind.name != "DRIFT_CAR"])
+@pytest.mark.parametrize(
+    "kind",
+    [kind for kind in sim.Kind if CHARACTERS[kind].form == sim.Form.WHEELED and not CHARACTERS[kind].slides],
+)
 def test_every_kind_drives_well(kind):
     assert_drives_well(sized_car(kind))
 

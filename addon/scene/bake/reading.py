@@ -16,7 +16,7 @@ from ..ai.routes import RouteReader
 from ..ground.result import Survey
 from ..ground.survey import survey
 from ..properties import declared
-from ..vehicles import Present, read_vehicle, root_of, roots_in, settings_of
+from ..vehicles import Present, read_vehicle, root_of, roots_in, settings_of, tower_of
 from . import evaluation, parts, telemetry
 from .intent import KeyedIntent
 from .timing import Timing, read_timing
@@ -74,14 +74,13 @@ def why_nothing_to_bake(scene: bpy.types.Scene) -> str:
 def keyed_parts(root: bpy.types.Object) -> list[bpy.types.Object]:
     stored = settings_of(root)
     keyed = [stored.chassis, *(part for wheel in stored.wheels for part in (wheel.hub, wheel.spin))]
-    # A deleted steering wheel is no loss to the drive. A pointer keeps it alive, but in no collection.
-    if stored.steering_wheel and stored.steering_wheel.users_collection:
-        keyed.append(stored.steering_wheel)
-    return keyed
+    # A deleted steering wheel or beam is no loss to the drive. A pointer keeps it, but in no collection.
+    extras = stored.steering_wheel, *(axle.carrier for axle in stored.axles)
+    return keyed + [part for part in extras if part and part.users_collection]
 
 
 def require_own_parts(root: bpy.types.Object) -> None:
-    if carrier := root_of(root.parent):
+    if (carrier := root_of(root.parent)) and not tower_of(root):
         raise SkidpadError(f"{root.name} is parented to the vehicle {carrier.name}; clear its parent")
     for part in keyed_parts(root):
         if root_of(part.parent) != root:

@@ -1,28 +1,24 @@
 """The last stage of a bake: turns a recording into keys. Every check comes before the first change."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 import bpy
 import numpy as np
-from mathutils import Matrix
 from numpy.typing import NDArray
 
 from ... import sim
 from ...sim import SkidpadError
 from .. import keyframes
 from ..ai import progress
-from ..keyframes import Channel
 from ..rig_scale import TOLERANCE
 from ..vehicles import absorb_uneven_scale, read_vehicle, settings_of
 from . import approved, cuts, drives, followers, latest, parts, shafts, stamps, telemetry
-from .guiding import product
+from .motion import part_channels
 from .reading import Rig, Shot, keyed_parts, require_own_parts
 from .simulating import Run
 from .timing import Timing
 
-GROUP = "Drive"
 STANDING = 0.05  # m; a vehicle that stays this near to where it started has not driven
 LARGEST_KEY = float(np.finfo(np.float32).max)
 
@@ -102,14 +98,19 @@ def write_bake(shot: Shot, recording: sim.Recording, simulation: sim.Simulation)
         if not settings_of(rig.root).bake.key_telemetry:
             telemetry.reset_properties(rig.root)
         parts.prepare_vehicle(rig.root, hierarchy, _shutter_turn(shot, recording, index))
-        for part, channels in _channels(shot, recording, index, keys):
+        for part, channels in part_channels(shot, recording, index, keys):
             at, fitted = keys.frames, channels
             if part == settings_of(rig.root).chassis:
+                if settings_of(rig.root).bake.key_telemetry:
+                    wheels = keys.held(recording.wheels[:, recording.wheels_of(index)])
+                    fitted += telemetry.channels(keys.held(recording.drive[:, index]), wheels)
                 if rig.vehicle.controller.network and settings_of(rig.root).bake.key_telemetry:
                     columns = simulation.vehicle(index).shaft_columns()
                     fitted += shafts.channels(columns, keys.held(recording.shafts), part)
                 recoveries = keys.held(recording.drive["recoveries"][:, index])
                 at, fitted = cuts.cut(at, fitted, recoveries, shot.scene)
+            elif len(channels) == 2 and any(part.delta_rotation_euler):
+                backups += parts.clear_parts([part])  # a hub that is no longer on a beam or a fork
             if rig.kept_until is not None:
                 fitted = approved.joined(part, at, fitted, rig.kept_until, shot.timing.fps)
             if backup := keyframes.write(part, at, fitted, stamped[index], rig.kept_until):
@@ -163,49 +164,3 @@ def _shutter_turn(shot: Shot, recording: sim.Recording, index: int) -> float:
     """The most that a wheel turns in one exposure, in radians. The shutter is at least Blender's default."""
     rpm = np.abs(recording.wheels["rpm"][:, recording.wheels_of(index)]).max()
     return float(rpm) * np.pi / 30 * max(shot.scene.render.motion_blur_shutter, 0.5) / shot.timing.fps
-
-
-def _channels(
-    shot: Shot, recording: sim.Recording, index: int, keys: _Keys
-) -> Iterator[tuple[bpy.types.Object, list[Channel]]]:
-    """Each keyed part of one vehicle, with its curves."""
-    rig = shot.rigs[index]
-    stored = settings_of(rig.root)
-    metres, space = shot.metres, rig.chassis_space()
-    offset = keys.moving(recording.position[:, index]) / metres - space[:3, 3]
-    location = np.linalg.inv(space[:3, :3]) @ offset.T
-    rotation = _turned_back(space, keys.held(recording.orientation[:, index]))
-    wheels = recording.wheels_of(index)
-    drive = keys.held(recording.drive[:, index])
-
-    channels = [Channel("location", axis, values, GROUP) for axis, values in enumerate(location)]
-    channels += [Channel("rotation_quaternion", axis, values, GROUP) for axis, values in enumerate(rotation)]
-    if stored.bake.key_telemetry:
-        channels += telemetry.channels(drive, keys.held(recording.wheels[:, wheels]))
-    yield _in_mode(stored.chassis, "QUATERNION"), channels
-
-    size = np.linalg.norm(space[:3, 2]) * metres  # metres in a unit below the chassis
-    travel, steer = keys.held(recording.travel[:, wheels]) / size, keys.held(recording.steer[:, wheels])
-    spin = keys.moving(recording.spin[:, wheels])
-    for number, wheel in enumerate(stored.wheels):
-        bounce = Channel("delta_location", 2, travel[:, number], GROUP)
-        yield _in_mode(wheel.hub, "XYZ"), [bounce, Channel("rotation_euler", 2, steer[:, number], GROUP)]
-        yield _in_mode(wheel.spin, "XYZ"), [Channel("rotation_euler", 0, spin[:, number], GROUP)]
-    if stored.steering_wheel in keyed_parts(rig.root):
-        # Its +Z points at the driver, who sees a turn to the right as clockwise.
-        turn = -stored.steering_ratio * drive["steer_angle"]
-        yield _in_mode(stored.steering_wheel, "XYZ"), [Channel("rotation_euler", 2, turn, GROUP)]
-
-
-def _in_mode(part: Any, mode: str) -> bpy.types.Object:
-    """Keys of another rotation mode than the object's would do nothing."""
-    if part.rotation_mode != mode:
-        part.rotation_mode = mode
-    return part
-
-
-def _turned_back(space: NDArray[np.float64], quaternions: NDArray[np.float64]) -> NDArray[np.float64]:
-    """World quaternions (n, 4) as rotations within `space`, (4, n), starting on the side of the identity."""
-    back = np.array(Matrix(space.tolist()).to_quaternion().conjugated(), np.float64)
-    turned = product(back, quaternions.T)
-    return turned if turned[0, 0] >= 0 else -turned

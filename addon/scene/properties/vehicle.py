@@ -62,7 +62,9 @@ class SkidpadBody(bpy.types.PropertyGroup):
 
 @declares(sim.AxleSettings)
 class SkidpadAxle(bpy.types.PropertyGroup):
-    pass
+    carrier: nested(
+        bpy.types.Object, name="Carrier", description="Moves as a solid axle's beam, or as a fork"
+    )
 
 
 @declares(sim.WheelSettings)

@@ -116,9 +116,7 @@ def prepare_engine(
     if limited:
         # A little faster than the gear, and fast enough for the clutch to carry what the tyres can take.
         carried = output.room / step
-        wanted = (
-            max(output.spin, bite + model.take_up * min(carried / full, 1.0)) + 0.15 * model.take_up
-        )
+        wanted = max(output.spin, bite + model.take_up * min(carried / full, 1.0)) + 0.15 * model.take_up
         eased = clamp(carried + friction + inertia * (wanted - state.spin) / RESPONSE_TIME, 0.0, torque)
         torque += controller.traction_strength * (eased - torque)
     elif state.shift_left > 0.0:

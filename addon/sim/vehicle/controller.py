@@ -79,6 +79,11 @@ def _control_form(
             state.throttle, brake = 0.0, 0.1
     elif controller.form == Form.TRACKED and not set_ratios(controller, state):
         state.throttle, brake = 0.0, 1.0
+    elif controller.form == Form.TRAILER:
+        # A steered axle trails, as on a turntable.
+        yaw_rate = dot(load(body.spin), load_matrix(body.axes)[2])
+        angle = math.atan(-vehicle.wheelbase * yaw_rate / speed) if abs(speed) > 0.1 else state.steer_angle
+        angle = clamp(angle, -controller.max_steer_angle, controller.max_steer_angle)
     return angle, state.throttle, brake
 
 

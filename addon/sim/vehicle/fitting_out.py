@@ -1,6 +1,5 @@
 """Turns a vehicle that was sized as a plain car into an off-roader, a tank, a two-wheeler or a trailer."""
 
-import dataclasses
 import math
 from typing import Any
 
@@ -9,7 +8,7 @@ import numpy as np
 from .. import fields
 from ..drivetrain.presets import with_preset
 from ..drivetrain.settings import Differential, Gear
-from ..fields import RPM_PER_RADIAN
+from ..fields import RPM_PER_RADIAN, Vec3
 from .description import Vehicle
 from .kinds import CHARACTERS, OFF_ROADERS, Kind, OffRoader
 from .settings import Form, Hitch
@@ -27,7 +26,11 @@ def fit_out(vehicle: Vehicle, kind: Kind, wheelbase: float, raised: Any) -> None
         _two_wheeler(vehicle, kind == Kind.BICYCLE, wheelbase)
     elif character.form == Form.TRAILER:
         _trailer(vehicle, kind)
-    _place_hitch(vehicle, kind)
+    controller = vehicle.controller
+    controller.coupling = coupling_for(vehicle, controller.hitch)
+    controller.tow_point = tow_point_for(
+        vehicle, Hitch.FIFTH_WHEEL if kind == Kind.SEMI_TRACTOR else Hitch.BALL
+    )
 
 
 def _set(groups: Any, **values: Any) -> None:
@@ -156,29 +159,40 @@ def _two_wheeler(vehicle: Vehicle, pedalled: bool, wheelbase: float) -> None:
 
 
 def _trailer(vehicle: Vehicle, kind: Kind) -> None:
-    body, semi = vehicle.body, kind == Kind.SEMI_TRAILER
-    hubs = np.array([wheel.hub for wheel in vehicle.wheels])
-    nose, radius = body.box_centre[1] - body.box_size[1] / 2, vehicle.wheels[0].radius
-    x, y, z = hubs.mean(axis=0).tolist()
-    coupling = (x, nose + 0.4 * body.box_size[0], z + 1.3 * radius) if semi else (x, nose, z + 0.4 * radius)
-    body.centre_of_mass = x, y + TONGUE_SHARE[kind] * (coupling[1] - y), body.centre_of_mass[2]
+    body, controller, radius = vehicle.body, vehicle.controller, vehicle.wheels[0].radius
+    _set(controller, brake_bias=0.5, stability=False, max_steer_angle=math.radians(60))
+    if kind == Kind.SEMI_TRAILER:
+        _set(controller, hitch=Hitch.FIFTH_WHEEL, max_yaw=math.radians(95), max_pitch=math.radians(15))
     body.drag_area *= 0.5  # it runs in the wake of its tower
-    _set(vehicle.controller, coupling=coupling, brake_bias=0.5, stability=False, max_steer_angle=0.0)
-    vehicle.controller.brake_torque *= 1 - TONGUE_SHARE[kind]
-    if semi:
-        _set(
-            vehicle.controller, hitch=Hitch.FIFTH_WHEEL, max_yaw=math.radians(95), max_pitch=math.radians(15)
-        )
+    along = sorted({wheel.axle: wheel.hub[1] for wheel in vehicle.wheels}.values())
+    if len(along) > 1 and along[1] - along[0] > 4 * radius:
+        vehicle.axles[0].steered = True  # a wagon, which carries all of its own weight
+        return
+    x, y, z = body.centre_of_mass
+    body.centre_of_mass = x, y + TONGUE_SHARE[kind] * (coupling_for(vehicle, controller.hitch)[1] - y), z
+    controller.brake_torque *= 1 - TONGUE_SHARE[kind]
 
 
-def _place_hitch(vehicle: Vehicle, kind: Kind) -> None:
+def tow_point_for(vehicle: Vehicle, hitch: Hitch) -> Vec3:
     """A ball just behind the tail, or a fifth wheel just ahead of the rear axles."""
     body, last = vehicle.body, max(vehicle.wheels, key=lambda wheel: wheel.hub[1])
-    x, tail = body.centre_of_mass[0], body.box_centre[1] + body.box_size[1] / 2
-    point = x, tail + 0.4 * last.radius, last.hub[2] + 0.4 * last.radius
-    if kind == Kind.SEMI_TRACTOR:
-        rear = [wheel.hub[1] for wheel in vehicle.wheels if not vehicle.axles[wheel.axle].steered] or [
-            last.hub[1]
-        ]
-        point = x, sum(rear) / len(rear) - 0.6 * last.radius, last.hub[2] + 1.3 * last.radius
-    vehicle.controller = dataclasses.replace(vehicle.controller, tow_point=point)
+    x, tail = (
+        body.centre_of_mass[0],
+        max(body.box_centre[1] + body.box_size[1] / 2, last.hub[1] + last.radius),
+    )
+    if hitch == Hitch.BALL:
+        return x, tail + 0.4 * last.radius, last.hub[2] + 0.4 * last.radius
+    rear = [wheel.hub[1] for wheel in vehicle.wheels if not vehicle.axles[wheel.axle].steered] or [
+        last.hub[1]
+    ]
+    return x, sum(rear) / len(rear) - 0.6 * last.radius, last.hub[2] + 1.3 * last.radius
+
+
+def coupling_for(vehicle: Vehicle, hitch: Hitch) -> Vec3:
+    """A drawbar's end at the nose, or a kingpin under the front of the body."""
+    body, radius = vehicle.body, vehicle.wheels[0].radius
+    x, _, z = np.mean([wheel.hub for wheel in vehicle.wheels], axis=0).tolist()
+    nose = body.box_centre[1] - body.box_size[1] / 2
+    if hitch == Hitch.BALL:
+        return x, nose, z + 0.4 * radius
+    return x, nose + 0.4 * body.box_size[0], z + 1.3 * radius
