@@ -4,6 +4,7 @@ from ..sim import SkidpadError as SkidpadError
 from .ai import *  # noqa: F403
 from .approving import *  # noqa: F403
 from .baking import *  # noqa: F403
+from .belts import *  # noqa: F403
 from .drivetrain import *  # noqa: F403
 from .driving import *  # noqa: F403
 from .editing import *  # noqa: F403

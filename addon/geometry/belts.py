@@ -13,7 +13,7 @@ from .models import tracked
 from .models.mesh import Mesh, Points
 
 FEWEST_LINKS, MOST_LINKS = 12, 400
-LINKS_ROUND_A_WHEEL = 13  # of the largest, when no length is asked for
+LINKS_ROUND_A_WHEEL = 14  # of the smaller end wheel, when no length is asked for
 DIRECTIONS = 720
 
 
@@ -47,15 +47,15 @@ def loop(centres: Points, radii: Points, link_length: float = 0.0) -> Loop:
     near = 0.6 * np.maximum(radii, 0.5 * radii.max())
     below = z - radii - np.interp(y, *lower.T) < near
     above = np.interp(y, *upper.T) - z - radii < near
-    for end in (np.argmin(y - radii), np.argmax(y + radii)):
-        below[end] = above[end] = True
+    ends = [np.argmin(y - radii), np.argmax(y + radii)]
+    below[ends] = above[ends] = True
     order = [*along[below[along]], *along[above[along]][::-1]]
     order = [int(wheel) for at, wheel in enumerate(order) if wheel != order[at - 1]]
     on_ground = along[(below & (z - radii < (z - radii).min() + 0.3 * radii))[along]]
     first = order.index(on_ground[0])
 
     lengths = np.r_[0, np.cumsum(np.linalg.norm(np.diff(string, axis=0), axis=1))]
-    wanted = link_length or 2 * np.pi * radii.max() / LINKS_ROUND_A_WHEEL
+    wanted = link_length or 2 * np.pi * radii[ends].min() / LINKS_ROUND_A_WHEEL
     count = int(np.clip(round(lengths[-1] / wanted), FEWEST_LINKS, MOST_LINKS))
     even = lengths[-1] / count
     # The length asked for is kept, for a sprocket's sake, if the upper run can take up what is left over.

@@ -21,13 +21,13 @@ def belts_of(root: bpy.types.Object) -> dict[str, Any]:
 
 def add_belts(
     root: bpy.types.Object,
-    thickness: float,
+    thickness: float | None = None,
     link_length: float = 0.0,
     material: bpy.types.Material | None = None,
 ) -> list[bpy.types.Object]:
     """Wraps each side's wheels, whose radii include `thickness`, in a belt as wide as they are.
 
-    Lengths are in metres. With no `link_length`, one is chosen to suit the wheels. Returns the two belts.
+    Lengths are in metres. Those left out are chosen to suit the wheels. Returns the two belts.
     """
     from . import making
 
@@ -67,6 +67,16 @@ def stop(belt: Any) -> None:
         belt.modifiers.remove(modifier)
         if tree and not tree.users:
             bpy.data.node_groups.remove(tree)
+
+
+def delete(root: bpy.types.Object) -> None:
+    for belt in belts_of(root).values():
+        stop(belt)
+        mesh = belt.data
+        bpy.data.objects.remove(belt)
+        if not mesh.users:
+            bpy.data.meshes.remove(mesh)
+    settings_of(root).belts.left = settings_of(root).belts.right = None
 
 
 def remove(root: bpy.types.Object) -> None:

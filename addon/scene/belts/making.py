@@ -1,6 +1,6 @@
 """Makes a belt's mesh, and wires its modifier to the wheels."""
 
-import math
+from numbers import Real
 from typing import Any
 
 import bpy
@@ -13,6 +13,7 @@ from ..colours import apply_style
 from ..vehicles import settings_of
 from . import MODIFIER, SIDES, belts_of, show, stop, tree
 
+THICKNESS = 0.16  # of the largest wheel's radius, when none is given
 MOTION_STEPS = 4  # Cycles then samples nine poses, so links blur round a sprocket and not across it
 
 
@@ -29,11 +30,14 @@ def _wheels(root: bpy.types.Object, side: str, thickness: float) -> list[Any]:
     return wheels
 
 
-def make(root: bpy.types.Object, thickness: float, link_length: float, material: Any) -> list[Any]:
+def make(root: bpy.types.Object, thickness: float | None, link_length: float, material: Any) -> list[Any]:
     stored = settings_of(root)
+    if thickness is None:
+        radii = [wheel.radius for wheel in stored.wheels]
+        thickness = stored.belts.thickness if belts_of(root) else min(THICKNESS * max(radii), min(radii) / 2)
     for name, value in (("thickness", thickness), ("link_length", link_length)):
         limits = stored.belts.bl_rna.properties[name]
-        if not (math.isfinite(value) and 0.999 * limits.hard_min <= value <= limits.hard_max):
+        if not (isinstance(value, Real) and 0.999 * limits.hard_min <= value <= limits.hard_max):
             raise SkidpadError(f"{name} must be {limits.hard_min:g} to {limits.hard_max:g} m, not {value!r}")
     for side in SIDES:
         _wheels(root, side, thickness)

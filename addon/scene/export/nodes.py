@@ -86,6 +86,20 @@ def _shapes(shapes: list[Shape], node: Node, space: Space) -> list[Shape]:
     return [Shape(shape.mesh, into @ shape.matrix) for shape in shapes]
 
 
+def _links(belt: bpy.types.Object, node: Node, samples: Samples, space: Space) -> list[Node]:
+    """A node for each link, in place of the belt's one shape."""
+    meshes, own = samples.links[belt]
+    into = node.shapes.pop().matrix
+    links = []
+    for number, mesh in enumerate(meshes):
+        motion = poses.rigid(into @ own[:, number] @ space.turn.T)
+        shape = Shape(mesh, poses.inverted(motion[0]) @ into @ own[0, number])
+        links.append(
+            Node(f"{node.name} Link {number + 1}", node, node.first @ motion[0], motion, shapes=[shape])
+        )
+    return links
+
+
 def tree_of(group: Group, samples: Samples, space: Space, skinned: bool, root_motion: bool) -> Tree:
     members = set(group.objects)
     sources = [source for source in samples.matrices if source[0] in members]
@@ -129,6 +143,8 @@ def tree_of(group: Group, samples: Samples, space: Space, skinned: bool, root_mo
             node.skin = {name: joint for (owner, name), joint in nodes.items() if owner == armature and name}
 
     tree = Tree(group.name, list(nodes.values()), stored and nodes.get((stored.chassis, "")), skinned)
+    for belt in (obj for obj in group.objects if obj in samples.links):
+        tree.nodes += _links(belt, nodes[belt, ""], samples, space)
     if travel is not None and not root_motion:
         tree.on_the_spot = poses.inverted(travel)
         nodes[group.root, ""].motion = np.broadcast_to(np.eye(4), travel.shape)

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from ...sim import SkidpadError
 from .. import compat, keyframes
 from ..bake.timing import time_stretch
+from ..belts import belts_of, links
 from .choosing import Group, armature_of, renders
 
 # Past half a turn between samples a wheel plays backward, and engines blend a wide turn unevenly.
@@ -37,6 +38,8 @@ class Samples:
     matrices: dict[Source, Matrices]
     lenses: dict[bpy.types.Object, NDArray[np.float64]]  # mm
     shapes: dict[bpy.types.Object, list[Shape]]
+    # A belt goes as rigid links: a mesh of each, and their poses (samples, links, 4, 4) in the belt's space.
+    links: dict[bpy.types.Object, tuple[list[bpy.types.Mesh], Matrices]]
 
 
 def samples_needed(scene: Any, groups: Sequence[Group]) -> int:
@@ -94,9 +97,11 @@ def sample(scene: Any, groups: Sequence[Group], cameras: Sequence[Any], per_fram
     sources = {source: moves for group in groups for source, moves in _sources(group)}
     sources |= {(camera, ""): True for camera in cameras}
     moving = [source for source, moves in sources.items() if moves]
-    if count * len(moving) > MOST_POSES:
+    belts = [belt for group in groups if group.root for belt in belts_of(group.root).values()]
+    chains = [links.RigidLinks(b) for b in belts if (b, "") in sources and renders(b) and links.is_plain(b)]
+    if count * (parts := len(moving) + sum(chain.count for chain in chains)) > MOST_POSES:
         raise SkidpadError(
-            f"{len(moving)} moving parts at {count:,} samples pass the limit of {MOST_POSES:,} poses; "
+            f"{parts} moving parts at {count:,} samples pass the limit of {MOST_POSES:,} poses; "
             "export fewer vehicles or a shorter range"
         )
 
@@ -128,7 +133,26 @@ def sample(scene: Any, groups: Sequence[Group], cameras: Sequence[Any], per_fram
         for obj in objects:
             matrices.setdefault((obj, ""), np.array([obj.evaluated_get(depsgraph).matrix_world], np.float64))
         shapes = _shapes(depsgraph, {obj for obj in objects if renders(obj)})
-    return Samples(frames, matrices, dict(zip(zooming, lenses.T, strict=True)), shapes)
+    linked = _link_poses(quiet, objects, chains, frames)
+    return Samples(frames, matrices, dict(zip(zooming, lenses.T, strict=True)), shapes, linked)
+
+
+def _link_poses(
+    quiet: Any, objects: Sequence[Any], chains: Sequence[links.RigidLinks], frames: Matrices
+) -> Any:
+    if not chains:
+        return {}
+    belts = [chain.belt for chain in chains]
+    for obj in set(objects).difference(belts):
+        quiet.collection.objects.unlink(obj)
+    poses = [np.empty((len(frames), chain.count, 4, 4)) for chain in chains]
+    with _as_exported(belts):
+        for index, frame in enumerate(frames.tolist()):
+            _go_to(quiet, frame)
+            for chain, own in zip(chains, poses, strict=True):
+                own[index] = chain.poses(quiet.view_layers[0].depsgraph)
+    meshes = [[chain.mesh() for _ in range(chain.count)] for chain in chains]
+    return dict(zip(belts, zip(meshes, poses, strict=True), strict=True))
 
 
 @contextmanager

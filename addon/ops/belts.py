@@ -1,0 +1,45 @@
+"""Add Belts and Remove Belts."""
+
+from typing import Any
+
+import bpy
+
+from .. import api
+from ..scene.vehicles import root_of
+
+
+class _BeltOperator:
+    bl_options: Any = {"REGISTER", "UNDO"}
+    action: Any
+
+    @classmethod
+    def poll(cls: Any, context: bpy.types.Context) -> bool:
+        cls.poll_message_set("Select a part of a rigged vehicle")
+        return root_of(context.object) is not None
+
+    def execute(self: Any, context: bpy.types.Context) -> set[Any]:
+        try:
+            type(self).action(context.object)
+        except api.SkidpadError as error:
+            self.report({"ERROR"}, str(error))
+            return {"CANCELLED"}
+        return {"FINISHED"}
+
+
+class SKIDPAD_OT_add_belts(_BeltOperator, bpy.types.Operator):
+    """Wrap each side's wheels in a belt of links that runs with them"""
+
+    bl_idname = "skidpad.add_belts"
+    bl_label = "Add Belts"
+    action = api.add_belts
+
+
+class SKIDPAD_OT_remove_belts(_BeltOperator, bpy.types.Operator):
+    """Delete the belts. The vehicle drives as before"""
+
+    bl_idname = "skidpad.remove_belts"
+    bl_label = "Remove Belts"
+    action = api.remove_belts
+
+
+CLASSES = (SKIDPAD_OT_add_belts, SKIDPAD_OT_remove_belts)
