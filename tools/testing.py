@@ -70,7 +70,7 @@ def _in_blender(blender: blenders.Blender, arguments: list[str], source: bool) -
     profile = profiles.prepare(blender, source)
     options = [*_pytest_options(blender.name), "-o", "testpaths=tests/blender"]
     command = profile.command(INSIDE / "run_pytest.py", *options, *arguments)
-    return Job(f"Blender {blender.name}", [command], profile.environment("test"))
+    return Job(f"Blender {blender.name}", [command], profile.environment("test", "readers"))
 
 
 def _job(target: str, arguments: list[str], source: bool) -> Job:
