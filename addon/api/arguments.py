@@ -1,11 +1,13 @@
 """Checks of the arguments that several of the API's functions take."""
 
 from collections.abc import Iterable
+from numbers import Integral
 from typing import Any
 
 import bpy
 
 from .. import sim
+from ..scene.properties.bake import FRAME_LIMIT
 from ..scene.vehicles import require_root
 from ..sim import SkidpadError
 
@@ -15,6 +17,14 @@ def checked_kind(kind: str | sim.Kind) -> sim.Kind:
     if not isinstance(found, sim.Kind):
         raise SkidpadError(f"kind must be one of {', '.join(sim.Kind.__members__)}, not {kind!r}")
     return found
+
+
+def checked_frame(frame: Any) -> int:
+    """None is the current frame."""
+    frame = bpy.context.scene.frame_current if frame is None else frame
+    if isinstance(frame, bool) or not isinstance(frame, Integral) or abs(int(frame)) > FRAME_LIMIT:
+        raise SkidpadError(f"frame must be a whole number within Blender's range, not {frame!r}")
+    return int(frame)
 
 
 def checked_objects(objects: Any) -> list[bpy.types.Object]:

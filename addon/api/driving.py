@@ -1,7 +1,7 @@
 """Driving from code, and what a drive did. A `vehicle` is its root or any of its parts."""
 
 from collections.abc import Callable
-from numbers import Integral, Real
+from numbers import Real
 from typing import Any
 
 import bpy
@@ -12,10 +12,10 @@ from ..scene.bake import evaluation, events, intent, reading
 from ..scene.bake.events import BakedEvent
 from ..scene.bake.simulating import simulation_of
 from ..scene.properties import declared
-from ..scene.properties.bake import FRAME_LIMIT
 from ..scene.vehicles import require_root, settings_of
 from ..sim import SkidpadError
 from ..sim.handle import checked_intent
+from .arguments import checked_frame
 
 __all__ = [
     "BakedEvent",
@@ -59,20 +59,22 @@ def keyed_intent(scene: bpy.types.Scene | None = None) -> Callable[[Any], Any]:
 
 def key_recover(vehicle: bpy.types.Object, frame: int | None = None) -> None:
     """Keys one recovery, by default at the current frame."""
-    frame = bpy.context.scene.frame_current if frame is None else frame
-    if isinstance(frame, bool) or not isinstance(frame, Integral) or abs(frame) > FRAME_LIMIT:
-        raise SkidpadError(f"frame must be a whole number within Blender's range, not {frame!r}")
-    events.key_recover(require_root(vehicle), frame)
+    events.key_recover(require_root(vehicle), checked_frame(frame))
 
 
 def baked_events(vehicle: bpy.types.Object) -> list[BakedEvent]:
-    """Where its baked drifts and its reversing start and end, in order."""
+    """Its baked shifts, drifts, reversing, take-offs, landings, impacts and recoveries, in order."""
     return events.read(require_root(vehicle))
 
 
-def mark_events(vehicle: bpy.types.Object) -> int:
-    """Puts a timeline marker on each baked event, in place of the last call's. Returns how many."""
-    return events.mark(require_root(vehicle), bpy.context.scene)
+def mark_events(vehicle: bpy.types.Object, marked: bool = True) -> int:
+    """Keeps a timeline marker on each baked event, through every re-bake, or stops. Returns how many."""
+    root = require_root(vehicle)
+    count = len(events.read(root)) if marked else 0
+    keyframes.require_writable(root)
+    keyframes.take_ownership(root)
+    settings_of(root).film.mark_events = bool(marked)
+    return count
 
 
 def turn_radius(vehicle: bpy.types.Object, steer: float, speed: float) -> float:

@@ -1,11 +1,10 @@
-"""The controller's buttons: rows of list fields, drivetrain presets, a keyed recovery and event markers."""
+"""The controller's buttons: rows of list fields, drivetrain presets and a keyed recovery."""
 
 from typing import Any
 
 import bpy
 
 from .. import api, sim
-from ..scene.bake import parts
 from ..scene.properties import declared
 from ..scene.rows import ListField
 from ..scene.vehicles import root_of, settings_of
@@ -152,20 +151,6 @@ class SKIDPAD_OT_key_recover(ControllerEdit, bpy.types.Operator):
         api.key_recover(root)
 
 
-class SKIDPAD_OT_mark_events(ControllerEdit, bpy.types.Operator):
-    """Put a timeline marker where each baked drift and reverse starts and ends"""
-
-    bl_idname = "skidpad.mark_events"
-    bl_label = "Mark Events"
-
-    @staticmethod
-    def why_not(root: bpy.types.Object) -> str:
-        return "" if parts.is_baked(root) else "Bake the vehicle first"
-
-    def edit(self, root: bpy.types.Object) -> None:
-        self.report({"INFO"}, f"Events marked: {api.mark_events(root)}")
-
-
 CLASSES = (
     SKIDPAD_OT_edit_list,
     SKIDPAD_OT_set_engine,
@@ -173,5 +158,4 @@ CLASSES = (
     SKIDPAD_OT_fill_network,
     SKIDPAD_OT_clear_network,
     SKIDPAD_OT_key_recover,
-    SKIDPAD_OT_mark_events,
 )

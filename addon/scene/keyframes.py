@@ -44,6 +44,7 @@ class Channel(NamedTuple):
     array_index: int
     values: NDArray[Any]  # one for each frame; whole numbers and booleans hold until they change
     group: str
+    held: bool = False  # these values do too
 
 
 class Curve(NamedTuple):
@@ -117,11 +118,12 @@ def write(
     """
     old = {} if kept_until is None else baked_curves(obj)
     curves = []
-    for path, index, values, group in channels:
+    for path, index, values, group, held in channels:
+        stepped = held or values.dtype.kind != "f"
         if (before := old.get((path, index))) and before.keyframe_points:
-            curves.append(Curve(path, index, _spliced(before, frames, values, kept_until), group))
+            curves.append(Curve(path, index, _spliced(before, frames, values, stepped, kept_until), group))
         else:
-            curves.append(Curve(path, index, _keys_for(frames, values), group))
+            curves.append(Curve(path, index, _keys_for(frames, values, stepped), group))
     return write_curves(obj, curves, stamp)
 
 
@@ -224,8 +226,7 @@ def _checksum_of(curve: Any) -> int:
     return checksum({"co": read_points(keys, "co"), "interpolation": read_interpolation(keys)})
 
 
-def _keys_for(frames: NDArray[np.float64], values: NDArray[Any]) -> Keys:
-    stepped = values.dtype.kind != "f"
+def _keys_for(frames: NDArray[np.float64], values: NDArray[Any], stepped: bool) -> Keys:
     kept: Any = slice(None)
     if stepped:
         kept = np.flatnonzero(np.concatenate(([True], values[1:] != values[:-1])))
@@ -237,16 +238,17 @@ def _keys_for(frames: NDArray[np.float64], values: NDArray[Any]) -> Keys:
     return {"co": points, "interpolation": np.full(len(frames), CONSTANT if stepped else LINEAR, np.uint8)}
 
 
-def _spliced(curve: Any, frames: NDArray[np.float64], values: NDArray[Any], until: float) -> Keys:
+def _spliced(
+    curve: Any, frames: NDArray[np.float64], values: NDArray[Any], stepped: bool, until: float
+) -> Keys:
     """The curve's keys up to a frame, then keys for the later values."""
     old = read_keys(curve)
     count = int(np.searchsorted(old["co"][:, 0], until, "right"))
     # A curve with few keys gets one at the join, or the new ones would bend what comes before.
     first = int(np.searchsorted(frames, until))
     values = values[first:].copy()
-    stepped = values.dtype.kind != "f"
     values[0] = old["co"][max(count - 1, 0), 1] if stepped else np.interp(until, *old["co"].T)
-    new = _keys_for(frames[first:], values)
+    new = _keys_for(frames[first:], values, stepped)
     has_join = count and (stepped or old["co"][count - 1, 0] == until)
     new = {name: array[1 if has_join else 0 :] for name, array in new.items()}
     for name in old.keys() - new.keys():

@@ -1,5 +1,7 @@
 """The mode that an operation works in, and what is selected after it."""
 
+from typing import Any
+
 import bpy
 
 
@@ -18,3 +20,9 @@ def select_only(objects: list[bpy.types.Object]) -> None:
     for obj in visible:
         obj.select_set(True)
     layer.objects.active = visible[0] if visible else None
+
+
+def scene_of(obj: bpy.types.Object) -> Any:
+    """The current scene if the object is in it, or else one that it is in."""
+    scenes = obj.users_scene
+    return bpy.context.scene if bpy.context.scene in scenes or not scenes else scenes[0]

@@ -9,10 +9,11 @@ from .drivers.settings import AiSettings, Cue, Route
 from .drivetrain.presets import ENGINES, TRANSMISSIONS, with_preset
 from .drivetrain.settings import CurvePoint, Gear, ShaftPart
 from .errors import SkidpadError
+from .events import Event
 from .ground.settings import SURFACES, Surface
 from .ground.world import Ground, Hit, Placement, TriangleMesh
 from .handle import VehicleHandle
-from .recording import Event, Recording
+from .recording import Recording
 from .settings import SolverSettings
 from .simulation import INTENT, Simulation
 from .vehicle.arcade import turn_radius

@@ -3,19 +3,13 @@
 import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from .events import Event, events_of
 from .records import Floats, concatenated
-
-
-class Event(NamedTuple):
-    time: float  # s; the first sample that shows it
-    vehicle: int
-    name: str
-    value: float  # the side speed of a drift; 1 or 0 for reversing
 
 
 @dataclass
@@ -79,8 +73,10 @@ class Recording:
         return slice(ends[vehicle], ends[vehicle + 1])
 
     def events(self) -> list[Event]:
-        return events_of(
-            self.times, self.drive["drifting"], self.drive["side_speed"], self.drive["reversing"]
+        return sorted(
+            Event(float(self.times[sample]), vehicle, name, value)
+            for vehicle in range(len(self.wheel_counts))
+            for sample, name, value in events_of(self.times, self.drive[:, vehicle])
         )
 
     @staticmethod
@@ -95,18 +91,3 @@ class Recording:
             parts[0].wheel_counts,
             np.concatenate([part.joints for part in parts]),
         )
-
-
-def events_of(
-    times: Floats, drifting: NDArray[Any], side_speed: Floats, reversing: NDArray[Any]
-) -> list[Event]:
-    """DRIFT_STARTED, DRIFT_ENDED and REVERSING_CHANGED in order of time. Arrays are (samples, vehicles)."""
-    events = []
-    for sample, vehicle in np.argwhere(np.diff(drifting, axis=0, prepend=False)).tolist():
-        name = "DRIFT_STARTED" if drifting[sample, vehicle] else "DRIFT_ENDED"
-        events.append(Event(float(times[sample]), vehicle, name, float(side_speed[sample, vehicle])))
-    for sample, vehicle in np.argwhere(np.diff(reversing, axis=0, prepend=False)).tolist():
-        events.append(
-            Event(float(times[sample]), vehicle, "REVERSING_CHANGED", float(reversing[sample, vehicle]))
-        )
-    return sorted(events)

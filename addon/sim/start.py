@@ -52,6 +52,8 @@ def prepare(simulation: "Simulation") -> None:
     sources = model.vehicles["controller"]["control_source"]
     assign(state.vehicles, source=sources, intent=row(Intent, Intent()), brake_time=0, reverse_selected=False)
     assign(state.vehicles, last_velocity=state.bodies["velocity"])
+    assign(state.vehicles, impacts=0, impact_speed=0, impact_left=0)
+    assign(state.vehicles["engine"], shifts=0)
     assign(state.clock, steps=0, sensed=False)
 
 

@@ -24,6 +24,7 @@ from .model import Cache, Model, State
 from .records import Floats, Table
 from .vectors import ZERO, absolute, add, add_scaled, load, load_matrix, scale, store, times
 from .vehicle.assists import recover, recovery_due
+from .vehicle.blows import note_blows
 from .vehicle.controller import RunningGear, apply_air, control, follow_tower
 from .vehicle.linkage import link_wheels
 from .vehicle.records import NO_TOWER
@@ -281,6 +282,7 @@ def advance(model: Model, state: State, cache: Cache, intents: Table[Intent], sa
                 return sample
         _prepare(model, state, step)
         _solve(model, state, step)
+        note_blows(state.vehicles, state.bodies, state.contacts, step)
         _move(model, state, step)
         clock.steps += 1
         clock.sensed = False

@@ -6,6 +6,7 @@ import bpy
 
 from .. import api, sim
 from ..scene import drivetrain
+from ..scene.bake.events import is_keyed
 from ..scene.properties import declared
 from ..scene.vehicles import root_of, settings_of
 from .sidebar import VehiclePanel, draw_message
@@ -92,18 +93,24 @@ class SKIDPAD_PT_events(VehiclePanel, bpy.types.Panel):
     bl_parent_id = "SKIDPAD_PT_main"
 
     def draw(self, context: bpy.types.Context) -> None:
+        root = root_of(context.object)
+        self.layout.prop(settings_of(root).film, "mark_events")
+        if not is_keyed(root):
+            self.layout.label(text="Bake with Telemetry on to list them")
+            return
         try:
-            events = api.baked_events(root_of(context.object))
-        except api.SkidpadError:
-            self.layout.label(text="Bake with Telemetry on to see them")
+            events = api.baked_events(root)
+        except api.SkidpadError as error:
+            draw_message(self.layout, context, str(error), "ERROR")
             return
         if not events:
-            self.layout.label(text="It never drifts or reverses")
+            self.layout.label(text="It never shifts, drifts, flies or crashes")
             return
-        self.layout.operator("skidpad.mark_events", icon="MARKER_HLT")
         passed = sum(event.frame < context.scene.frame_current for event in events)
         first = max(min(passed - 2, len(events) - EVENTS_SHOWN), 0)
-        _draw_readings(self.layout, [(e.label, f"{e.frame:g}") for e in events[first : first + EVENTS_SHOWN]])
+        _draw_readings(
+            self.layout, [(e.label, f"{e.frame:.0f}") for e in events[first : first + EVENTS_SHOWN]]
+        )
 
 
 CLASSES = (SKIDPAD_PT_events,)

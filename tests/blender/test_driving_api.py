@@ -137,7 +137,7 @@ def test_events_and_their_markers(root, scene):
         assert event == (pytest.approx(1 + 24 * same.time), same.name, pytest.approx(same.value))
     scene.timeline_markers.new("Car: Crash", frame=500)
     for _ in range(2):
-        bpy.ops.skidpad.mark_events()
+        api.mark_events(root)
     assert sorted(marker.frame for marker in scene.timeline_markers) == [*(e.frame for e in events), 500]
 
 

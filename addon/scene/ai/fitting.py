@@ -3,6 +3,8 @@
 import math
 from typing import Any
 
+import numpy as np
+
 from ...sim import SkidpadError
 from ..bake import reading
 from ..bake.simulating import Run
@@ -23,7 +25,7 @@ def fit_range(context: Any) -> None:
         raise SkidpadError("No vehicle that is unlocked is driven by the AI; use Drive Along Curve first")
 
     def end_at(seconds: float) -> None:
-        frame = max(timing.start - timing.pre_roll + seconds * timing.fps, timing.start + 1)
+        frame = max(float(timing.frames_at(np.array(seconds))), timing.start + 1)
         scene.frame_end = max(math.ceil(frame / max(time_stretch(scene), 1)), scene.frame_start)
 
     try:

@@ -11,10 +11,14 @@ from numpy.typing import NDArray
 from ... import sim
 from ...sim import SkidpadError
 from .. import keyframes
+from ..selection import scene_of
 from ..vehicles import settings_of
 from . import evaluation, followers, latest, parts, reading, telemetry
 from .simulating import Run
 from .timing import Timing
+
+# One at most, so that dragging a camera's field simulates once. It holds no Blender data.
+_last_replay: dict[tuple[int, str], tuple[int, Timing, sim.Recording, sim.Simulation]] = {}
 
 
 @dataclass(frozen=True)
@@ -53,13 +57,20 @@ def drive_of(root: bpy.types.Object) -> Drive | None:
     """The vehicle's drive as it is keyed, or None if it has no bake. It changes no key."""
     if not parts.is_baked(root):
         return None
-    scenes = root.users_scene
-    scene = bpy.context.scene if bpy.context.scene in scenes or not scenes else scenes[0]
-    if (found := latest.latest_bake(root)) and not keyframes.is_edited(settings_of(root).chassis):
+    scene, chassis = scene_of(root), settings_of(root).chassis
+    edited = keyframes.is_edited(chassis)
+    if (found := latest.latest_bake(root)) and not edited:
         bake, index = found
         drive = Drive(scene, root, index, bake.timing, bake.recording, bake.simulation)
         return _with_keyed_telemetry(drive) if index in bake.guided else drive
-    return _with_keyed_telemetry(_replayed(root, scene))
+    if edited:
+        return _with_keyed_telemetry(_replayed(root, scene))
+    keys = root.session_uid, settings_of(chassis).bake.checksums
+    if keys not in _last_replay:
+        drive = _with_keyed_telemetry(_replayed(root, scene))
+        _last_replay.clear()
+        _last_replay[keys] = drive.index, drive.timing, drive.recording, drive.simulation
+    return Drive(scene, root, *_last_replay[keys])
 
 
 def refresh(root: bpy.types.Object) -> list[str]:
@@ -92,7 +103,7 @@ def _with_keyed_telemetry(drive: Drive) -> Drive:
         for index, column in enumerate(values.T if values.ndim > 1 else [values]):
             if (curve := curves.get((f'["{name}"]', index))) and curve.keyframe_points:
                 at, keys = keyframes.read_points(curve.keyframe_points, "co").T
-                if column.dtype.kind == "f":
+                if column.dtype.kind == "f" and name not in telemetry.HELD:
                     column[keyed] = np.interp(frames, at, keys)
                 else:
                     column[keyed] = keys[(np.searchsorted(at, frames + 1e-3) - 1).clip(0)]

@@ -9,7 +9,7 @@ from .. import compat
 from ..vehicles import settings_of
 from .reading import roots_to_bake
 
-_NOT_SETTINGS = {"rna_type", "versions", "changes"}
+_NOT_SETTINGS = {"rna_type", "versions", "changes", "film", "markers"}
 
 
 def is_edit(update: Any) -> bool:
@@ -30,7 +30,7 @@ def glance(context: Any) -> list[Any]:
     values += [scene.frame_end, scene.use_gravity, scene.gravity[:], scene.unit_settings.scale_length]
     values += [render.fps, render.fps_base, render.frame_map_old, render.frame_map_new]
     values += [render.use_simplify, render.simplify_subdivision_render]
-    _collect(scene.skidpad, set(), values)
+    _collect(scene.skidpad, _animated_names(scene), values)
     for root in roots_to_bake(context):
         _collect(settings_of(root), _animated_names(root), values)
     return values

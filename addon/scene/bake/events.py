@@ -1,54 +1,104 @@
-"""The events of a bake, read from its keyed flags, and the keyed action that recovers a vehicle."""
+"""The events of a bake, their markers, which follow it, and the keyed action that recovers a vehicle."""
 
-from typing import Any, NamedTuple
+import math
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import bpy
 import numpy as np
 
 from ...sim import SkidpadError
-from ...sim.recording import events_of
-from .. import compat, keyframes
+from ...sim.events import CAUSES, VALUES, events_of
+from ...sim.records import Floats
+from .. import compat, keyframes, markers
+from ..selection import scene_of
 from ..vehicles import settings_of
 from .intent import PATH
+from .timing import read_timing
+
+if TYPE_CHECKING:
+    from .drives import Drive
 
 
 class BakedEvent(NamedTuple):
     frame: float  # the first that shows it
-    name: str  # DRIFT_STARTED, DRIFT_ENDED or REVERSING_CHANGED
-    value: float  # the side speed of a drift in m/s; 1 or 0 for reversing
+    name: str
+    value: float  # see docs/events.md
 
     @property
     def label(self) -> str:
         if self.name == "REVERSING_CHANGED":
             return "Reversing Started" if self.value else "Reversing Ended"
-        return self.name.replace("_", " ").title()
+        if self.name == "SHIFT":
+            return f"Shift to { {-1: 'Reverse', 0: 'Neutral'}.get(round(self.value), round(self.value)) }"
+        return self.name.replace("_OFF", "-Off").replace("_", " ").title()
+
+
+def is_keyed(root: bpy.types.Object) -> bool:
+    chassis = settings_of(root).chassis
+    return bool(chassis) and ('["impacts"]', 0) in keyframes.baked_channels(chassis)
 
 
 def read(root: bpy.types.Object) -> list[BakedEvent]:
-    chassis = settings_of(root).chassis
-    curves = compat.fcurves(chassis) if chassis else ()
-    found = [
-        curves.find(f'["{name}"]') if curves else None for name in ("drifting", "side_speed", "reversing")
-    ]
-    if None in found:
-        raise SkidpadError(f"{root.name} has no baked events; bake with Key Telemetry on")
-    # A flag has a key only where it changes.
-    frames = np.union1d(*(keyframes.read_points(flag.keyframe_points, "co")[:, 0] for flag in found[::2]))
-    drifting, side_speed, reversing = (np.array([c.evaluate(f) for f in frames])[:, None] for c in found)
-    events = events_of(frames, drifting > 0.5, side_speed, reversing > 0.5)
-    return [BakedEvent(event.time, event.name, event.value) for event in events]
+    """From the keyed telemetry. Without that, from the drive, which may have to be simulated again."""
+    curves = keyframes.baked_curves(settings_of(root).chassis) if is_keyed(root) else {}
+    found: dict[str, Any] = {name: curves.get((f'["{name}"]', 0)) for name in (*CAUSES, *VALUES)}
+    if not all(found.values()):
+        from .drives import drive_of
+
+        if (drive := drive_of(root)) is None:
+            raise SkidpadError(f"{root.name} has no baked events; bake it first")
+        return _of_drive(drive)
+    # A flag or a counter has a key only where it changes.
+    timing, last = read_timing(scene_of(root)), settings_of(settings_of(root).chassis).bake.last_frame
+    changes = [keyframes.read_points(found[name].keyframe_points, "co")[:, 0] for name in CAUSES]
+    frames = np.unique(np.concatenate((*changes, [last + 1]), dtype=np.float64).clip(timing.start))
+    samples = {
+        name: np.array([curve.evaluate(at) for at in frames.tolist()]) for name, curve in found.items()
+    }
+    samples |= {name: samples[name].round().astype(int) for name in CAUSES}
+    return _listed(frames, timing.seconds_at(frames), samples)
 
 
-def mark(root: bpy.types.Object, scene: Any) -> int:
-    """Replaces the timeline markers of this vehicle's events. Returns how many there are now."""
-    events, markers = read(root), scene.timeline_markers
-    # A marker holds nothing but its name, so that is how ours are known.
-    ours = {f"{root.name}: {what} {way}" for what in ("Drift", "Reversing") for way in ("Started", "Ended")}
-    for marker in [marker for marker in markers if marker.name in ours and not marker.camera]:
-        markers.remove(marker)
-    for event in events:
-        markers.new(f"{root.name}: {event.label}", frame=round(event.frame))
-    return len(events)
+def _of_drive(drive: "Drive") -> list[BakedEvent]:
+    keyed = slice(drive.timing.pre_roll, None)
+    return _listed(
+        drive.frames[keyed], drive.recording.times[keyed], drive.recording.drive[keyed, drive.index]
+    )
+
+
+def _listed(frames: Floats, times: Floats, samples: Any) -> list[BakedEvent]:
+    return sorted(
+        BakedEvent(float(frames[row]), name, value) for row, name, value in events_of(times, samples)
+    )
+
+
+def follows(root: bpy.types.Object) -> bool:
+    return settings_of(root).film.mark_events
+
+
+def update(drive: "Drive") -> None:
+    _mark(drive.root, read(drive.root) if is_keyed(drive.root) else _of_drive(drive))
+
+
+def clear(root: bpy.types.Object) -> None:
+    markers.remove(scene_of(root), root, [markers.EVENT])
+
+
+def after_switch(root: bpy.types.Object) -> None:
+    """For a property's update function, which can raise to nobody."""
+    clear(root)
+    if follows(root):
+        with suppress(SkidpadError):
+            _mark(root, read(root))
+
+
+def _mark(root: bpy.types.Object, events: list[BakedEvent]) -> None:
+    clear(root)
+    # A marker's name holds 63 bytes, and the event must fit.
+    name = root.name.encode()[:40].decode(errors="ignore")
+    wanted = [markers.Wanted(f"{name}: {event.label}", math.ceil(event.frame - 1e-3)) for event in events]
+    markers.add(scene_of(root), root, markers.EVENT, wanted)
 
 
 def key_recover(root: Any, frame: int) -> None:

@@ -26,6 +26,8 @@ if TYPE_CHECKING:
 FOLLOWERS: list[str] = [
     # one a line
     "belts",
+    "cameras",
+    "bake.events",
 ]
 
 

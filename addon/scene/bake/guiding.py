@@ -93,6 +93,9 @@ class Guides:
         if "steer_angle" in guide.drive:
             gap = guide.drive["steer_angle"][sample] - recording.drive["steer_angle"][-1, index]
             state.vehicles["eased_angle"][index] += gap
+        for owner, counter in ((state.vehicles, "impacts"), (state.vehicles["engine"], "shifts")):
+            if counter in guide.drive:  # or a count that differs would read as an event
+                owner[counter][index] = guide.drive[counter][sample]
         if index in self._simulation.plans:
             self._bring_driver_along(guide, sample)
 

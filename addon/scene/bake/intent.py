@@ -190,7 +190,9 @@ class KeyedIntent:
     def signature(self, index: int) -> Any:
         """Plain values that change with one vehicle's intent, and cost far less than reading it all."""
         timing, root = self._timing, self._roots[index]
-        frames = np.arange(timing.start - timing.pre_roll, timing.end + 2, dtype=np.float64)
+        frames = np.arange(
+            timing.start - timing.pre_roll, timing.drive_frame(timing.end + 1) + 0.5, dtype=np.float64
+        )
         if index in self.stepped:
             probes = np.linspace(frames[0], frames[-1], _PROBES)
             return _stepped(self._scene, [root], probes), [_animation_of(o) for o in _sources([root])]

@@ -15,6 +15,7 @@ from ..keyframes import Channel
 from ..vehicles import settings_of
 
 T = TypeVar("T")
+HELD = {"impact_speed"}  # numbers that change seldom and at once, and get a key only there
 
 
 class Reading(NamedTuple):
@@ -73,7 +74,7 @@ def channels(drive: NDArray[Any], wheels: NDArray[Any]) -> Iterator[Channel]:
         values = values.astype(np.int32 if isinstance(spec.default, int) else np.float32)
         group = "Telemetry" if wheel is None else f"Wheel {wheel}"
         for index, column in enumerate(values.reshape(len(values), -1).T):
-            yield Channel(f'["{name}"]', index, column, group)
+            yield Channel(f'["{name}"]', index, column, group, name in HELD)
 
 
 def read(root: bpy.types.Object, declaration: type[T], wheel: int | None, frame: float) -> T:

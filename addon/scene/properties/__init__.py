@@ -2,8 +2,8 @@
 
 import bpy
 
-from . import ai, bake, belts, ground, styling, tracks, vehicle
-from .declared import ROW_GROUPS, nested
+from . import ai, bake, belts, cameras, ground, styling, tracks, vehicle
+from .declared import ROW_GROUPS, listed, nested
 
 
 class SkidpadObject(bpy.types.PropertyGroup, vehicle.VehicleMixin):
@@ -12,6 +12,7 @@ class SkidpadObject(bpy.types.PropertyGroup, vehicle.VehicleMixin):
     ai: nested(ai.SkidpadAi)
     style: nested(styling.SkidpadStyle)
     belts: nested(belts.SkidpadBelts)
+    film: nested(cameras.SkidpadFilm)
     track: nested(tracks.SkidpadTrack)
 
 
@@ -23,12 +24,15 @@ class SkidpadScene(bpy.types.PropertyGroup):
     ground: nested(ground.SkidpadSceneGround)
     bake: nested(bake.SkidpadSceneBake)
     preview: nested(ai.SkidpadPreview)
+    time_scale: cameras.time_scale()
+    markers: listed(cameras.SkidpadMarker)
     hidden_tracks: bpy.props.CollectionProperty(type=tracks.SkidpadHiddenTrack)
 
 
 _OWNERS = {
     bpy.types.Object: SkidpadObject,
     bpy.types.Material: SkidpadMaterial,
+    bpy.types.Camera: cameras.SkidpadCamera,
     bpy.types.Scene: SkidpadScene,
 }
 CLASSES = (
@@ -39,6 +43,7 @@ CLASSES = (
     *bake.CLASSES,
     *styling.CLASSES,
     *belts.CLASSES,
+    *cameras.CLASSES,
     *tracks.CLASSES,
     *_OWNERS.values(),
 )

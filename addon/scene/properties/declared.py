@@ -23,7 +23,7 @@ def enum_items(choices: type[Choice]) -> list[tuple[str, str, str, int]]:
     return [(item.name, title(item.name), item.description, item.value) for item in choices]
 
 
-def _property(spec: Spec, animatable: bool) -> Any:
+def _property(spec: Spec, animatable: bool, update: Any = None) -> Any:
     angular = spec.unit.symbol.startswith("rad")
     # Blender's length, speed and mass units rescale with the scene, so the label carries the unit instead.
     symbol = spec.unit.symbol.removeprefix("rad").replace("/", "per ") if angular else spec.unit.symbol
@@ -35,7 +35,7 @@ def _property(spec: Spec, animatable: bool) -> Any:
         "options": {"ANIMATABLE"} if animatable else set(),
         "override": {"LIBRARY_OVERRIDABLE"},
         "default": spec.default,
-    }
+    } | ({"update": update} if update else {})
     if isinstance(spec.default, Choice):
         common["default"] = spec.default.name
         return bpy.props.EnumProperty(items=enum_items(type(spec.default)), **common)
@@ -76,11 +76,11 @@ def _row_group(row: type) -> type:
     return ROW_GROUPS[row]
 
 
-def declares(declaration: type, animatable: bool = False) -> Callable[[type[T]], type[T]]:
+def declares(declaration: type, animatable: bool = False, update: Any = None) -> Callable[[type[T]], type[T]]:
     """Class decorator: gives a PropertyGroup one property for each field of a settings dataclass."""
 
     def add_properties(group: type[T]) -> type[T]:
-        generated = {spec.name: _property(spec, animatable) for spec in fields.specs(declaration)}
+        generated = {spec.name: _property(spec, animatable, update) for spec in fields.specs(declaration)}
         for rows in fields.row_specs(declaration):
             generated[rows.name] = bpy.props.CollectionProperty(
                 type=_row_group(rows.row),

@@ -68,6 +68,7 @@ def select_gear(
     state.time_in_gear += step
     state.shift_left = max(state.shift_left - step, 0.0)
     if gear != state.gear:
+        state.shifts += 1
         moving = gear > 0 and state.gear > 0
         state.gear, state.time_in_gear, state.clutch_locked = gear, 0.0, False
         state.shift_left = controller.shift_duration if moving else 0.0

@@ -31,6 +31,7 @@ class EngineState:
     gear: int  # 1 is first, 0 neutral, -1 reverse
     ratio: float  # of the gearbox, signed, with the low range
     road_spin: float  # the speed that the road calls for in this gear
+    shifts: int
     time_in_gear: float
     shift_left: float  # s
     stalled: bool

@@ -64,6 +64,10 @@ class VehicleState:
     placings: int  # how often it has been set down, for any reason
     recoveries: int
     last_recover: int  # a RecoverCause
+    touching: bool  # its body presses on something
+    impacts: int
+    impact_speed: float
+    impact_left: float  # s until a blow counts as a new impact
 
 
 class WheelModel:

@@ -113,6 +113,8 @@ def report_drive(
     drive.steer_angle, drive.slide_angle = state.steer_angle, slide_angle(body) if grounded else 0.0
     drive.overturned = is_overturned(state, body)
     drive.recoveries, drive.last_recover = state.recoveries, state.last_recover
+    drive.airborne = grounded == 0 and not state.touching
+    drive.impacts, drive.impact_speed, drive.shifts = state.impacts, state.impact_speed, engine.shifts
 
     drive.stabilizing, drive.traction_limited = state.stabilizing, state.traction_limited
     for index in range(vehicle.first_wheel, vehicle.first_wheel + vehicle.wheel_count):

@@ -1,0 +1,36 @@
+"""What an operator gives back."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...sim.records import Floats
+from .subject import cross, norm, unit
+
+
+class Poses(NamedTuple):
+    position: Floats  # in world metres
+    orientation: Floats  # quaternions with no flips of sign; a camera looks along its -Z
+    cuts: Any  # a count that rises where the camera jumps
+    lens: Floats | None = None  # in widths of the sensor, if the operator zooms
+
+
+def looking(forward: Floats, up: Floats) -> Floats:
+    """The orientations of cameras that look along `forward`."""
+    back = unit(np.where(norm(forward)[:, None] > 1e-9, -forward, (0, 1, 0)))
+    right = cross(up, back)
+    # Looking straight along `up`, any side will do.
+    right = unit(np.where(norm(right)[:, None] > 1e-9, right, cross(back[:, [1, 2, 0]] * (1, -1, 1), back)))
+    (xx, xy, xz), (yx, yy, yz), (zx, zy, zz) = right.T, cross(back, right).T, back.T
+    # Each row is the quaternion times one of its own parts. The one with the largest part is the most exact.
+    rows = np.array(
+        [
+            (1 + xx + yy + zz, yz - zy, zx - xz, xy - yx),
+            (yz - zy, 1 + xx - yy - zz, xy + yx, zx + xz),
+            (zx - xz, xy + yx, 1 - xx + yy - zz, yz + zy),
+            (xy - yx, zx + xz, yz + zy, 1 - xx - yy + zz),
+        ]
+    )
+    turns = unit(rows[rows.diagonal().argmax(axis=1), :, np.arange(len(back))])
+    turns[1:] *= np.cumprod(np.where((turns[1:] * turns[:-1]).sum(axis=1) < 0, -1, 1))[:, None]
+    return turns

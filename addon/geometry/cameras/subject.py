@@ -1,0 +1,124 @@
+"""What a camera films: the size of a vehicle with all that it tows, and how that moves."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ... import sim
+from ...sim.records import Floats
+
+UP = np.array((0.0, 0.0, 1.0))
+
+
+def unit(vectors: Floats) -> Floats:
+    return vectors / np.maximum(norm(vectors), 1e-12)[..., None]
+
+
+def norm(vectors: Floats) -> Floats:
+    return np.sqrt((vectors * vectors).sum(axis=-1))
+
+
+def cross(a: Floats, b: Floats) -> Floats:
+    """A tenth of the cost of `np.cross` on the single sample of a live frame."""
+    return a[..., [1, 2, 0]] * b[..., [2, 0, 1]] - a[..., [2, 0, 1]] * b[..., [1, 2, 0]]
+
+
+def rotated(quaternions: Floats, vector: Any) -> Floats:
+    twice = 2 * cross(quaternions[..., 1:], np.asarray(vector, np.float64))
+    return vector + quaternions[..., :1] * twice + cross(quaternions[..., 1:], twice)
+
+
+def bounds(vehicle: sim.Vehicle) -> Floats:
+    """The low and the high corner of its body and wheels, in its own space."""
+    hubs = np.array([wheel.hub for wheel in vehicle.wheels])
+    reach = np.array([(wheel.width / 2, wheel.radius, wheel.radius) for wheel in vehicle.wheels])
+    points = np.concatenate((hull_points(vehicle), hubs - reach, hubs + reach))
+    return np.array((points.min(axis=0), points.max(axis=0)))
+
+
+def hull_points(vehicle: sim.Vehicle) -> Floats:
+    return vehicle.hull * vehicle.body.box_size + vehicle.body.box_centre
+
+
+class Motion(NamedTuple):
+    """Samples of a subject, in world metres."""
+
+    times: Floats
+    elapsed: Floats  # s since the sample before; 0 for the very first
+    position: Floats  # of the leading vehicle's origin
+    orientation: Floats
+    middle: Floats  # of the whole subject
+    nose: Floats  # the unit vector from its tail to its nose
+    velocity: Floats
+    turn_rate: Floats  # rad/s, about any axis
+    yaw_rate: Floats  # rad/s, anticlockwise from above
+    grounded: Any
+    recoveries: Any
+
+
+class Subject:
+    def __init__(self, train: Sequence[sim.Vehicle], indices: Sequence[int] = (0,)) -> None:
+        """`train` is the vehicle, then what it tows. `indices` are their places in a recording."""
+        self.vehicle, self._indices = train[0], list(indices)
+        boxes = np.array([bounds(vehicle) for vehicle in train])
+        self.box = boxes[0]  # of the leading vehicle alone
+        middles = boxes.mean(axis=1)
+        self._front = np.array((middles[0, 0], boxes[0, 0, 1], middles[:, 2].max()))
+        self._back = np.array((middles[-1, 0], boxes[-1, 1, 1], middles[:, 2].max()))
+        front, back = (
+            vehicle.position + rotated(np.array(vehicle.orientation), end)
+            for vehicle, end in ((train[0], self._front), (train[-1], self._back))
+        )
+        self.width, self.length, self.height = np.ptp(boxes, axis=1).max(axis=0).tolist()
+        self.length = max(self.length, float(norm(front - back)))
+        self.radius = float(np.linalg.norm((self.width, self.length, self.height))) / 2
+        self._last: Motion | None = None
+
+    def follow(self, recording: sim.Recording, rows: slice = slice(None)) -> Motion:
+        """The motion in these samples, which go on from those of the last call."""
+        first, last = self._indices[0], self._indices[-1]
+        poses = [(recording.position[rows, i], recording.orientation[rows, i]) for i in (first, last)]
+        return self._motion(recording.times[rows], poses, recording.drive[rows, first])
+
+    def at_rest(self, last: sim.Vehicle) -> Motion:
+        """One sample of the start pose. `last` ends the train."""
+        poses = [(np.array([v.position]), np.array([v.orientation])) for v in (self.vehicle, last)]
+        still = np.zeros(1)
+        return self._motion(still, poses, {"speed": still, "grounded_wheels": still + 1, "recoveries": still})
+
+    def _motion(self, times: Floats, poses: list[tuple[Floats, Floats]], drive: Any) -> Motion:
+        (position, orientation), (tail, tail_orientation) = poses
+        front, back = (
+            position + rotated(orientation, self._front),
+            tail + rotated(tail_orientation, self._back),
+        )
+        middle, nose, recoveries = (front + back) / 2, unit(front - back), drive["recoveries"]
+
+        def before(name: str, values: Any) -> Any:
+            return np.concatenate((getattr(self._last, name)[-1:] if self._last else values[:1], values[:-1]))
+
+        elapsed = times - before("times", times)
+        # A recovery is a jump, and no movement.
+        moving = (elapsed > 0) & (recoveries == before("recoveries", recoveries))
+        rate = moving / np.where(moving, elapsed, 1)
+        velocity = (middle - before("middle", middle)) * rate[:, None]
+        velocity[~moving] = (nose * drive["speed"][:, None])[~moving]
+        alike = np.abs((orientation * before("orientation", orientation)).sum(axis=1))
+        turn_rate = 2 * np.arccos(np.minimum(alike, 1)) * rate
+        yaw_rate = cross(before("nose", nose), nose)[:, 2] * rate
+        grounded = drive["grounded_wheels"] > 0
+        self._last = Motion(
+            times,
+            elapsed,
+            position,
+            orientation,
+            middle,
+            nose,
+            velocity,
+            turn_rate,
+            yaw_rate,
+            grounded,
+            recoveries,
+        )
+        return self._last

@@ -1,0 +1,128 @@
+"""Adds, refits and removes a vehicle's cameras."""
+
+from typing import Any
+
+import bpy
+from mathutils import Matrix
+
+from ...geometry.cameras.fitting import LENSES, fitted
+from ...geometry.cameras.settings import CameraKind
+from ...geometry.cameras.subject import Subject
+from ...sim import SkidpadError
+from .. import keyframes, markers
+from ..bake import drives, offsets
+from ..properties import declared
+from ..selection import scene_of
+from ..vehicles import settings_of
+from . import crew, filming, switching
+
+MOST_CAMERAS = 64
+FAR = 5000.0  # m; the least that a camera sees
+
+
+def _require_room(root: bpy.types.Object) -> None:
+    keyframes.require_writable(root)
+    if len(crew.listed_cameras(root)) >= MOST_CAMERAS:
+        raise SkidpadError(f"{root.name} has {MOST_CAMERAS} cameras, which is the limit")
+
+
+def add(root: bpy.types.Object, kind: CameraKind) -> bpy.types.Object:
+    _require_room(root)
+    scene = scene_of(root)
+    train, drive = filming.resting_train(root, scene), drives.drive_of(root)
+    filming.log_of(root)  # all that can fail comes before the first change
+    subject, metres = Subject(train), scene.unit_settings.scale_length
+    name = f"{root.name} {kind.name.title()}"
+    data: Any = bpy.data.cameras.new(name)
+    data.lens, data.display_size = LENSES[kind], subject.height / 3 / metres
+    data.clip_start, data.clip_end = subject.height / 40 / metres, min(FAR, 4000 * subject.height) / metres
+    data.skidpad.kind = kind.name
+    camera = bpy.data.objects.new(name, data)
+    camera.rotation_mode = "QUATERNION"
+    # A collection that overrides a linked one takes no new objects.
+    local = [entry for entry in root.users_collection if not (entry.library or entry.override_library)]
+    (local[0] if local else scene.collection).objects.link(camera)
+    if kind == CameraKind.TRACKSIDE:
+        _drive_lens(camera)
+    _fit(camera, root, subject)
+    enlist(root, camera)
+    filming.put_at_start(camera, train, scene)
+    if drive:
+        filming.film(drive, [camera])
+        switching.follow(root, scene, drive.timing, filming.log_of(root))
+    if scene.camera is None:
+        scene.camera = camera
+    return camera
+
+
+def _drive_lens(camera: Any) -> None:
+    camera[filming.LENS] = 1.0
+    driver = camera.data.driver_add("lens").driver
+    driver.type, driver.expression = "SCRIPTED", "zoom * sensor"  # simple enough to run without Python
+    for name, kind, block, path in (
+        ("zoom", "OBJECT", camera, f'["{filming.LENS}"]'),
+        ("sensor", "CAMERA", camera.data, "sensor_width"),
+    ):
+        variable = driver.variables.new()
+        variable.name, target = name, variable.targets[0]
+        target.id_type, target.id, target.data_path = kind, block, path
+
+
+def _fit(camera: Any, root: bpy.types.Object, subject: Subject) -> None:
+    stored = camera.data.skidpad
+    stored.target = None  # or each field would film it again
+    declared.write(getattr(stored, crew.GROUPS[stored.kind]), fitted(CameraKind[stored.kind], subject))
+    stored.fitted_size, stored.target = crew.size_of(root, scene_of(root)), root
+
+
+def refit(camera: Any) -> None:
+    root = crew.target_of(camera)
+    keyframes.require_writable(camera)
+    _fit(camera, root, Subject(filming.resting_train(root, scene_of(root))))
+    filming.refresh(camera)
+
+
+def enlist(root: bpy.types.Object, camera: bpy.types.Object) -> None:
+    if camera not in crew.listed_cameras(root):
+        _require_room(root)
+        keyframes.take_ownership(root)
+        film = settings_of(root).film
+        film.cameras.add().camera = camera
+        film.active_camera = len(film.cameras) - 1
+
+
+def add_offset(camera: Any) -> bpy.types.Object:
+    keyframes.require_writable(camera)
+    offset = offsets.ensure_offset(camera, Matrix())
+    offset.empty_display_size = camera.data.display_size / 4
+    return offset
+
+
+def remove(root: bpy.types.Object, camera: Any) -> None:
+    """Takes a camera off the list with its cuts, and deletes it if it films this vehicle."""
+    keyframes.require_writable(root)
+    film = settings_of(root).film
+    for index in reversed([i for i, entry in enumerate(film.cameras) if entry.camera == camera]):
+        try:
+            film.cameras.remove(index)
+        except TypeError as error:
+            raise SkidpadError(f"{camera.name} comes from a library; remove it there") from error
+    film.active_camera = min(film.active_camera, max(len(film.cameras) - 1, 0))
+    if camera is None:
+        return
+    markers.remove(scene_of(root), root, switching.CUTS, camera=camera)
+    if crew.target_of(camera) == root and not camera.library:
+        keyframes.clear([camera])
+        # A duplicate shares the offset of its original.
+        offset, data = settings_of(camera).bake.offset, camera.data
+        if not any(settings_of(other).bake.offset == offset for other in crew.listed_cameras(root)):
+            offsets.remove_offset(camera)
+        bpy.data.objects.remove(camera)
+        if not data.users:
+            bpy.data.cameras.remove(data)
+
+
+def remove_all(root: bpy.types.Object) -> None:
+    switching.clear(root)
+    for camera in dict.fromkeys(entry.camera for entry in settings_of(root).film.cameras):
+        remove(root, camera)
