@@ -1,0 +1,115 @@
+"""The director in the step: it takes the controls from the driver wherever the script says."""
+
+import math
+
+from ..bodies.records import Body
+from ..drivers.records import DriverModel, DriverState, Mark
+from ..jit import inlined, kernel
+from ..records import Table
+from ..vectors import clamp, dot, length, load, load_matrix
+from ..vehicle.records import VehicleModel, VehicleState, WheelModel, WheelState
+from ..vehicle.steering import slide_angle
+from .drifting import hold_drift
+from .pacing import keep_pace
+from .records import DirectorModel, Directors, DirectorState, Move, Until
+
+GRIPPING = math.radians(4)  # a drift is over once the slide is this small
+SLOWEST_DRIFT = 0.4  # in units of the square root of gravity times wheelbase: 2 m/s for a car
+
+
+@inlined
+def follow_script(
+    directors: Directors,
+    director: DirectorModel,
+    own: DirectorState,
+    driver: DriverModel,
+    at_wheel: DriverState,
+    marks: Table[Mark],
+    vehicle: VehicleModel,
+    state: VehicleState,
+    models: Table[WheelModel],
+    wheels: Table[WheelState],
+    body: Body,
+    time: float,
+    step: float,
+) -> None:
+    """Runs after the driver, who has found its place on the line."""
+    notes, mark = directors.notes[director.first_note : director.end_note], marks[at_wheel.mark]
+    if mark.distance + at_wheel.along + own.laps * director.lap < own.distance - director.lap / 2:
+        own.laps += 1
+    own.distance = mark.distance + at_wheel.along + own.laps * director.lap
+    if own.in_stunt or at_wheel.joining or at_wheel.backing > 0.0:
+        return
+    note, speed = notes[at_wheel.mark], -dot(load(body.velocity), load_matrix(body.axes)[1])
+    if speed < SLOWEST_DRIFT * math.sqrt(driver.gravity * driver.length) or at_wheel.lost_time > 0.0:
+        own.sliding = 0.0
+    elif note.slide != 0.0:
+        own.sliding = math.copysign(1.0, note.slide)
+    elif own.sliding * slide_angle(body) < GRIPPING:
+        own.sliding = 0.0
+    state.intent.aids_off = state.intent.boost = False
+    if own.sliding != 0.0:
+        first, end = vehicle.first_wheel, vehicle.first_wheel + vehicle.wheel_count
+        hold_drift(
+            own, notes, driver, at_wheel, marks, vehicle, state, models[first:end], wheels[first:end], body, step
+        )
+        at_wheel.correction, own.last_speed, own.expected = 0.0, speed, 0.0
+    else:
+        beats = directors.beats[director.first_beat : director.end_beat]
+        keep_pace(director, own, note, beats, driver, at_wheel, mark, state, body, time, step)
+        own.power = abs(state.intent.throttle)
+
+
+@kernel
+def _is_done(move: Move, own: DirectorState, body: Body, yaw: float) -> bool:
+    if move.until == Until.TURNED and (own.turned + move.foresight * yaw - move.turn) * move.turn >= 0.0:
+        return True
+    ahead = -dot(load(body.velocity), load_matrix(body.axes)[1])
+    if move.until == Until.FASTER and (ahead - move.speed) * move.speed >= 0.0:
+        return True
+    if move.until == Until.SLOWER and length(load(body.velocity)) + abs(yaw) <= move.speed:
+        return True
+    return own.move_time >= move.longest
+
+
+@kernel
+def do_stunts(
+    own: DirectorState,
+    moves: Table[Move],
+    vehicle: VehicleModel,
+    state: VehicleState,
+    at_wheel: DriverState,
+    body: Body,
+    time: float,
+    step: float,
+) -> None:
+    """Goes through the moves in order. `take_controls` then carries out the one that is on."""
+    yaw = body.spin[2]
+    if own.in_stunt:
+        state.intent.aids_off = state.intent.boost = False  # the AI sets neither
+    own.in_stunt = False
+    while own.move < len(moves) and time >= moves[own.move].start:
+        move = moves[own.move]
+        if move.opens and own.move_time == 0.0:
+            own.turned, own.opened = 0.0, time
+        if not move.after:
+            own.closed = time
+        if time >= move.end or _is_done(move, own, body, yaw):
+            own.move, own.move_time = own.move + 1, 0.0
+            continue
+        own.in_stunt = True
+        way = math.copysign(1.0, -dot(load(body.velocity), load_matrix(body.axes)[1]))
+        steer = move.intent.steer - way * move.aim * (move.turn - own.turned - move.foresight * yaw)
+        own.steer = clamp(-steer if vehicle.controller.invert_steer else steer, -1.0, 1.0)
+        own.turned, own.move_time = own.turned + yaw * step, own.move_time + step
+        # Neither a held brake nor a standstill means what it would from the driver.
+        state.brake_time = at_wheel.urge = at_wheel.lost_time = 0.0
+        at_wheel.put_back = False
+        return
+
+
+@kernel
+def take_controls(move: Move, own: DirectorState, state: VehicleState) -> None:
+    steer = state.intent.steer if move.driver_steers else own.steer
+    state.intent = move.intent
+    state.intent.steer = steer

@@ -1,0 +1,224 @@
+"""Finds the driving that does what a brief asks, by trying it in the simulator and correcting its aim."""
+
+import math
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from .. import fields
+from ..drivers.ability import size_of
+from ..drivers.assembly import driver_of
+from ..drivers.settings import EndMode, Route
+from ..errors import SkidpadError
+from ..model import State
+from ..records import concatenated, table
+from ..vectors import axes_of
+from ..vehicle.description import Vehicle
+from ..vehicle.settings import ControlSource
+from . import judging
+from .places import flat
+from .records import Move
+from .script import Course, Outcome, Script
+from .settings import MAX_DIRECTIONS, STUNTS, Brief, Direction, DirectionKind
+from .staging import FIRST_ENTRY, PACES, Aim, Stage, at_pace
+from .styling import find_style
+from .targets import carried_on
+from .trials import Studio, Trial
+
+MARK_TRIALS, JUMP_TRIALS, SLIDE_TRIALS = 4, 10, 18
+CLOSE = 0.06  # m; a miss that is not worth another trial
+MOST_CORRECTION = 1.5  # m by which it may aim beside a mark or beyond it
+PATIENCE = 8.0  # s without getting on, besides the stops that it is meant to make
+APPROACH = 5.0  # s before a jump or a slide from which its trials start
+
+
+def rehearsed(vehicle: Vehicle, studio: Studio) -> Vehicle:
+    """The vehicle with the script for its brief. One that needs none comes back as it is."""
+    brief = vehicle.brief
+    if brief is None or brief.script or not (brief.directions or brief.target):
+        return vehicle
+    return _Rehearsal(vehicle, brief, studio).result()
+
+
+def _checked(direction: Direction, owner: str) -> Direction:
+    owner = f"{owner}, {direction.name}"
+    if not np.isfinite([direction.time, direction.heading, *direction.place, *direction.end]).all():
+        raise SkidpadError(f"{owner}: its time and place must be finite")
+    return fields.checked(direction, owner)
+
+
+def _straight_ahead(vehicle: Vehicle, directions: list[Direction]) -> Route:
+    """For a vehicle that has only a place to park in."""
+    w, x, y, z = np.divide(vehicle.orientation, np.linalg.norm(vehicle.orientation))
+    reach = max(math.dist(each.place, vehicle.position) for each in directions if each.kind == DirectionKind.PARK)
+    nose = -np.array(axes_of((w, x, y, z))[1]) * (1, 1, 0) * (reach + size_of(vehicle).wheelbase)
+    return Route(vehicle.position + np.outer((0, 1), nose), name="the way ahead")
+
+
+class _Rehearsal:
+    def __init__(self, vehicle: Vehicle, brief: Brief, studio: Studio) -> None:
+        if len(brief.directions) > MAX_DIRECTIONS:
+            raise SkidpadError(f"{vehicle.name} has {len(brief.directions)} directions; the limit is {MAX_DIRECTIONS}")
+        directions = [_checked(direction, vehicle.name) for direction in brief.directions]
+        self.brief, self.studio, self.wheelbase = brief, studio, size_of(vehicle).wheelbase
+        self.aims = [Aim(each, np.array(each.place, np.float64), each.heading) for each in directions]
+        self.vehicle, self.stage, self.moves = vehicle, None, table(Move, 0)
+        self.outcomes: dict[Aim, Outcome] = {}
+        waits = [cue.wait for cue in vehicle.ai.cues] + [each.duration for each in directions]
+        self.patience = PATIENCE + max(waits, default=0)
+        self.timed_until = max((each.time for each in directions if each.kind == DirectionKind.MARK), default=0.0)
+        placed = [each for each in directions if each.kind not in STUNTS]
+        if vehicle.controller.control_source == ControlSource.AI and (placed or brief.target):
+            self.stage = self._stage(placed)
+
+    def _stage(self, placed: list[Direction]) -> Stage:
+        vehicle = self.vehicle
+        target = self.brief.target and carried_on(self.brief.target, vehicle.name)
+        if target or any(each.kind == DirectionKind.PARK for each in placed):
+            route = Route(target.points, name=target.name) if target else vehicle.route
+            ai = replace(vehicle.ai, cues=vehicle.ai.cues if route and not target else [])
+            ai.end_mode = ai.end_mode if ai.end_mode == EndMode.LOOP and route and not target else EndMode.AUTO
+            vehicle = replace(vehicle, ai=ai, route=route or _straight_ahead(vehicle, placed))
+        elif vehicle.route is None:
+            raise SkidpadError(f"{vehicle.name} is driven by the AI, but has no path and no waypoints")
+        parked = replace(vehicle.controller, control_source=ControlSource.KEYS)
+        unsettled = replace(vehicle.start, settle=False)
+        alone = self.studio.simulate(replace(vehicle, controller=parked, start=unsettled, brief=None))
+        model, gravity = alone.model, float(np.linalg.norm(alone.model.world["gravity"]))
+        paced = [vehicle, *(at_pace(vehicle, pace) for pace in PACES)]
+        drivers = [driver_of(each, 0, model.vehicles, model.wheels, model.parts, gravity) for each in paced]
+        self.vehicle = paced[-1]
+        return Stage(vehicle, self.aims, target, model.ground, drivers)
+
+    def _trial(self, course: Course | None, since: State | None = None) -> Trial:
+        return Trial(self.studio, self.vehicle, Script(course, self.moves), since)
+
+    def _approach(self, course: Course, distance: float, speed: float) -> State:
+        """The state some way before a distance."""
+        trial = self._trial(course)
+        if distance - (APPROACH + 1) * speed > trial.run_to(0).director["distance"]:
+            trial.run_past(distance - (APPROACH + 1) * speed, self.patience + self.timed_until, 2.0)
+        else:
+            trial = self._trial(course)
+        return trial.simulation.snapshot()
+
+    def _tune_jump(self, stage: Stage, aim: Aim) -> None:
+        assert aim.launch is not None
+        lip, wanted = flat(aim.launch.place), flat(aim.direction.place)
+        way, span = (wanted - lip) / abs(wanted - lip), abs(wanted - lip)
+        since = self._approach(stage.course(), aim.launch.distance, 1.5 * aim.speed)
+        low, high, best = 0.0, math.inf, (math.inf, aim.speed, aim.place)
+        for _ in range(JUMP_TRIALS):
+            trial = self._trial(stage.course(), since)
+            trace = trial.run_past(aim.distance + span / 2, self.patience, trial.simulation.solver.step_rate).trace
+            arc = judging.flight(aim, trace, self.wheelbase)
+            error = (flat(arc["place"][-1]) - wanted) / way if len(arc) else complex(-span / 2)
+            if len(arc) and abs(error) < best[0]:
+                best = abs(error), aim.speed, aim.place
+            if abs(error) < CLOSE or (len(arc) and error.real < 0 and arc["speed"][0] < 0.7 * aim.speed):
+                break
+            low, high = (aim.speed, high) if error.real < 0 else (low, aim.speed)
+            guess = aim.speed * (span / max(span + error.real, span / 2)) ** 0.6
+            aim.speed = guess if low < guess < high else (low + high) / 2
+            aside = -1j * way * np.clip(error.imag, -0.5, 0.5) * (abs(error.real) < 0.2 * span)
+            aim.place = aim.place + np.array([aside.real, aside.imag, 0])
+        _, aim.speed, aim.place = best
+
+    def _tune_slide(self, stage: Stage, aim: Aim, number: int) -> None:
+        """A pattern search over how fast and how early it enters."""
+        course = stage.course()
+        along = judging.slide_span(course, aim.slides[number], aim.distance)
+        since = self._approach(course, along[0], math.sqrt(aim.slides[number].squared[0]))
+        costs: dict[tuple[float, float], float] = {}
+
+        def cost(entry: tuple[float, float]) -> float:
+            if entry not in costs and len(costs) < SLIDE_TRIALS:
+                aim.entries[number] = entry
+                course = stage.course()
+                trace = self._trial(course, since).run_past(along[-1], self.patience).trace
+                costs[entry] = judging.slide_cost(judging.judge_slide(course, aim.slides[number], aim.distance, trace))
+            return costs.get(entry, math.inf)
+
+        best, size = FIRST_ENTRY, 1.0
+        while cost(best) > 0.6 and size > 0.2 and len(costs) < SLIDE_TRIALS:
+            steps = (0.06 * size, 0), (-0.06 * size, 0), (0, 0.3 * size), (0, -0.3 * size)
+            around = ((round(best[0] + pace, 4), round(best[1] + lead, 4)) for pace, lead in steps)
+            better = next((entry for entry in around if cost(entry) < cost(best)), None)
+            best, size = (better, size) if better else (best, size / 2)
+        aim.entries[number] = best
+
+    def _whole_trial(self, stage: Stage, course: Course) -> Any:
+        """Runs until all that lies on the line is behind it."""
+        end = max([self.timed_until, *(aim.planned[0] for aim in stage.marks)])
+        trial = self._trial(course).run_to(self.brief.target.times[-1] if self.brief.target else end)
+        goals = [aim.distance - aim.overshoot - 0.1 for aim in stage.marks]
+        goals += [aim.distance + 4 * self.wheelbase for aim in stage.jumps if aim.launch]
+        goals += [judging.slide_span(course, aim.slides[-1], aim.distance)[-1] for aim in stage.drifts if aim.slides]
+        goals += [course.marks["distance"][-1] - 0.1 * self.wheelbase for _ in stage.parks]
+        trial.run_past(max(goals, default=0.0), self.patience)
+        return trial.run_to(trial.simulation.time + 1.5 * len(stage.parks)).trace
+
+    def _tune_places(self, stage: Stage) -> tuple[Course, Any]:
+        """Aims off each mark and parking place by what the last trial missed it by."""
+        tried = []
+        for _ in range(MARK_TRIALS):
+            course = stage.course()
+            trace = self._whole_trial(stage, course)
+            errors = {aim: judging.mark_error(aim, trace) for aim in stage.marks}
+            errors |= {aim: judging.park_errors(aim, trace)[0] for aim in stage.parks}
+            near = {aim: error for aim, error in errors.items() if abs(error) < MOST_CORRECTION}
+            cost = sum(min(abs(error), MOST_CORRECTION) ** 2 for error in errors.values())
+            tried.append((cost, course, trace, [dict(vars(aim)) for aim in self.aims]))
+            if all(abs(error) < CLOSE for error in near.values()):
+                break
+            for aim, error in near.items():
+                aim.place = aim.place - (error.real, error.imag, 0)
+                aim.heading -= judging.park_errors(aim, trace)[1] * (aim in stage.parks)
+        _, course, trace, states = min(tried, key=lambda each: each[0])
+        for aim, state in zip(self.aims, states, strict=True):
+            vars(aim).update(state)
+        return course, trace
+
+    def _tune_stunts(self, course: Course | None) -> None:
+        stunts = sorted((aim for aim in self.aims if aim.direction.kind in STUNTS), key=lambda aim: aim.direction.time)
+        since = None
+        for aim, after in zip(stunts, [*stunts[1:], None], strict=False):
+            # Up to just before its time, so that the stunt has not begun.
+            trial = self._trial(course, since)
+            if aim.direction.time > trial.simulation.time + 0.1:
+                trial.run_to(aim.direction.time - 0.1, 20.0)
+            since, earlier = trial.simulation.snapshot(), self.moves
+
+            def attempt(moves: Any, earlier: Any = earlier, since: State = since) -> Trial:
+                self.moves = concatenated([earlier, moves])
+                return self._trial(course, since)
+
+            next_time = after.direction.time if after else math.inf
+            moves, self.outcomes[aim] = find_style(self.vehicle, aim.direction, next_time, len(earlier), attempt)
+            self.moves = concatenated([earlier, moves])
+
+    def result(self) -> Vehicle:
+        stage, course, following = self.stage, None, None
+        if stage:
+            for aim in sorted(stage.jumps, key=lambda aim: aim.distance):
+                if aim.launch:
+                    self._tune_jump(stage, aim)
+            for aim in stage.drifts:
+                stage.course()
+                for number in range(len(aim.slides)):
+                    self._tune_slide(stage, aim, number)
+            course, trace = self._tune_places(stage)
+        self._tune_stunts(course)
+        if stage and course:
+            if len(self.moves):
+                trace = self._whole_trial(stage, course)
+            self.outcomes |= {aim: judging.judge_mark(aim, trace) for aim in stage.marks}
+            self.outcomes |= {aim: judging.judge_jump(aim, trace, self.wheelbase) for aim in stage.jumps}
+            self.outcomes |= {aim: judging.judge_drift(aim, course, trace) for aim in stage.drifts}
+            self.outcomes |= {aim: judging.judge_park(aim, trace) for aim in stage.parks}
+            following = self.brief.target and judging.judge_target(self.brief.target, trace)
+        reason = "the AI is not driving" if not stage else "it follows a target" if following else "it parks elsewhere"
+        outcomes = [self.outcomes.get(aim, Outcome(f"is left out: {reason}")) for aim in self.aims]
+        script = Script(course, self.moves, outcomes, following)
+        return replace(self.vehicle, brief=replace(self.brief, script=script))

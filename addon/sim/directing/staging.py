@@ -1,0 +1,231 @@
+"""Lays out a directed drive: its line, its speeds and its timetable, for the aims that rehearsal tries."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from ..drivers.ability import size_of
+from ..drivers.line import Line
+from ..drivers.plan import Plan, laid_leg, legs_of, line_of, ring_of, starting_mark
+from ..drivers.records import NO_STOP, DriverModel
+from ..drivers.settings import CueKind
+from ..drivers.speeds import limit_speeds
+from ..ground.rays import drop_points
+from ..records import Floats, Table, assign, concatenated, table
+from ..vectors import axes_of
+from ..vehicle.description import Vehicle
+from . import places, stretches
+from .parking import parking_lines
+from .places import flat
+from .records import BEAT, Note
+from .script import Course
+from .settings import Arrival, Direction, DirectionKind, Target
+from .stretches import Launch, Stretch
+from .targets import target_beats, target_lines
+from .timetable import Due, Effort, Timetable, find_timetable
+
+PACES = 0.2, 0.5, 0.8, 1.0  # the efforts that a timetable chooses from
+RUN_UP_SHARE = 0.6  # of its pull, with which it gathers speed for a jump or a drift
+FOLLOWING_SHARE = 0.85  # of its pull, with which it follows a sudden start or stop
+PARKING_SPEED = 0.45  # in units of the square root of gravity times wheelbase: 2.3 m/s for a car
+PARKING_STRETCH = 4.0  # wheelbases
+FIRST_ENTRY = 1.0, 0.4  # the pace and the lead with which a slide is first tried
+
+
+@dataclass(eq=False)
+class Aim:
+    """A direction, with the figures that rehearsal adjusts and what the layout found."""
+
+    direction: Direction
+    place: Floats
+    heading: float
+    speed: float = 0.0  # of a jump
+    launch: Launch | None = None
+    entries: dict[int, tuple[float, float]] = field(default_factory=dict)  # pace and lead, by slide
+    distance: float = 0.0
+    overshoot: float = 0.0  # m by which it aims beyond the place
+    slides: list[Stretch] = field(default_factory=list)
+    too_far: float = 0.0  # m from the path, if the line does not bend that far
+    behind: bool = False
+    planned: tuple[float, float] = (0.0, 0.0)  # time and speed at a mark
+
+
+def at_pace(vehicle: Vehicle, pace: float) -> Vehicle:
+    """With no caps on its speed."""
+    stops = [cue for cue in vehicle.ai.cues if cue.kind == CueKind.STOP]
+    return replace(vehicle, ai=replace(vehicle.ai, pace=pace, max_speed=400.0, corner_speed=400.0, cues=stops))
+
+
+class Stage:
+    def __init__(
+        self, vehicle: Vehicle, aims: list[Aim], target: Target | None, ground: Any, drivers: list[Table[DriverModel]]
+    ) -> None:
+        """`drivers` are for the vehicle's own pace, and then for each of `PACES`."""
+        self.vehicle, self.target, self._ground, self._drivers = vehicle, target, ground, drivers
+        self.driver: Any = np.asarray(drivers[-1])[0]
+        self.size = size_of(vehicle)
+        kinds = {kind: [aim for aim in aims if aim.direction.kind == kind] for kind in DirectionKind}
+        self.jumps, self.drifts = kinds[DirectionKind.JUMP], kinds[DirectionKind.DRIFT]
+        self.marks = [] if target else sorted(kinds[DirectionKind.MARK], key=lambda aim: aim.direction.time)
+        self.parks = [] if target else kinds[DirectionKind.PARK][:1]
+        self._lines = target_lines(vehicle, target) if target else [(line_of(vehicle), 0.0)]
+        self._slack = 0.4 * self.size.wheelbase
+        ring = self._ring(0, *self._legs(self._lines))
+        self._line_start = self._start_of(ring)[2]
+        for aim in self.jumps:
+            aim.distance = self._passage(ring, aim.place, self._line_start).distance
+            aim.launch = stretches.find_launch(
+                ring, self._line_start, aim.distance, self.size.wheelbase, self.driver["gravity"]
+            )
+            aim.speed = aim.launch.speed if aim.launch else 0.0
+
+    def _passage(self, ring: Any, place: Any, after: float) -> places.Passage:
+        return places.passage(ring["position"], bool(ring["length"][-1]), place, after, self._slack)
+
+    def _legs(self, lines: list[tuple[Line, float]]) -> tuple[list[Any], bool]:
+        """A way of 0 leaves the legs to the driver's End Mode."""
+        if lines[0][1] == 0:
+            return legs_of(self.vehicle, lines[0][0], self.driver["lead"], self._ground)
+        lead = self.driver["lead"]
+        return [laid_leg(line, drop_points(self._ground, line.points), way, lead) for line, way in lines], False
+
+    def _ring(self, number: int, legs: list[Any], looping: bool) -> Any:
+        vehicle = at_pace(self.vehicle, PACES[number - 1]) if number else self.vehicle
+        copies = [concatenated([leg]) for leg in legs]
+        return ring_of(vehicle, np.asarray(self._drivers[number])[0], copies, looping, 0.0 if self.target else None)
+
+    def _start_of(self, ring: Any) -> tuple[int, bool, float]:
+        """The mark that it starts from, whether that is far, and its distance along the plan."""
+        w, x, y, z = np.divide(self.vehicle.orientation, np.linalg.norm(self.vehicle.orientation))
+        axes = np.array(axes_of((w, x, y, z)))
+        guide = self.vehicle.position + (self.driver["guide"] + self.vehicle.body.centre_of_mass) @ axes
+        # A target's line may come back over its start.
+        index, far = starting_mark(ring[:2] if self.target else ring, guide, -axes[1], self.size.wheelbase)
+        along = 0.0 if far else (guide - ring["position"][index]) @ ring["tangent"][index]
+        return index, far, float(ring["distance"][index] + along)
+
+    def _aimed_lines(self) -> list[tuple[Line, float]]:
+        if self.target:
+            return self._lines
+        line, wheelbase, start = self._lines[0][0], self.size.wheelbase, self._line_start
+        for aim in self.jumps:
+            if aim.launch:
+                first = aim.launch.distance - 0.6 * stretches.run_up(aim.speed, wheelbase)
+                ends = flat(aim.launch.place), flat(aim.place)
+                line = places.straightened(line, first, aim.distance + wheelbase, *ends, wheelbase)
+        found = places.passages(line.points, line.closed, [aim.place for aim in self.marks], start, self._slack)
+        reach = max(self.vehicle.ai.reach_distance, float(line.off_road.max()))
+        for aim, each in zip(self.marks, found, strict=True):
+            aim.too_far = abs(each.aside) * (abs(each.aside) > reach)
+        if near := [each for each in found if abs(each.aside) <= reach]:
+            line = places.bent_through(line, near, wheelbase)
+        for aim in self.parks:
+            after = max([start, *(each.distance for each in near), *(jump.distance for jump in self.jumps)])
+            return parking_lines(line, start, after, aim.place, aim.heading, aim.direction.back_in, self.size)
+        return [(line, 0.0)]
+
+    def _stretches(self, ring: Any, start: float) -> list[Stretch]:
+        found = []
+        for aim in self.drifts:
+            aim.distance = self._passage(ring, aim.place, start).distance
+            end = self._passage(ring, aim.direction.end, aim.distance + 2 * self._slack).distance
+            aim.slides = [
+                stretches.shaped_slide(
+                    ring, slide, self.driver, aim.direction.drift_angle, *aim.entries.get(number, FIRST_ENTRY)
+                )
+                for number, slide in enumerate(stretches.find_slides(ring, *sorted((aim.distance, end)), self.driver))
+            ]
+            found += aim.slides
+        for aim in self.jumps:
+            if aim.launch:
+                lip = self._passage(ring, aim.launch.place, start).distance
+                landing = self._passage(ring, aim.place, lip).distance
+                found.append(stretches.jump_stretch(ring, lip, landing, aim.speed, self.size.wheelbase))
+        return found
+
+    def course(self) -> Course:
+        legs, looping = self._legs(self._aimed_lines())
+        wanted = range(len(PACES) + 1) if self.marks else (0, len(PACES))
+        rings = {number: self._ring(number, legs, looping) for number in wanted}
+        calm, limit = rings[0], rings[len(PACES)]
+        index, far, start = self._start_of(limit)
+        pinned, speed = self._stretches(limit, start), abs(self.vehicle.start.start_speed)
+        found = places.passages(limit["position"], looping, [aim.place for aim in self.marks], start, self._slack)
+        last = max((each.distance for each in found), default=-1.0)
+        for number, ring in rings.items():
+            ring["wait"][(ring["distance"] <= last) & (ring["length"] > 0)] = NO_STOP  # marks do the timing
+            if self.parks:
+                near = ring["distance"] > ring["distance"][-1] - PARKING_STRETCH * self.size.wheelbase
+                walk = PARKING_SPEED**2 * self.driver["gravity"] * self.size.wheelbase
+                ring["leave"] = np.where(near | (ring["way"] < 0), np.minimum(ring["leave"], walk), ring["leave"])
+            _limit_speeds(self._drivers[number], ring, pinned, index, speed)
+        notes = self._notes(calm, pinned)
+        speeds = np.sqrt(np.minimum(np.maximum(calm["expected"], notes["cruise"] * (notes["pull"] > 1e3)), limit["expected"]))
+        tight = [bend for line, _ in self._lines for bend in line.tight_bends]
+        plan = Plan(limit["position"], speeds, limit["distance"], looping, tight, self.size.turning_radius)
+        course = Course(limit, plan, index, far, notes)
+        course.easing = float(np.asarray(self._drivers[0])[0]["stopping"] * self.driver["gravity"])
+        if self.target:
+            course.beats = target_beats(self.target, limit, FOLLOWING_SHARE * self._pull(0.0))
+            course.stays = True
+        elif self.marks:
+            efforts = [Effort(self._drivers[number], rings[number]) for number in wanted[1:]]
+            floor = np.where(notes["exact"], notes["cruise"], 0)
+            timetable = self._timetable(efforts, floor, Due(start, 0.0, speed, 0.0), found)
+            final = self.marks[-1].direction
+            course.beats, course.stays = timetable.beats, final.arrival == Arrival.STOP and not final.drive_on
+        if len(beats := course.beats):
+            timed = plan.distances <= beats["distance"][-1]
+            plan.speeds[timed] = np.interp(plan.distances[timed], beats["distance"], beats["speed"])
+            plan.speeds[~timed] *= not course.stays
+        return course
+
+    def _pull(self, speed: float, driver: Any = None) -> Any:
+        """The acceleration that a driver allows itself on level tarmac."""
+        driver = self.driver if driver is None else driver
+        full = np.interp(speed / driver["pull_step"][0], np.arange(driver["pull"].shape[1]), driver["pull"][0])
+        return np.maximum(np.minimum(driver["most_throttle"] * full, driver["traction"] * driver["gravity"]), 0.3)
+
+    def _notes(self, calm: Any, pinned: list[Stretch]) -> Any:
+        notes, lap = table(Note, len(calm)), calm["length"].sum()
+        floor = np.zeros(len(calm))
+        for stretch in pinned:
+            before = calm["distance"][stretch.rows[0]] - calm["distance"]
+            before = before % lap if calm["length"][-1] else np.where(before < 0, np.inf, before)
+            pull = RUN_UP_SHARE * self._pull(np.sqrt(stretch.squared[0])) * calm["grip"][stretch.rows[0]].clip(0.05, 1)
+            # It is up to speed a moment early.
+            floor = np.maximum(floor, stretch.squared[0] - 2 * pull * np.maximum(before - self.size.wheelbase, 0))
+        for stretch in pinned:
+            floor[stretch.rows], notes["exact"][stretch.rows] = stretch.squared, True
+            notes["slide"][stretch.rows] = stretch.slide
+        cruise, after = np.maximum(calm["leave"], floor), np.roll(np.maximum(calm["arrive"], floor), -1)
+        assign(notes, cruise=cruise, cruise_after=np.where(notes["exact"], cruise, after))
+        own = self._pull(np.sqrt(calm["expected"]), np.asarray(self._drivers[0])[0])
+        notes["pull"] = np.where(floor > calm["expected"], np.inf, own)
+        return notes
+
+    def _timetable(self, efforts: list[Effort], floor: Floats, start: Due, found: list[places.Passage]) -> Timetable:
+        dues, reached = [], start.distance
+        for aim, each in zip(self.marks, found, strict=True):
+            mark = aim.direction
+            aim.distance, aim.behind = each.distance, each.distance < reached - self._slack
+            tangent = efforts[-1].marks["tangent"][stretches.rows_between(efforts[-1].marks, each.distance, each.distance)[0]]
+            aim.overshoot = float((aim.place - mark.place) @ tangent)
+            reached, stops = max(reached, each.distance), mark.arrival == Arrival.STOP
+            speed = None if mark.arrival == Arrival.ANY else 0.0 if stops else mark.speed
+            dues.append(Due(each.distance, max(mark.time, BEAT), speed, mark.duration * stops))
+        timetable = find_timetable(efforts, floor, start, dues)
+        for aim, *planned in zip(self.marks, timetable.times, timetable.speeds, strict=True):
+            aim.planned = planned[0], planned[1]
+        return timetable
+
+
+def _limit_speeds(driver: Table[DriverModel], ring: Any, pinned: list[Stretch], start: int, speed: float) -> None:
+    """Plans the braking. What comes after a pinned stretch does not slow it."""
+    lengths = ring["length"].copy()
+    for stretch in pinned:
+        ring["leave"][stretch.rows] = stretch.squared
+        ring["length"][stretch.rows[-1]] *= 1e4
+    limit_speeds(driver, 0, ring, start, speed)
+    ring["length"] = lengths
