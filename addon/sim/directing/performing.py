@@ -3,37 +3,28 @@
 import math
 
 from ..bodies.records import Body
-from ..drivers.records import DriverModel, DriverState, Mark
+from ..drivers.records import DriverState
 from ..jit import inlined, kernel
+from ..model import Model, State
 from ..records import Table
 from ..vectors import clamp, dot, length, load, load_matrix
-from ..vehicle.records import VehicleModel, VehicleState, WheelModel, WheelState
+from ..vehicle.records import VehicleModel, VehicleState
+from ..vehicle.settings import ControlSource
 from ..vehicle.steering import slide_angle
 from .drifting import hold_drift
 from .pacing import keep_pace
-from .records import DirectorModel, Directors, DirectorState, Move, Until
+from .records import DirectorModel, DirectorState, Move, Until
 
 GRIPPING = math.radians(4)  # a drift is over once the slide is this small
 SLOWEST_DRIFT = 0.4  # in units of the square root of gravity times wheelbase: 2 m/s for a car
 
 
 @inlined
-def follow_script(
-    directors: Directors,
-    director: DirectorModel,
-    own: DirectorState,
-    driver: DriverModel,
-    at_wheel: DriverState,
-    marks: Table[Mark],
-    vehicle: VehicleModel,
-    state: VehicleState,
-    models: Table[WheelModel],
-    wheels: Table[WheelState],
-    body: Body,
-    time: float,
-    step: float,
-) -> None:
-    """Runs after the driver, who has found its place on the line."""
+def _follow_course(model: Model, state: State, director: DirectorModel, own: DirectorState, time: float) -> None:
+    index, directors, step = director.vehicle, model.directors, model.world[0].step
+    driver, at_wheel, body = model.drivers.models[index], state.drivers[index], state.bodies[index]
+    vehicle, controls = model.vehicles[index], state.vehicles[index]
+    marks = model.drivers.marks[driver.first_mark : driver.end_mark]
     notes, mark = directors.notes[director.first_note : director.end_note], marks[at_wheel.mark]
     if mark.distance + at_wheel.along + own.laps * director.lap < own.distance - director.lap / 2:
         own.laps += 1
@@ -47,17 +38,15 @@ def follow_script(
         own.sliding = math.copysign(1.0, note.slide)
     elif own.sliding * slide_angle(body) < GRIPPING:
         own.sliding = 0.0
-    state.intent.aids_off = state.intent.boost = False
     if own.sliding != 0.0:
         first, end = vehicle.first_wheel, vehicle.first_wheel + vehicle.wheel_count
-        hold_drift(
-            own, notes, driver, at_wheel, marks, vehicle, state, models[first:end], wheels[first:end], body, step
-        )
+        models, wheels = model.wheels[first:end], state.wheels[first:end]
+        hold_drift(own, notes, driver, at_wheel, marks, vehicle, controls, models, wheels, body, step)
         at_wheel.correction, own.last_speed, own.expected = 0.0, speed, 0.0
     else:
         beats = directors.beats[director.first_beat : director.end_beat]
-        keep_pace(director, own, note, beats, driver, at_wheel, mark, state, body, time, step)
-        own.power = abs(state.intent.throttle)
+        keep_pace(director, own, note, beats, driver, at_wheel, mark, controls, body, time, step)
+        own.power = abs(controls.intent.throttle)
 
 
 @kernel
@@ -73,7 +62,7 @@ def _is_done(move: Move, own: DirectorState, body: Body, yaw: float) -> bool:
 
 
 @kernel
-def do_stunts(
+def _do_stunts(
     own: DirectorState,
     moves: Table[Move],
     vehicle: VehicleModel,
@@ -85,8 +74,6 @@ def do_stunts(
 ) -> None:
     """Goes through the moves in order. `take_controls` then carries out the one that is on."""
     yaw = body.spin[2]
-    if own.in_stunt:
-        state.intent.aids_off = state.intent.boost = False  # the AI sets neither
     own.in_stunt = False
     while own.move < len(moves) and time >= moves[own.move].start:
         move = moves[own.move]
@@ -108,8 +95,27 @@ def do_stunts(
         return
 
 
-@kernel
-def take_controls(move: Move, own: DirectorState, state: VehicleState) -> None:
-    steer = state.intent.steer if move.driver_steers else own.steer
-    state.intent = move.intent
-    state.intent.steer = steer
+@inlined
+def direct(model: Model, state: State, number: int) -> None:
+    """Runs after the AI, which has found its place on the line and set the pedals for the limit."""
+    director, own, step = model.directors.models[number], state.directors[number], model.world[0].step
+    index, time = director.vehicle, state.clock[0].steps * step
+    controls, moves = state.vehicles[index], model.directors.moves[director.first_move : director.end_move]
+    if not own.rolling:
+        return
+    if own.in_stunt or own.sliding != 0.0:
+        controls.intent.aids_off = controls.intent.boost = False  # the AI sets neither
+    _do_stunts(own, moves, model.vehicles[index], controls, state.drivers[index], state.bodies[index], time, step)
+    if director.end_note > director.first_note and controls.source == ControlSource.AI:
+        _follow_course(model, state, director, own, time)
+
+
+@inlined
+def take_controls(model: Model, state: State, number: int) -> None:
+    """Carries out the move of a stunt, whoever else drives."""
+    director, own = model.directors.models[number], state.directors[number]
+    if own.in_stunt:
+        move, controls = model.directors.moves[director.first_move + own.move], state.vehicles[director.vehicle]
+        steer = controls.intent.steer if move.driver_steers else own.steer
+        controls.intent = move.intent
+        controls.intent.steer = steer

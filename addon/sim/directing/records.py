@@ -65,6 +65,7 @@ class DirectorModel:
 
 
 class DirectorState:
+    rolling: bool  # the vehicles have settled, and the shot has begun
     laps: int
     distance: float  # along the plan, counting on from lap to lap
     last_speed: float

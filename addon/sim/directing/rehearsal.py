@@ -1,8 +1,9 @@
 """Finds the driving that does what a brief asks, by trying it in the simulator and correcting its aim."""
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -13,9 +14,9 @@ from ..drivers.settings import EndMode, Route
 from ..errors import SkidpadError
 from ..model import State
 from ..records import concatenated, table
-from ..vectors import axes_of
 from ..vehicle.description import Vehicle
 from ..vehicle.settings import ControlSource
+from ..vehicle.towing import trailers_behind
 from . import judging
 from .places import flat
 from .records import Move
@@ -26,6 +27,9 @@ from .styling import find_style
 from .targets import carried_on
 from .trials import Studio, Trial
 
+if TYPE_CHECKING:
+    from ..simulation import Simulation
+
 MARK_TRIALS, JUMP_TRIALS, SLIDE_TRIALS = 4, 10, 18
 CLOSE = 0.06  # m; a miss that is not worth another trial
 MOST_CORRECTION = 1.5  # m by which it may aim beside a mark or beyond it
@@ -33,12 +37,18 @@ PATIENCE = 8.0  # s without getting on, besides the stops that it is meant to ma
 APPROACH = 5.0  # s before a jump or a slide from which its trials start
 
 
-def rehearsed(vehicle: Vehicle, studio: Studio) -> Vehicle:
-    """The vehicle with the script for its brief. One that needs none comes back as it is."""
-    brief = vehicle.brief
-    if brief is None or brief.script or not (brief.directions or brief.target):
-        return vehicle
-    return _Rehearsal(vehicle, brief, studio).result()
+def rehearsed(vehicles: list[Vehicle], simulate: Callable[[list[Vehicle]], "Simulation"]) -> list[Vehicle]:
+    """The vehicles, each with the script for its brief. `simulate` puts some on the shot's ground."""
+    briefs = {
+        index: brief
+        for index, vehicle in enumerate(vehicles)
+        if (brief := vehicle.brief) and not brief.script and (brief.directions or brief.target)
+    }
+    trains, ready = trailers_behind(vehicles) if briefs else {}, list(vehicles)
+    for index, brief in briefs.items():
+        studio = Studio(simulate, trains.get(index, []), brief.keys)
+        ready[index] = _Rehearsal(vehicles[index], brief, studio).result()
+    return ready
 
 
 def _checked(direction: Direction, owner: str) -> Direction:
@@ -50,9 +60,8 @@ def _checked(direction: Direction, owner: str) -> Direction:
 
 def _straight_ahead(vehicle: Vehicle, directions: list[Direction]) -> Route:
     """For a vehicle that has only a place to park in."""
-    w, x, y, z = np.divide(vehicle.orientation, np.linalg.norm(vehicle.orientation))
     reach = max(math.dist(each.place, vehicle.position) for each in directions if each.kind == DirectionKind.PARK)
-    nose = -np.array(axes_of((w, x, y, z))[1]) * (1, 1, 0) * (reach + size_of(vehicle).wheelbase)
+    nose = -np.array(vehicle.axes()[1]) * (1, 1, 0) * (reach + size_of(vehicle).wheelbase)
     return Route(vehicle.position + np.outer((0, 1), nose), name="the way ahead")
 
 
@@ -84,10 +93,10 @@ class _Rehearsal:
             raise SkidpadError(f"{vehicle.name} is driven by the AI, but has no path and no waypoints")
         parked = replace(vehicle.controller, control_source=ControlSource.KEYS)
         unsettled = replace(vehicle.start, settle=False)
-        alone = self.studio.simulate(replace(vehicle, controller=parked, start=unsettled, brief=None))
+        alone = self.studio.alone(replace(vehicle, controller=parked, start=unsettled, brief=None))
         model, gravity = alone.model, float(np.linalg.norm(alone.model.world["gravity"]))
         paced = [vehicle, *(at_pace(vehicle, pace) for pace in PACES)]
-        drivers = [driver_of(each, 0, model.vehicles, model.wheels, model.parts, gravity) for each in paced]
+        drivers = [driver_of(each, self.studio.trailers, 0, model.vehicles, model.wheels, model.parts, gravity) for each in paced]
         self.vehicle = paced[-1]
         return Stage(vehicle, self.aims, target, model.ground, drivers)
 

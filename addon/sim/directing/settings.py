@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from dataclasses import field as plain
 from math import radians
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ..fields import ANGLE, PLAIN, SECONDS, SPEED, Choice, Vec3, field
 from ..records import Floats
@@ -83,4 +83,5 @@ class Brief:
 
     directions: list[Direction] = plain(default_factory=list)
     target: Target | None = None
+    keys: Any = None  # the intent of a keyed vehicle, as `Simulation.run` takes it, to rehearse its stunts
     script: "Script | None" = None  # how to do it; a simulation finds that by rehearsal

@@ -7,13 +7,12 @@ import numpy as np
 
 from ..drivers.ability import size_of
 from ..drivers.line import Line
-from ..drivers.plan import Plan, laid_leg, legs_of, line_of, ring_of, starting_mark
+from ..drivers.plan import TURN_ROUND_WAIT, Plan, laid_leg, legs_of, line_of, ring_of, starting_mark
 from ..drivers.records import NO_STOP, DriverModel
 from ..drivers.settings import CueKind
 from ..drivers.speeds import limit_speeds
 from ..ground.rays import drop_points
 from ..records import Floats, Table, assign, concatenated, table
-from ..vectors import axes_of
 from ..vehicle.description import Vehicle
 from . import places, stretches
 from .parking import parking_lines
@@ -86,19 +85,18 @@ class Stage:
     def _legs(self, lines: list[tuple[Line, float]]) -> tuple[list[Any], bool]:
         """A way of 0 leaves the legs to the driver's End Mode."""
         if lines[0][1] == 0:
-            return legs_of(self.vehicle, lines[0][0], self.driver["lead"], self._ground)
+            return legs_of(self.vehicle, lines[0][0], self.driver, self._ground)
         lead = self.driver["lead"]
         return [laid_leg(line, drop_points(self._ground, line.points), way, lead) for line, way in lines], False
 
     def _ring(self, number: int, legs: list[Any], looping: bool) -> Any:
         vehicle = at_pace(self.vehicle, PACES[number - 1]) if number else self.vehicle
         copies = [concatenated([leg]) for leg in legs]
-        return ring_of(vehicle, np.asarray(self._drivers[number])[0], copies, looping, 0.0 if self.target else None)
+        return ring_of(vehicle, np.asarray(self._drivers[number])[0], copies, looping, TURN_ROUND_WAIT * (not self.target))
 
     def _start_of(self, ring: Any) -> tuple[int, bool, float]:
         """The mark that it starts from, whether that is far, and its distance along the plan."""
-        w, x, y, z = np.divide(self.vehicle.orientation, np.linalg.norm(self.vehicle.orientation))
-        axes = np.array(axes_of((w, x, y, z)))
+        axes = np.array(self.vehicle.axes())
         guide = self.vehicle.position + (self.driver["guide"] + self.vehicle.body.centre_of_mass) @ axes
         # A target's line may come back over its start.
         index, far = starting_mark(ring[:2] if self.target else ring, guide, -axes[1], self.size.wheelbase)

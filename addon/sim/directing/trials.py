@@ -21,8 +21,12 @@ SLICE = 1.0  # s that it runs before it looks whether it is done
 
 
 class Studio(NamedTuple):
-    simulate: Callable[[Vehicle], "Simulation"]  # the vehicle on the shot's ground, with no others
-    keys: Any  # its own intent, as `Simulation.run` takes it
+    simulate: Callable[[list[Vehicle]], "Simulation"]
+    trailers: list[Vehicle]
+    keys: Any  # the vehicle's own intent, as `Simulation.run` takes it
+
+    def alone(self, vehicle: Vehicle) -> "Simulation":
+        return self.simulate([vehicle, *self.trailers])
 
 
 class Moment:
@@ -43,7 +47,7 @@ class Trial:
         """With `since`, it goes on from that state of an earlier trial."""
         self._keys = studio.keys
         start = replace(vehicle.start, settle=vehicle.start.settle and since is None)
-        self.simulation = studio.simulate(replace(vehicle, start=start, brief=Brief(script=script)))
+        self.simulation = studio.alone(replace(vehicle, start=start, brief=Brief(script=script)))
         self._lap = script.course.marks["length"].sum() if script.course else 1.0
         self._parts: list[Any] = []
         if since is not None:

@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ..directing.script import course_of
 from ..drivetrain.shafts import gearing_of
 from ..errors import SkidpadError
 from ..ground.world import Ground
 from ..records import Table, assign, concatenated, table
-from ..vectors import axes_of
 from ..vehicle.description import Vehicle
 from ..vehicle.settings import ControlSource
 from ..vehicle.towing import trailers_behind
@@ -26,6 +26,16 @@ class Drivers(NamedTuple):
     seen: NDArray[np.bool_]
 
 
+def driver_of(
+    vehicle: Vehicle, trailers: Sequence[Vehicle], index: int, models: Any, wheels: Any, parts: Any, gravity: float
+) -> Table[DriverModel]:
+    """A table of one: the driver of vehicle number `index` of a model, still without a plan."""
+    model, driver = models[index], table(DriverModel, 1)
+    own, gearing = wheels[model["first_wheel"] :][: model["wheel_count"]], gearing_of(models, index, parts, wheels)
+    fill_driver(vehicle, trailers, model, own, gearing, max(gravity, 1e-3), np.asarray(driver)[0])
+    return driver
+
+
 def build_drivers(
     vehicles: Sequence[Vehicle], models: Any, wheels: Any, parts: Any, ground: Ground, gravity: float
 ) -> tuple[Drivers, dict[int, Plan]]:
@@ -36,31 +46,23 @@ def build_drivers(
     for index, vehicle in enumerate(vehicles):
         if vehicle.controller.control_source != ControlSource.AI:
             continue
-        if vehicle.route is None:
+        drivers[index] = driver_of(vehicle, trains.get(index, ()), index, models, wheels, parts, gravity)[0]
+        driver = np.asarray(drivers)[index]
+        if course := course_of(vehicle):
+            marks, plans[index], start, driver["starts_far"] = course.marks, course.plan, course.start, course.starts_far
+        elif vehicle.route is None:
             raise SkidpadError(f"{vehicle.name} is driven by the AI, but has no path and no waypoints")
-        model, driver = models[index], np.asarray(drivers)[index]
-        own = wheels[model["first_wheel"] :][: model["wheel_count"]]
-        fill_driver(
-            vehicle,
-            trains.get(index, ()),
-            model,
-            own,
-            gearing_of(models, index, parts, wheels),
-            max(gravity, 1e-3),
-            driver,
-        )
-        marks, plan = plan_marks(vehicle, driver, ground.arrays)
-        w, x, y, z = np.divide(vehicle.orientation, np.linalg.norm(vehicle.orientation))
-        start, driver["starts_far"] = starting_mark(
-            marks, np.array(vehicle.position), -np.array(axes_of((w, x, y, z))[1]), driver["length"]
-        )
-        limit_speeds(drivers, index, marks, start, float(vehicle.start.start_speed))
-        plan.speeds, plans[index] = np.sqrt(marks["expected"]), plan
+        else:
+            marks, plan = plan_marks(vehicle, driver, ground.arrays)
+            place, nose = np.array(vehicle.position), -np.array(vehicle.axes()[1])
+            start, driver["starts_far"] = starting_mark(marks, place, nose, driver["length"])
+            limit_speeds(drivers, index, marks, start, float(vehicle.start.start_speed))
+            plan.speeds, plans[index] = np.sqrt(marks["expected"]), plan
 
         first = sum(map(len, rings))
         assign(driver, first_mark=first, end_mark=first + len(marks), start_mark=start, first_seen=-1)
         rings.append(marks)
-        if vehicle.ai.avoid_obstacles and vehicle.route.obstacles is not None:
+        if vehicle.ai.avoid_obstacles and vehicle.route and vehicle.route.obstacles is not None:
             names = [*map(ground.name_of, range(len(ground.placements))), *(other.name for other in vehicles)]
             driver["first_seen"] = sum(map(len, seen))
             seen.append(np.array([name in vehicle.route.obstacles for name in names]))

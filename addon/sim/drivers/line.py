@@ -37,7 +37,7 @@ class Size(NamedTuple):
     turning_radius: float
 
 
-def _resampled(columns: Floats, closed: bool, spacing: float) -> Floats:
+def resampled(columns: Floats, closed: bool, spacing: float) -> Floats:
     """Rows of x, y and any other values, at even level distances. The last column is a control index."""
     along = distances(columns[:, :2], closed)
     if closed:
@@ -155,10 +155,10 @@ def plan_line(route: Route, settings: AiSettings, size: Size, loop: bool, owner:
         raise SkidpadError(
             f"{owner}: {route.name} is {length:.3g} m long from above, and it can drive {limits}"
         )
-    columns = _resampled(columns, closed, spacing)
+    columns = resampled(columns, closed, spacing)
     if loop and not closed:
         closed = True
-        columns = _resampled(_joined_to_its_start(columns, 1.6 * size.turning_radius, spacing), True, spacing)
+        columns = resampled(_joined_to_its_start(columns, 1.6 * size.turning_radius, spacing), True, spacing)
     columns[:, :2] = smoothed(columns[:, :2], 1.0, closed)
 
     def in_lane(rows: Floats) -> Floats:
@@ -170,7 +170,7 @@ def plan_line(route: Route, settings: AiSettings, size: Size, loop: bool, owner:
     if settings.racing_line > 0 or np.abs(curvatures(line, closed)).max() > most:
         # Straightening spreads about a point a pass, so it works on as few as the bends allow.
         wide = 0.8 * np.median(columns[:, 3]) * (settings.racing_line > 0)
-        coarse = _resampled(columns, closed, min(max(spacing, 0.55 * size.turning_radius, wide), 4.0))
+        coarse = resampled(columns, closed, min(max(spacing, 0.55 * size.turning_radius, wide), 4.0))
         line, step = in_lane(coarse), float(lengths(coarse[1, :2] - coarse[0, :2]))
         # Smoothing the coarse line afterwards cuts a hairpin by the last term.
         margin = size.half_width + EDGE_MARGIN * size.wheelbase + 0.015 * step**2
@@ -190,9 +190,9 @@ def plan_line(route: Route, settings: AiSettings, size: Size, loop: bool, owner:
                 bounds[[0, -1]] = np.column_stack([flat[[0, -1]], (0, 0)])
             _straighten(flat, bounds, np.zeros((len(flat), 5)), bool(closed), allowed, int(passes))
         line[:, :2] = flat
-        line = _resampled(line, closed, spacing)
+        line = resampled(line, closed, spacing)
         line[:, :2] = smoothed(line[:, :2], max(0.6 * step / spacing, 1), closed)
-    line = _resampled(line, closed, spacing)
+    line = resampled(line, closed, spacing)
     off_road = np.where(
         line[:, 3] < 0, max(settings.reach_distance, 2 * size.half_width), line[:, 3] + size.half_width
     )

@@ -60,7 +60,7 @@ def _trailed(curvature: Floats, lead: float, spacing: float, closed: bool) -> Fl
     return np.convolve(np.pad(curvature, reach, "wrap" if closed else "edge"), kernel, "valid")
 
 
-def _leg(line: Line, on_ground: Floats, way: float, lead: float) -> Any:
+def laid_leg(line: Line, on_ground: Floats, way: float, lead: float) -> Any:
     """Marks along a line. `on_ground` has each point's height, the ground's normal, and its grip."""
     closed, marks = line.closed, table(Mark, len(line.points))
     points = np.column_stack([line.points[:, :2], on_ground[:, 0]])
@@ -165,31 +165,42 @@ def _steerable(vehicle: Vehicle, driver: Any, bend: Floats) -> Any:
     return np.where(narrowing >= 1, np.inf, np.maximum(controller.full_lock_speed + narrowing * span, walk))
 
 
-def plan_marks(vehicle: Vehicle, driver: Any, ground: GroundArrays) -> tuple[Any, Plan]:
-    """The ring of marks, before braking is planned, and the plan without its speeds."""
-    line, mode = line_of(vehicle), vehicle.ai.end_mode
-    line = _swung_wide(line, driver["cut"])
+def legs_of(vehicle: Vehicle, line: Line, driver: Any, ground: GroundArrays) -> tuple[list[Any], bool]:
+    """The marks of each way that it goes along a line, and whether it goes round and round."""
+    line, mode = _swung_wide(line, driver["cut"]), vehicle.ai.end_mode
     looping = line.closed and mode in (EndMode.AUTO, EndMode.LOOP)
     if line.closed and not looping:
         ends = [np.concatenate([values, values[:1]]) for values in (line.points, line.off_road, line.control)]
         ends[2][-1] = np.floor(line.control[-1]) + 1
         line = line._replace(points=ends[0], closed=False, off_road=ends[1], control=ends[2])
     on_ground, way = drop_points(ground, line.points), -1.0 if vehicle.ai.backward else 1.0
-    legs = [_leg(line, on_ground, way, driver["lead"])]
+    legs = [laid_leg(line, on_ground, way, driver["lead"])]
     if mode == EndMode.REVERSE:
         back = line._replace(
             points=line.points[::-1], off_road=line.off_road[::-1], control=line.control[::-1]
         )
-        legs.append(_leg(back, on_ground[::-1], -way, driver["lead"]))
+        legs.append(laid_leg(back, on_ground[::-1], -way, driver["lead"]))
+    return legs, looping
+
+
+def ring_of(vehicle: Vehicle, driver: Any, legs: list[Any], looping: bool, wait: float = TURN_ROUND_WAIT) -> Any:
+    """Joins legs into a ring of marks, before braking is planned. It stands for `wait` between two."""
     for leg in legs:
         _limit_by_bends(vehicle, driver, leg)
         if not looping:
-            leg["wait"][-1] = max(leg["wait"][-1], TURN_ROUND_WAIT) if mode == EndMode.REVERSE else np.inf
+            leg["wait"][-1], leg["length"][-1] = max(leg["wait"][-1], wait), 0
+    if not looping and vehicle.ai.end_mode != EndMode.REVERSE:
+        legs[-1]["wait"][-1] = np.inf
     marks = concatenated(legs)
-    if not looping:
-        marks["length"][len(legs[0]) - 1 :: len(legs[0])] = 0
     marks["distance"] = np.cumsum(marks["length"]) - marks["length"]
-    radius = size_of(vehicle).turning_radius
+    return marks
+
+
+def plan_marks(vehicle: Vehicle, driver: Any, ground: GroundArrays) -> tuple[Any, Plan]:
+    """The ring of marks, and the plan without its speeds."""
+    line, radius = line_of(vehicle), size_of(vehicle).turning_radius
+    legs, looping = legs_of(vehicle, line, driver, ground)
+    marks = ring_of(vehicle, driver, legs, looping)
     return marks, Plan(marks["position"], np.zeros(0), marks["distance"], looping, line.tight_bends, radius)
 
 

@@ -60,6 +60,22 @@ def spare_grip(
     return load * mark.grip * max(spare, LEAST_SHARE)
 
 
+@kernel
+def slowing_at(driver: DriverModel, mark: Mark, squared_speed: float) -> float:
+    """The deceleration that it plans with."""
+    grip = driver.stopping * spare_grip(driver, mark, squared_speed, mark.curvature, as_bool(True))
+    slowing = min(grip, 0.9 * driver.most_brake * driver.brakes) + resistance(driver, mark, squared_speed)
+    return max(slowing, 0.02 * driver.gravity)
+
+
+@kernel
+def gaining_at(driver: DriverModel, mark: Mark, squared_speed: float) -> float:
+    """The acceleration that it plans with."""
+    grip = driver.traction * spare_grip(driver, mark, squared_speed, mark.curvature, as_bool(False))
+    pull = min(grip, allowed_pull(driver, mark, pull_at(driver, mark.way, math.sqrt(squared_speed))))
+    return pull - resistance(driver, mark, squared_speed)
+
+
 @entry
 def limit_speeds(
     drivers: Table[DriverModel], index: int, marks: Table[Mark], start: int, start_speed: float
@@ -71,14 +87,10 @@ def limit_speeds(
     driver, count = drivers[index], len(marks)
     for turn in range(2 * count - 1, -1, -1):
         mark, after = marks[turn % count], marks[(turn + 1) % count]
-        grip = driver.stopping * spare_grip(driver, mark, after.arrive, mark.curvature, as_bool(True))
-        slowing = min(grip, 0.9 * driver.most_brake * driver.brakes) + resistance(driver, mark, after.arrive)
-        mark.leave = min(mark.leave, after.arrive + 2.0 * mark.length * max(slowing, 0.02 * driver.gravity))
+        mark.leave = min(mark.leave, after.arrive + 2.0 * mark.length * slowing_at(driver, mark, after.arrive))
         mark.arrive = mark.leave if mark.wait == NO_STOP else 0.0
     reached = start_speed * start_speed
     for turn in range(start, start + count):
         mark = marks[turn % count]
         mark.expected = reached = min(reached, mark.arrive)
-        grip = driver.traction * spare_grip(driver, mark, reached, mark.curvature, as_bool(False))
-        pull = min(grip, allowed_pull(driver, mark, pull_at(driver, mark.way, math.sqrt(reached))))
-        reached = max(reached + 2.0 * mark.length * (pull - resistance(driver, mark, reached)), 0.0)
+        reached = max(reached + 2.0 * mark.length * gaining_at(driver, mark, reached), 0.0)

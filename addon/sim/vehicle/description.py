@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import fields
+from ..directing.settings import Brief
 from ..drivers.settings import AiSettings, Route
 from ..drivetrain import network
 from ..errors import SkidpadError
@@ -54,6 +55,7 @@ class Vehicle:
     arcade: ArcadeSettings = field(default_factory=ArcadeSettings)
     ai: AiSettings = field(default_factory=AiSettings)
     route: Route | None = None
+    brief: Brief | None = None  # marks, jumps, drifts, stunts and a target to follow
     towed_by: str = ""  # the name of the vehicle that a trailer is hitched to
 
     def resized(self, factor: float) -> "Vehicle":
