@@ -77,12 +77,14 @@ def compile_here() -> None:
     import shutil  # late, to keep Blender's start quick
 
     from . import Ground, Placement, Route, Simulation, TriangleMesh, Wheel, sized_vehicle
+    from .directing.settings import Brief, Direction
 
     mesh = TriangleMesh([(-9, -9, 0), (9, -9, 0), (0, 9, 0)], [(0, 1, 2)])
     car = sized_vehicle(
         [Wheel(hub=(x, y, 0.35)) for x in (-1, 1) for y in (-1, 1)], [(-1, -2, 0.3), (1, 2, 1)]
     )
     car.controller.control_source, car.route = ControlSource.AI, Route([(0, 0, 0), (0, -9, 0), (9, -9, 0)])
+    car.brief = Brief([Direction(time=1.0, place=(0, -1, 0))])
     Simulation([car], Ground([Placement(mesh)])).run([0.1])
     (cache_folder() / "ready").touch()
     for marker in cache_root().glob("*/ready"):

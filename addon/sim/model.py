@@ -12,6 +12,8 @@ from .bodies.joints import ROWS, JointModel, JointRow
 from .bodies.pairs import pair_code
 from .bodies.records import CONTACTS_PER_BODY, Body, BodyModel, Contact
 from .bodies.tracks import Key, pooled
+from .directing.records import Directors, DirectorState
+from .directing.script import build_directors
 from .drivers.assembly import Drivers, build_drivers
 from .drivers.plan import Plan
 from .drivers.records import DriverModel, DriverState, Mark
@@ -55,6 +57,7 @@ class Model(NamedTuple):
     wheels: Table[WheelModel]
     parts: Table[PartModel]
     drivers: Drivers
+    directors: Directors
     ground: GroundArrays
     joints: Table[JointModel]
     keys: Table[Key]
@@ -72,6 +75,7 @@ class State(NamedTuple):
     wheels: Table[WheelState]
     parts: Table[PartState]
     drivers: Table[DriverState]
+    directors: Table[DirectorState]  # one for each directed vehicle
     patches: Table[Box]  # one for each body, then one for each wheel
     joints: Table[JointRow]
     world: Table[Body]  # one body that never moves, for joints to hold on to
@@ -113,6 +117,7 @@ def build_model(
         table(WheelModel, sum(len(vehicle.wheels) for vehicle in vehicles)),
         table(PartModel, sum(map(len, networks))),
         Drivers(table(DriverModel, 0), table(Mark, 0), np.zeros(0, bool)),
+        build_directors(vehicles),
         ground.arrays,
         joint_models,
         keys,
@@ -151,6 +156,7 @@ def build_state(model: Model, vehicles: Sequence[Vehicle]) -> State:
         table(WheelState, len(model.wheels)),
         table(PartState, len(model.parts)),
         table(DriverState, len(model.vehicles)),
+        table(DirectorState, len(model.directors.models)),
         table(Box, count + len(model.wheels)),
         table(JointRow, ROWS * len(model.joints)),
         table(Body, 1),

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import fields, start
 from .bodies.joint_description import Joint
+from .directing.rehearsal import rehearsed
 from .errors import SkidpadError
 from .fields import Vec3
 from .ground.patches import STALE
@@ -56,12 +57,16 @@ class Simulation:
         self.vehicles = coupled([vehicle.checked().at_ride_height() for vehicle in vehicles])
         self.ground = ground or Ground()
         self.solver = fields.checked(solver or SolverSettings(), "Solver")
+        self.vehicles = rehearsed(
+            self.vehicles, lambda few: Simulation(few, self.ground, self.solver, gravity)
+        )
         self.joints = [*joints, *hitch_joints(self.vehicles)]
         self.model, self.plans = build_model(self.vehicles, self.ground, self.solver, gravity, self.joints)
         self.state = build_state(self.model, self.vehicles)
         self._cache = build_cache(self.model)
         self._now: Recording | None = None
         start.prepare(self)
+        self.state.directors["rolling"] = True
         self.poses_changed()
 
     def vehicle(self, which: int | str = 0) -> VehicleHandle:

@@ -119,7 +119,9 @@ def hold_drift(
     intent.steer = clamp(-steer if controller.invert_steer else steer, -1.0, 1.0)
 
     # The sideways acceleration that would bring it back to its line, against what it has.
-    bend = side * marks[mark_at(marks, at_wheel.mark, max(at_wheel.along, 0.0) + PREVIEW * speed)[0]].curvature
+    bend = (
+        side * marks[mark_at(marks, at_wheel.mark, max(at_wheel.along, 0.0) + PREVIEW * speed)[0]].curvature
+    )
     outward = side * cross(velocity, load(mark.tangent))[2]
     outward += side * speed * mark.curvature * (clamp(at_wheel.along, 0.0, mark.length) - mark.length / 2)
     rate = LINE_RATE * tempo

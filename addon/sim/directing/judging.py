@@ -51,7 +51,9 @@ def judge_mark(aim: Aim, trace: Any) -> Outcome:
         there = np.flatnonzero((trace["distance"] >= goal) & (trace["time"] >= mark.time))
         if not len(there):
             return result._replace(problem="is never reached")
-        return result._replace(problem="is too soon", earliest=max(float(trace["time"][there[0]]), aim.planned[0]))
+        return result._replace(
+            problem="is too soon", earliest=max(float(trace["time"][there[0]]), aim.planned[0])
+        )
     if miss <= MARK_MISS:
         return result._replace(problem=f"is passed at {speed:.1f} m/s, as near as it can get to {wanted:g}")
     if -short > miss / 2:
@@ -64,7 +66,9 @@ def flight(aim: Aim, trace: Any, wheelbase: float) -> Any:
     assert aim.launch is not None
     edges = np.flatnonzero(np.diff(trace["grounded"] == 0, prepend=False, append=False)).reshape(-1, 2)
     starts = trace["distance"][edges[:, 0]] - aim.launch.distance
-    edges = edges[(starts > -3 * wheelbase) & (starts < max(3 * wheelbase, (aim.distance - aim.launch.distance) / 2))]
+    edges = edges[
+        (starts > -3 * wheelbase) & (starts < max(3 * wheelbase, (aim.distance - aim.launch.distance) / 2))
+    ]
     if not len(edges):
         return trace[:0]
     first, last = edges[np.diff(edges).argmax()]
@@ -78,7 +82,9 @@ def judge_jump(aim: Aim, trace: Any, wheelbase: float) -> Outcome:
     if not len(arc):
         return Outcome("is not reached: the wheels never leave the ground", math.inf)
     miss = abs(flat(arc["place"][-1]) - flat(aim.direction.place))
-    result = Outcome("", miss, 0.0, float(arc["speed"][0]), None, arc["place"][::4].copy(), float(arc["time"][-1]))
+    result = Outcome(
+        "", miss, 0.0, float(arc["speed"][0]), None, arc["place"][::4].copy(), float(arc["time"][-1])
+    )
     result.trail[-1] = arc["place"][-1]  # type: ignore[index]
     if miss <= JUMP_MISS:
         return result
@@ -106,8 +112,13 @@ def judge_slide(course: Course, slide: Stretch, near: float, trace: Any) -> Outc
     settled = min(full[0] + SETTLING * (full[0] - along[0]), (full[0] + full[-1]) / 2)
     held = inside[(inside["distance"] >= settled) & (inside["distance"] <= full[-1] + 1e-6)]
     wrong = np.abs(held["slide"] - np.interp(held["distance"], along, slide.slide))
-    angle, miss = float(wrong.max()) if len(held) else float(sizes.max()), float(np.abs(inside["error"]).max())
-    result = Outcome("", miss, angle, float(inside["speed"][0]), None, inside["place"][::3], float(inside["time"][-1]))
+    angle, miss = (
+        float(wrong.max()) if len(held) else float(sizes.max()),
+        float(np.abs(inside["error"]).max()),
+    )
+    result = Outcome(
+        "", miss, angle, float(inside["speed"][0]), None, inside["place"][::3], float(inside["time"][-1])
+    )
     if inside["overturned"].any():
         return result._replace(problem="rolls it over", miss=miss + 10)
     if trace["distance"].max() < along[-1] - 1 or np.abs(inside["slide"]).max() > sizes.max() + 0.7:
@@ -129,7 +140,9 @@ def judge_drift(aim: Aim, course: Course, trace: Any) -> Outcome:
     each = [judge_slide(course, slide, aim.distance, trace) for slide in aim.slides]
     trails = [outcome.trail for outcome in each if outcome.trail is not None]
     worst = max(each, key=lambda outcome: (bool(outcome.problem), slide_cost(outcome)))
-    return worst._replace(speed=each[0].speed, trail=np.concatenate(trails) if trails else None, end=each[-1].end)
+    return worst._replace(
+        speed=each[0].speed, trail=np.concatenate(trails) if trails else None, end=each[-1].end
+    )
 
 
 def park_errors(aim: Aim, trace: Any) -> tuple[complex, float]:
@@ -149,8 +162,12 @@ def judge_park(aim: Aim, trace: Any) -> Outcome:
 def judge_target(target: Target, trace: Any) -> Outcome:
     gaps = np.abs(at_time(trace, "place", target.times) - flat(target.points))
     worst = int(gaps.argmax())
-    problem = f"is up to {gaps[worst]:.1f} m away: it turns or changes speed more sharply than the vehicle can"
-    return Outcome(problem * bool(gaps[worst] > LINE_MISS), float(gaps[worst]), end=float(target.times[worst]))
+    problem = (
+        f"is up to {gaps[worst]:.1f} m away: it turns or changes speed more sharply than the vehicle can"
+    )
+    return Outcome(
+        problem * bool(gaps[worst] > LINE_MISS), float(gaps[worst]), end=float(target.times[worst])
+    )
 
 
 def judge_stunt(direction: Direction, trace: Any, wheelbase: float) -> tuple[Outcome, float]:
@@ -159,7 +176,9 @@ def judge_stunt(direction: Direction, trace: Any, wheelbase: float) -> tuple[Out
     roamed = float(np.abs(flat(trace["place"]) - flat(trace["place"][0])).max())
     turned = float(np.unwrap(trace["heading"])[-1] - trace["heading"][0])
     wrong, spin = abs(turned - turn_of(direction)), float(np.median(trace["wheelspin"]))
-    result = Outcome("", roamed, wrong, abs(float(trace["speed"][0])), None, trace["place"][::3], float(trace["time"][-1]))
+    result = Outcome(
+        "", roamed, wrong, abs(float(trace["speed"][0])), None, trace["place"][::3], float(trace["time"][-1])
+    )
     problem, cost = "", wrong / TURN_MISS
     if kind in (DirectionKind.BURNOUT, DirectionKind.DOUGHNUT):
         room = wheelbase * (0.5 if kind == DirectionKind.BURNOUT else 2.5)

@@ -14,7 +14,9 @@ RUN_IN = 0.8, 0.5  # wheelbases of straight before the place: nose first, and ba
 RUN_PAST = 4.0  # turning radii beyond the end of the line from which it may still turn off
 
 
-def _way_there(starts: Floats, headings: Floats, goal: complex, into: complex, radius: float) -> tuple[int, Floats]:
+def _way_there(
+    starts: Floats, headings: Floats, goal: complex, into: complex, radius: float
+) -> tuple[int, Floats]:
     """The start from which the goal is the easiest to reach, and the points of the way from it."""
     ways = []
     for out, back in itertools.product((1, -1), repeat=2):
@@ -23,7 +25,10 @@ def _way_there(starts: Floats, headings: Floats, goal: complex, into: complex, r
         squared = np.abs(second - first) ** 2 - across**2
         straight = np.sqrt(np.maximum(squared, 0))
         course = (second - first + 1e-12) / (straight + 1e-12 + 1j * across)
-        turns = [(side * np.angle(r) + 1e-6) % (2 * np.pi) for side, r in ((out, course / headings), (back, into / course))]
+        turns = [
+            (side * np.angle(r) + 1e-6) % (2 * np.pi)
+            for side, r in ((out, course / headings), (back, into / course))
+        ]
         cost = np.where(squared < 0, np.inf, straight + 2 * radius * (turns[0] + turns[1]))
         at = int(cost.argmin())
         swings = [np.linspace(0, turn[at], 40) for turn in turns]
@@ -54,7 +59,11 @@ def parking_lines(
     at, path = _way_there(points[least:], headings[least:], flat(place) - run_in * into, into, radius)
     kept, path = columns[: least + at + 1], np.append(path, flat(place))
     added = np.tile(kept[-1], (len(path), 1))
-    added[:, 0], added[:, 1], added[:, 2] = path.real, path.imag, np.linspace(kept[-1, 2], place[2], len(path))
+    added[:, 0], added[:, 1], added[:, 2] = (
+        path.real,
+        path.imag,
+        np.linspace(kept[-1, 2], place[2], len(path)),
+    )
     legs = [(kept, 1.0), (added, way)] if back_in else [(np.concatenate([kept, added]), way)]
     lines = []
     for rows, each in legs:

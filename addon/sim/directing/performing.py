@@ -20,7 +20,9 @@ SLOWEST_DRIFT = 0.4  # in units of the square root of gravity times wheelbase: 2
 
 
 @inlined
-def _follow_course(model: Model, state: State, director: DirectorModel, own: DirectorState, time: float) -> None:
+def _follow_course(
+    model: Model, state: State, director: DirectorModel, own: DirectorState, time: float
+) -> None:
     index, directors, step = director.vehicle, model.directors, model.world[0].step
     driver, at_wheel, body = model.drivers.models[index], state.drivers[index], state.bodies[index]
     vehicle, controls = model.vehicles[index], state.vehicles[index]
@@ -105,7 +107,9 @@ def direct(model: Model, state: State, number: int) -> None:
         return
     if own.in_stunt or own.sliding != 0.0:
         controls.intent.aids_off = controls.intent.boost = False  # the AI sets neither
-    _do_stunts(own, moves, model.vehicles[index], controls, state.drivers[index], state.bodies[index], time, step)
+    _do_stunts(
+        own, moves, model.vehicles[index], controls, state.drivers[index], state.bodies[index], time, step
+    )
     if director.end_note > director.first_note and controls.source == ControlSource.AI:
         _follow_course(model, state, director, own, time)
 
@@ -115,7 +119,10 @@ def take_controls(model: Model, state: State, number: int) -> None:
     """Carries out the move of a stunt, whoever else drives."""
     director, own = model.directors.models[number], state.directors[number]
     if own.in_stunt:
-        move, controls = model.directors.moves[director.first_move + own.move], state.vehicles[director.vehicle]
+        move, controls = (
+            model.directors.moves[director.first_move + own.move],
+            state.vehicles[director.vehicle],
+        )
         steer = controls.intent.steer if move.driver_steers else own.steer
         controls.intent = move.intent
         controls.intent.steer = steer

@@ -47,7 +47,9 @@ def passage(points: Floats, closed: bool, place: Any, after: float, slack: float
     return Passage(float(found[best]), complex(aside[near[best]]))
 
 
-def passages(points: Floats, closed: bool, places: Sequence[Any], start: float, slack: float) -> list[Passage]:
+def passages(
+    points: Floats, closed: bool, places: Sequence[Any], start: float, slack: float
+) -> list[Passage]:
     """Of places that are visited in order."""
     found = []
     for place in places:
@@ -81,7 +83,9 @@ def bent_through(line: Line, wanted: Sequence[Passage], wheelbase: float) -> Lin
     return _moved(line, np.interp(np.floor(index) + eased(index % 1), np.arange(len(knots)), shifts))
 
 
-def straightened(line: Line, first: float, last: float, through: complex, to: complex, wheelbase: float) -> Line:
+def straightened(
+    line: Line, first: float, last: float, through: complex, to: complex, wheelbase: float
+) -> Line:
     """Lays the stretch between two distances on the straight through two points."""
     along = distances(line.points[:, :2], line.closed)
     apart = along[: len(line.points)] - (first + last) / 2

@@ -60,7 +60,9 @@ def _checked(direction: Direction, owner: str) -> Direction:
 
 def _straight_ahead(vehicle: Vehicle, directions: list[Direction]) -> Route:
     """For a vehicle that has only a place to park in."""
-    reach = max(math.dist(each.place, vehicle.position) for each in directions if each.kind == DirectionKind.PARK)
+    reach = max(
+        math.dist(each.place, vehicle.position) for each in directions if each.kind == DirectionKind.PARK
+    )
     nose = -np.array(vehicle.axes()[1]) * (1, 1, 0) * (reach + size_of(vehicle).wheelbase)
     return Route(vehicle.position + np.outer((0, 1), nose), name="the way ahead")
 
@@ -68,7 +70,9 @@ def _straight_ahead(vehicle: Vehicle, directions: list[Direction]) -> Route:
 class _Rehearsal:
     def __init__(self, vehicle: Vehicle, brief: Brief, studio: Studio) -> None:
         if len(brief.directions) > MAX_DIRECTIONS:
-            raise SkidpadError(f"{vehicle.name} has {len(brief.directions)} directions; the limit is {MAX_DIRECTIONS}")
+            raise SkidpadError(
+                f"{vehicle.name} has {len(brief.directions)} directions; the limit is {MAX_DIRECTIONS}"
+            )
         directions = [_checked(direction, vehicle.name) for direction in brief.directions]
         self.brief, self.studio, self.wheelbase = brief, studio, size_of(vehicle).wheelbase
         self.aims = [Aim(each, np.array(each.place, np.float64), each.heading) for each in directions]
@@ -76,7 +80,9 @@ class _Rehearsal:
         self.outcomes: dict[Aim, Outcome] = {}
         waits = [cue.wait for cue in vehicle.ai.cues] + [each.duration for each in directions]
         self.patience = PATIENCE + max(waits, default=0)
-        self.timed_until = max((each.time for each in directions if each.kind == DirectionKind.MARK), default=0.0)
+        self.timed_until = max(
+            (each.time for each in directions if each.kind == DirectionKind.MARK), default=0.0
+        )
         placed = [each for each in directions if each.kind not in STUNTS]
         if vehicle.controller.control_source == ControlSource.AI and (placed or brief.target):
             self.stage = self._stage(placed)
@@ -87,7 +93,9 @@ class _Rehearsal:
         if target or any(each.kind == DirectionKind.PARK for each in placed):
             route = Route(target.points, name=target.name) if target else vehicle.route
             ai = replace(vehicle.ai, cues=vehicle.ai.cues if route and not target else [])
-            ai.end_mode = ai.end_mode if ai.end_mode == EndMode.LOOP and route and not target else EndMode.AUTO
+            ai.end_mode = (
+                ai.end_mode if ai.end_mode == EndMode.LOOP and route and not target else EndMode.AUTO
+            )
             vehicle = replace(vehicle, ai=ai, route=route or _straight_ahead(vehicle, placed))
         elif vehicle.route is None:
             raise SkidpadError(f"{vehicle.name} is driven by the AI, but has no path and no waypoints")
@@ -96,7 +104,10 @@ class _Rehearsal:
         alone = self.studio.alone(replace(vehicle, controller=parked, start=unsettled, brief=None))
         model, gravity = alone.model, float(np.linalg.norm(alone.model.world["gravity"]))
         paced = [vehicle, *(at_pace(vehicle, pace) for pace in PACES)]
-        drivers = [driver_of(each, self.studio.trailers, 0, model.vehicles, model.wheels, model.parts, gravity) for each in paced]
+        drivers = [
+            driver_of(each, self.studio.trailers, 0, model.vehicles, model.wheels, model.parts, gravity)
+            for each in paced
+        ]
         self.vehicle = paced[-1]
         return Stage(vehicle, self.aims, target, model.ground, drivers)
 
@@ -120,7 +131,9 @@ class _Rehearsal:
         low, high, best = 0.0, math.inf, (math.inf, aim.speed, aim.place)
         for _ in range(JUMP_TRIALS):
             trial = self._trial(stage.course(), since)
-            trace = trial.run_past(aim.distance + span / 2, self.patience, trial.simulation.solver.step_rate).trace
+            trace = trial.run_past(
+                aim.distance + span / 2, self.patience, trial.simulation.solver.step_rate
+            ).trace
             arc = judging.flight(aim, trace, self.wheelbase)
             error = (flat(arc["place"][-1]) - wanted) / way if len(arc) else complex(-span / 2)
             if len(arc) and abs(error) < best[0]:
@@ -146,7 +159,9 @@ class _Rehearsal:
                 aim.entries[number] = entry
                 course = stage.course()
                 trace = self._trial(course, since).run_past(along[-1], self.patience).trace
-                costs[entry] = judging.slide_cost(judging.judge_slide(course, aim.slides[number], aim.distance, trace))
+                costs[entry] = judging.slide_cost(
+                    judging.judge_slide(course, aim.slides[number], aim.distance, trace)
+                )
             return costs.get(entry, math.inf)
 
         best, size = FIRST_ENTRY, 1.0
@@ -163,7 +178,9 @@ class _Rehearsal:
         trial = self._trial(course).run_to(self.brief.target.times[-1] if self.brief.target else end)
         goals = [aim.distance - aim.overshoot - 0.1 for aim in stage.marks]
         goals += [aim.distance + 4 * self.wheelbase for aim in stage.jumps if aim.launch]
-        goals += [judging.slide_span(course, aim.slides[-1], aim.distance)[-1] for aim in stage.drifts if aim.slides]
+        goals += [
+            judging.slide_span(course, aim.slides[-1], aim.distance)[-1] for aim in stage.drifts if aim.slides
+        ]
         goals += [course.marks["distance"][-1] - 0.1 * self.wheelbase for _ in stage.parks]
         trial.run_past(max(goals, default=0.0), self.patience)
         return trial.run_to(trial.simulation.time + 1.5 * len(stage.parks)).trace
@@ -190,7 +207,9 @@ class _Rehearsal:
         return course, trace
 
     def _tune_stunts(self, course: Course | None) -> None:
-        stunts = sorted((aim for aim in self.aims if aim.direction.kind in STUNTS), key=lambda aim: aim.direction.time)
+        stunts = sorted(
+            (aim for aim in self.aims if aim.direction.kind in STUNTS), key=lambda aim: aim.direction.time
+        )
         since = None
         for aim, after in zip(stunts, [*stunts[1:], None], strict=False):
             # Up to just before its time, so that the stunt has not begun.
@@ -204,7 +223,9 @@ class _Rehearsal:
                 return self._trial(course, since)
 
             next_time = after.direction.time if after else math.inf
-            moves, self.outcomes[aim] = find_style(self.vehicle, aim.direction, next_time, len(earlier), attempt)
+            moves, self.outcomes[aim] = find_style(
+                self.vehicle, aim.direction, next_time, len(earlier), attempt
+            )
             self.moves = concatenated([earlier, moves])
 
     def result(self) -> Vehicle:
@@ -227,7 +248,13 @@ class _Rehearsal:
             self.outcomes |= {aim: judging.judge_drift(aim, course, trace) for aim in stage.drifts}
             self.outcomes |= {aim: judging.judge_park(aim, trace) for aim in stage.parks}
             following = self.brief.target and judging.judge_target(self.brief.target, trace)
-        reason = "the AI is not driving" if not stage else "it follows a target" if following else "it parks elsewhere"
+        reason = (
+            "the AI is not driving"
+            if not stage
+            else "it follows a target"
+            if following
+            else "it parks elsewhere"
+        )
         outcomes = [self.outcomes.get(aim, Outcome(f"is left out: {reason}")) for aim in self.aims]
         script = Script(course, self.moves, outcomes, following)
         return replace(self.vehicle, brief=replace(self.brief, script=script))

@@ -58,7 +58,11 @@ def course_of(vehicle: Vehicle) -> Course | None:
 def build_directors(vehicles: Sequence[Vehicle]) -> Directors:
     scripts = {index: script for index, script in enumerate(map(script_of, vehicles)) if script}
     models = table(DirectorModel, len(scripts))
-    lists: dict[str, list[Any]] = {"note": [table(Note, 0)], "beat": [table(Beat, 0)], "move": [table(Move, 0)]}
+    lists: dict[str, list[Any]] = {
+        "note": [table(Note, 0)],
+        "beat": [table(Beat, 0)],
+        "move": [table(Move, 0)],
+    }
     counts = dict.fromkeys(lists, 0)
     for model, (index, script) in zip(np.asarray(models), scripts.items(), strict=True):
         own, model["vehicle"] = {"move": script.moves}, index

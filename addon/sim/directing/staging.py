@@ -53,12 +53,19 @@ class Aim:
 def at_pace(vehicle: Vehicle, pace: float) -> Vehicle:
     """With no caps on its speed."""
     stops = [cue for cue in vehicle.ai.cues if cue.kind == CueKind.STOP]
-    return replace(vehicle, ai=replace(vehicle.ai, pace=pace, max_speed=400.0, corner_speed=400.0, cues=stops))
+    return replace(
+        vehicle, ai=replace(vehicle.ai, pace=pace, max_speed=400.0, corner_speed=400.0, cues=stops)
+    )
 
 
 class Stage:
     def __init__(
-        self, vehicle: Vehicle, aims: list[Aim], target: Target | None, ground: Any, drivers: list[Table[DriverModel]]
+        self,
+        vehicle: Vehicle,
+        aims: list[Aim],
+        target: Target | None,
+        ground: Any,
+        drivers: list[Table[DriverModel]],
     ) -> None:
         """`drivers` are for the vehicle's own pace, and then for each of `PACES`."""
         self.vehicle, self.target, self._ground, self._drivers = vehicle, target, ground, drivers
@@ -87,12 +94,20 @@ class Stage:
         if lines[0][1] == 0:
             return legs_of(self.vehicle, lines[0][0], self.driver, self._ground)
         lead = self.driver["lead"]
-        return [laid_leg(line, drop_points(self._ground, line.points), way, lead) for line, way in lines], False
+        return [
+            laid_leg(line, drop_points(self._ground, line.points), way, lead) for line, way in lines
+        ], False
 
     def _ring(self, number: int, legs: list[Any], looping: bool) -> Any:
         vehicle = at_pace(self.vehicle, PACES[number - 1]) if number else self.vehicle
         copies = [concatenated([leg]) for leg in legs]
-        return ring_of(vehicle, np.asarray(self._drivers[number])[0], copies, looping, TURN_ROUND_WAIT * (not self.target))
+        return ring_of(
+            vehicle,
+            np.asarray(self._drivers[number])[0],
+            copies,
+            looping,
+            TURN_ROUND_WAIT * (not self.target),
+        )
 
     def _start_of(self, ring: Any) -> tuple[int, bool, float]:
         """The mark that it starts from, whether that is far, and its distance along the plan."""
@@ -112,7 +127,9 @@ class Stage:
                 first = aim.launch.distance - 0.6 * stretches.run_up(aim.speed, wheelbase)
                 ends = flat(aim.launch.place), flat(aim.place)
                 line = places.straightened(line, first, aim.distance + wheelbase, *ends, wheelbase)
-        found = places.passages(line.points, line.closed, [aim.place for aim in self.marks], start, self._slack)
+        found = places.passages(
+            line.points, line.closed, [aim.place for aim in self.marks], start, self._slack
+        )
         reach = max(self.vehicle.ai.reach_distance, float(line.off_road.max()))
         for aim, each in zip(self.marks, found, strict=True):
             aim.too_far = abs(each.aside) * (abs(each.aside) > reach)
@@ -132,7 +149,9 @@ class Stage:
                 stretches.shaped_slide(
                     ring, slide, self.driver, aim.direction.drift_angle, *aim.entries.get(number, FIRST_ENTRY)
                 )
-                for number, slide in enumerate(stretches.find_slides(ring, *sorted((aim.distance, end)), self.driver))
+                for number, slide in enumerate(
+                    stretches.find_slides(ring, *sorted((aim.distance, end)), self.driver)
+                )
             ]
             found += aim.slides
         for aim in self.jumps:
@@ -149,17 +168,25 @@ class Stage:
         calm, limit = rings[0], rings[len(PACES)]
         index, far, start = self._start_of(limit)
         pinned, speed = self._stretches(limit, start), abs(self.vehicle.start.start_speed)
-        found = places.passages(limit["position"], looping, [aim.place for aim in self.marks], start, self._slack)
+        found = places.passages(
+            limit["position"], looping, [aim.place for aim in self.marks], start, self._slack
+        )
         last = max((each.distance for each in found), default=-1.0)
         for number, ring in rings.items():
             ring["wait"][(ring["distance"] <= last) & (ring["length"] > 0)] = NO_STOP  # marks do the timing
             if self.parks:
                 near = ring["distance"] > ring["distance"][-1] - PARKING_STRETCH * self.size.wheelbase
                 walk = PARKING_SPEED**2 * self.driver["gravity"] * self.size.wheelbase
-                ring["leave"] = np.where(near | (ring["way"] < 0), np.minimum(ring["leave"], walk), ring["leave"])
+                ring["leave"] = np.where(
+                    near | (ring["way"] < 0), np.minimum(ring["leave"], walk), ring["leave"]
+                )
             _limit_speeds(self._drivers[number], ring, pinned, index, speed)
         notes = self._notes(calm, pinned)
-        speeds = np.sqrt(np.minimum(np.maximum(calm["expected"], notes["cruise"] * (notes["pull"] > 1e3)), limit["expected"]))
+        speeds = np.sqrt(
+            np.minimum(
+                np.maximum(calm["expected"], notes["cruise"] * (notes["pull"] > 1e3)), limit["expected"]
+            )
+        )
         tight = [bend for line, _ in self._lines for bend in line.tight_bends]
         plan = Plan(limit["position"], speeds, limit["distance"], looping, tight, self.size.turning_radius)
         course = Course(limit, plan, index, far, notes)
@@ -182,8 +209,12 @@ class Stage:
     def _pull(self, speed: float, driver: Any = None) -> Any:
         """The acceleration that a driver allows itself on level tarmac."""
         driver = self.driver if driver is None else driver
-        full = np.interp(speed / driver["pull_step"][0], np.arange(driver["pull"].shape[1]), driver["pull"][0])
-        return np.maximum(np.minimum(driver["most_throttle"] * full, driver["traction"] * driver["gravity"]), 0.3)
+        full = np.interp(
+            speed / driver["pull_step"][0], np.arange(driver["pull"].shape[1]), driver["pull"][0]
+        )
+        return np.maximum(
+            np.minimum(driver["most_throttle"] * full, driver["traction"] * driver["gravity"]), 0.3
+        )
 
     def _notes(self, calm: Any, pinned: list[Stretch]) -> Any:
         notes, lap = table(Note, len(calm)), calm["length"].sum()
@@ -191,9 +222,15 @@ class Stage:
         for stretch in pinned:
             before = calm["distance"][stretch.rows[0]] - calm["distance"]
             before = before % lap if calm["length"][-1] else np.where(before < 0, np.inf, before)
-            pull = RUN_UP_SHARE * self._pull(np.sqrt(stretch.squared[0])) * calm["grip"][stretch.rows[0]].clip(0.05, 1)
+            pull = (
+                RUN_UP_SHARE
+                * self._pull(np.sqrt(stretch.squared[0]))
+                * calm["grip"][stretch.rows[0]].clip(0.05, 1)
+            )
             # It is up to speed a moment early.
-            floor = np.maximum(floor, stretch.squared[0] - 2 * pull * np.maximum(before - self.size.wheelbase, 0))
+            floor = np.maximum(
+                floor, stretch.squared[0] - 2 * pull * np.maximum(before - self.size.wheelbase, 0)
+            )
         for stretch in pinned:
             floor[stretch.rows], notes["exact"][stretch.rows] = stretch.squared, True
             notes["slide"][stretch.rows] = stretch.slide
@@ -203,12 +240,16 @@ class Stage:
         notes["pull"] = np.where(floor > calm["expected"], np.inf, own)
         return notes
 
-    def _timetable(self, efforts: list[Effort], floor: Floats, start: Due, found: list[places.Passage]) -> Timetable:
+    def _timetable(
+        self, efforts: list[Effort], floor: Floats, start: Due, found: list[places.Passage]
+    ) -> Timetable:
         dues, reached = [], start.distance
         for aim, each in zip(self.marks, found, strict=True):
             mark = aim.direction
             aim.distance, aim.behind = each.distance, each.distance < reached - self._slack
-            tangent = efforts[-1].marks["tangent"][stretches.rows_between(efforts[-1].marks, each.distance, each.distance)[0]]
+            tangent = efforts[-1].marks["tangent"][
+                stretches.rows_between(efforts[-1].marks, each.distance, each.distance)[0]
+            ]
             aim.overshoot = float((aim.place - mark.place) @ tangent)
             reached, stops = max(reached, each.distance), mark.arrival == Arrival.STOP
             speed = None if mark.arrival == Arrival.ANY else 0.0 if stops else mark.speed
@@ -219,7 +260,9 @@ class Stage:
         return timetable
 
 
-def _limit_speeds(driver: Table[DriverModel], ring: Any, pinned: list[Stretch], start: int, speed: float) -> None:
+def _limit_speeds(
+    driver: Table[DriverModel], ring: Any, pinned: list[Stretch], start: int, speed: float
+) -> None:
     """Plans the braking. What comes after a pinned stretch does not slow it."""
     lengths = ring["length"].copy()
     for stretch in pinned:

@@ -48,7 +48,9 @@ def find_launch(marks: Any, start: float, landing: float, wheelbase: float, grav
     reach = along[-1] - along
     fall = (reach * climb - height[-1] + height) / np.maximum(reach, 1e-9) ** 2  # the arc drops this × x²
     ahead = np.maximum(along - along[:, None], 0)
-    above = np.where(ahead > 0, height[:, None] + ahead * (climb[:, None] - fall[:, None] * ahead) - height, 0)
+    above = np.where(
+        ahead > 0, height[:, None] + ahead * (climb[:, None] - fall[:, None] * ahead) - height, 0
+    )
     flies = (fall > 1e-9) & (reach > wheelbase) & (above.max(axis=1) > 0.03 * wheelbase)
     flies &= above.min(axis=1) > -0.01 * wheelbase
     if not flies.any():

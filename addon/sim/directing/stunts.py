@@ -18,7 +18,9 @@ AIM = 2.5  # steer for each radian, to hold or reach a heading
 
 class Style(NamedTuple):
     power: int = 0  # 1 adds the boost, and 2 low range as well
-    pedal: float = 1.0  # the brake of a burnout or a J-turn, the throttle of a doughnut, else a share of speed
+    pedal: float = (
+        1.0  # the brake of a burnout or a J-turn, the throttle of a doughnut, else a share of speed
+    )
     release: float = 0.5  # the share of a turn after which it lets go
 
 
@@ -35,7 +37,12 @@ def turn_of(direction: Direction) -> float:
 def _steps(vehicle: Vehicle, direction: Direction, style: Style) -> list[tuple[Intent, dict[str, Any]]]:
     kind, turn = direction.kind, turn_of(direction)
     lock = -math.copysign(1, turn)
-    power = {"boost": style.power > 0, "low_range": style.power > 1, "aids_off": True, "two_wheel_drive": True}
+    power = {
+        "boost": style.power > 0,
+        "low_range": style.power > 1,
+        "aids_off": True,
+        "two_wheel_drive": True,
+    }
     halting = {"until": Until.SLOWER, "speed": STILL}
     stop = Intent(brake=1), halting | {"driver_steers": True}
     stand = Intent(brake=1), {"longest": 0.3}
@@ -63,10 +70,16 @@ def _steps(vehicle: Vehicle, direction: Direction, style: Style) -> list[tuple[I
     backing = -min(direction.speed, 0.9 * top)
     return [
         stop,
-        (Intent(throttle=-1), {"opens": True, "aim": AIM, "until": Until.FASTER, "speed": backing, "longest": 5.0}),
+        (
+            Intent(throttle=-1),
+            {"opens": True, "aim": AIM, "until": Until.FASTER, "speed": backing, "longest": 5.0},
+        ),
         (Intent(steer=-lock, aids_off=True), swing | {"opens": False, "longest": 0.3}),
         (Intent(steer=-lock, brake=style.pedal, aids_off=True), swing | {"opens": False, "longest": 2.0}),
-        (Intent(throttle=0.6, aids_off=True), aimed | {"until": Until.TURNED, "turn": 0.95 * turn, "longest": 5.0}),
+        (
+            Intent(throttle=0.6, aids_off=True),
+            aimed | {"until": Until.TURNED, "turn": 0.95 * turn, "longest": 5.0},
+        ),
         (Intent(throttle=0.5), aimed | {"longest": 1.0}),
     ]
 

@@ -16,7 +16,9 @@ from .trials import Trial
 # Each list is tried whole, and the next only if no style in it does the stunt.
 _STYLES = {
     DirectionKind.EMERGENCY_STOP: [[Style()]],
-    DirectionKind.BURNOUT: [[Style(power, brake) for brake in (1, 0.8, 0.65, 0.5, 0.3)] for power in range(3)],
+    DirectionKind.BURNOUT: [
+        [Style(power, brake) for brake in (1, 0.8, 0.65, 0.5, 0.3)] for power in range(3)
+    ],
     DirectionKind.DOUGHNUT: [[Style(power, throttle) for throttle in (1, 0.8)] for power in range(3)],
     DirectionKind.J_TURN: [[Style(0, brake, at) for brake in (0, 0.3, 1) for at in (0.45, 0.6, 0.75)]],
     DirectionKind.HANDBRAKE_TURN: [
@@ -39,7 +41,9 @@ def find_style(
         trial.simulation.model.directors.moves[first:] = moves
         trial.restore(start)
         trial.run_until(lambda trial: trial.director["move"] >= first + len(moves) - CLOSING_MOVES, np.inf)
-        first_row, last_row = np.searchsorted(trial.trace["time"], (trial.director["opened"], trial.director["closed"]))
+        first_row, last_row = np.searchsorted(
+            trial.trace["time"], (trial.director["opened"], trial.director["closed"])
+        )
         own = trial.trace[min(first_row, len(trial.trace) - 1) : max(first_row, last_row) + 1]
         outcome, cost = judge_stunt(direction, own, wheelbase)
         return cost + 10 * bool(outcome.problem), style, moves, outcome

@@ -45,7 +45,9 @@ def _turning_points(places: list[complex], stride: float) -> list[int]:
         if abs(back) > stride and (back * way.conjugate()).real < -0.7 * abs(back):
             found.append(farthest)
             anchor, farthest, way = index, index, back / abs(back)
-        elif abs(step := place - places[anchor]) > stride and (step * way.conjugate()).real > -0.7 * abs(step):
+        elif abs(step := place - places[anchor]) > stride and (step * way.conjugate()).real > -0.7 * abs(
+            step
+        ):
             anchor, farthest, way = index, index, step / abs(step)
     return found
 
@@ -55,7 +57,9 @@ def target_lines(vehicle: Vehicle, target: Target) -> list[tuple[Line, float]]:
     size, covered = size_of(vehicle), distances(target.points[:, :2], False)
     stride, places = STRIDE * size.wheelbase, flat(target.points)
     if np.abs(places - places[0]).max() <= 2 * stride:
-        raise SkidpadError(f"{vehicle.name}: its target, {target.name}, does not move; animate it, or clear it")
+        raise SkidpadError(
+            f"{vehicle.name}: its target, {target.name}, does not move; animate it, or clear it"
+        )
     ends = [0, *_turning_points(places.tolist(), stride), len(places) - 1]
     lengths = np.diff(covered[ends])
     # It goes nose first for the greater part.

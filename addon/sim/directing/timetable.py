@@ -83,7 +83,16 @@ class _Stretch:
         bounds = np.interp(self._places, marks["distance"], marks["arrive"]) if rising else self.floor
         order = slice(None, None, -1 if braking == rising else 1)
         squared = np.repeat(speeds[:, None] ** 2, len(self.nodes), axis=1)
-        sweep(driver, marks, self._rows[order].copy(), self.spacing, bounds[order].copy(), squared, braking, rising)
+        sweep(
+            driver,
+            marks,
+            self._rows[order].copy(),
+            self.spacing,
+            bounds[order].copy(),
+            squared,
+            braking,
+            rising,
+        )
         return np.sqrt(squared[:, order])
 
     def reachable(self, speed: float) -> float:
@@ -152,7 +161,9 @@ def find_timetable(efforts: Sequence[Effort], floor: Floats, start: Due, dues: S
         seconds = due.time - before.time - before.wait
         cost, apart, late = stretch.choices(grids[-1], exits, seconds)
         # Being on time for this mark comes before all that follows.
-        fault = np.where(np.isfinite(costs)[:, None], np.abs(late) + 100 * np.maximum(apart - 0.05, 0), np.inf)
+        fault = np.where(
+            np.isfinite(costs)[:, None], np.abs(late) + 100 * np.maximum(apart - 0.05, 0), np.inf
+        )
         total = np.where(fault <= fault.min() + 1e-6, costs[:, None] + cost, np.inf).reshape(-1, len(exits))
         picks.append(np.divmod(total.argmin(axis=0), len(costs)))
         costs = total.min(axis=0)

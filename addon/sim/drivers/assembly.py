@@ -27,11 +27,20 @@ class Drivers(NamedTuple):
 
 
 def driver_of(
-    vehicle: Vehicle, trailers: Sequence[Vehicle], index: int, models: Any, wheels: Any, parts: Any, gravity: float
+    vehicle: Vehicle,
+    trailers: Sequence[Vehicle],
+    index: int,
+    models: Any,
+    wheels: Any,
+    parts: Any,
+    gravity: float,
 ) -> Table[DriverModel]:
     """A table of one: the driver of vehicle number `index` of a model, still without a plan."""
     model, driver = models[index], table(DriverModel, 1)
-    own, gearing = wheels[model["first_wheel"] :][: model["wheel_count"]], gearing_of(models, index, parts, wheels)
+    own, gearing = (
+        wheels[model["first_wheel"] :][: model["wheel_count"]],
+        gearing_of(models, index, parts, wheels),
+    )
     fill_driver(vehicle, trailers, model, own, gearing, max(gravity, 1e-3), np.asarray(driver)[0])
     return driver
 
@@ -49,7 +58,12 @@ def build_drivers(
         drivers[index] = driver_of(vehicle, trains.get(index, ()), index, models, wheels, parts, gravity)[0]
         driver = np.asarray(drivers)[index]
         if course := course_of(vehicle):
-            marks, plans[index], start, driver["starts_far"] = course.marks, course.plan, course.start, course.starts_far
+            marks, plans[index], start, driver["starts_far"] = (
+                course.marks,
+                course.plan,
+                course.start,
+                course.starts_far,
+            )
         elif vehicle.route is None:
             raise SkidpadError(f"{vehicle.name} is driven by the AI, but has no path and no waypoints")
         else:

@@ -183,7 +183,9 @@ def legs_of(vehicle: Vehicle, line: Line, driver: Any, ground: GroundArrays) -> 
     return legs, looping
 
 
-def ring_of(vehicle: Vehicle, driver: Any, legs: list[Any], looping: bool, wait: float = TURN_ROUND_WAIT) -> Any:
+def ring_of(
+    vehicle: Vehicle, driver: Any, legs: list[Any], looping: bool, wait: float = TURN_ROUND_WAIT
+) -> Any:
     """Joins legs into a ring of marks, before braking is planned. It stands for `wait` between two."""
     for leg in legs:
         _limit_by_bends(vehicle, driver, leg)

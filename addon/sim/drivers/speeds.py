@@ -87,7 +87,9 @@ def limit_speeds(
     driver, count = drivers[index], len(marks)
     for turn in range(2 * count - 1, -1, -1):
         mark, after = marks[turn % count], marks[(turn + 1) % count]
-        mark.leave = min(mark.leave, after.arrive + 2.0 * mark.length * slowing_at(driver, mark, after.arrive))
+        mark.leave = min(
+            mark.leave, after.arrive + 2.0 * mark.length * slowing_at(driver, mark, after.arrive)
+        )
         mark.arrive = mark.leave if mark.wait == NO_STOP else 0.0
     reached = start_speed * start_speed
     for turn in range(start, start + count):
