@@ -4,6 +4,8 @@ from . import compiler
 from .bodies.frames import Frame
 from .bodies.joint_description import WORLD, Joint, Motor, swing_twist_angles
 from .bodies.settings import JointKind, MotorMode
+from .directing.script import Outcome
+from .directing.settings import Brief, Direction, Target
 from .drivers.plan import Plan, line_of
 from .drivers.settings import AiSettings, Cue, Route
 from .drivetrain.presets import ENGINES, TRANSMISSIONS, with_preset
@@ -42,9 +44,11 @@ __all__ = [
     "ArcadeSettings",
     "AxleSettings",
     "BodySettings",
+    "Brief",
     "ControllerSettings",
     "Cue",
     "CurvePoint",
+    "Direction",
     "DriveState",
     "Event",
     "Form",
@@ -58,6 +62,7 @@ __all__ = [
     "Kind",
     "Motor",
     "MotorMode",
+    "Outcome",
     "Placement",
     "Plan",
     "Recording",
@@ -68,6 +73,7 @@ __all__ = [
     "SolverSettings",
     "StartSettings",
     "Surface",
+    "Target",
     "TriangleMesh",
     "Vehicle",
     "VehicleHandle",

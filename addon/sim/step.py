@@ -15,6 +15,7 @@ from .bodies.joints import (
 )
 from .bodies.motion import accelerate, move, to_world, update_frame, velocity_at
 from .bodies.pairs import collide_bodies
+from .directing.performing import direct, take_controls
 from .drivers.following import drive, put_back, report_driver
 from .drivers.obstacles import LOOKS_PER_SECOND, look
 from .drivetrain.shafts import solve_shafts
@@ -272,9 +273,13 @@ def advance(model: Model, state: State, cache: Cache, intents: Table[Intent], sa
                 return sample
             _find_contacts(model, state, cache, step)
             _let_the_ai_drive(model, state, cache, step)
+            for index in range(len(state.directors)):
+                direct(model, state, index)
             clock.sensed = True
         now: Any = intents[clock.steps - start]
         _take_intent(model, state, now)
+        for index in range(len(state.directors)):
+            take_controls(model, state, index)
         while samples.steps[sample] <= clock.steps:
             _record(model, state, samples, sample, step)
             sample += 1
