@@ -86,7 +86,8 @@ def from_source(blender: Blender) -> Profile:
         extension.mkdir()
         for name, target in wanted.items():
             (extension / name).symlink_to(target, target.is_dir())
-    return Profile(blender, folder, (dependencies.packages("bundled", blender.python),))
+    packages = (dependencies.packages(group, blender.python) for group in ("bundled", "gamepad"))
+    return Profile(blender, folder, tuple(packages))
 
 
 def prepare(blender: Blender, source: bool) -> Profile:

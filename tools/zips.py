@@ -1,4 +1,4 @@
-"""Builds the extension zips: `addon/`'s content, the manifest, and Numba's wheels."""
+"""Builds the extension zips: `addon/`'s content, the manifest, and the wheels of Numba and SDL."""
 
 import json
 import platform
@@ -68,7 +68,7 @@ def edition_for(blender: Blender) -> Edition:
 def _wheels(platform_name: str, python: str) -> list[Path]:
     if platform_name not in WHEEL_PLATFORMS:
         raise SystemExit(f"There is no zip for {platform_name}, only for {', '.join(WHEEL_PLATFORMS)}")
-    wanted = requirements("bundled")
+    wanted = requirements("bundled", "gamepad")
     options = ["--no-deps", "--python-version", python, "--platform", WHEEL_PLATFORMS[platform_name]]
     folder = downloads.cached(
         f"wheels-{platform_name}-{python}-{downloads.fingerprint(wanted)}",
@@ -79,7 +79,8 @@ def _wheels(platform_name: str, python: str) -> list[Path]:
 
 def build(edition: Edition, folder: Path, blender: Blender) -> Path:
     """Writes the zip into `folder`. The host's has wheels for `blender`'s Python, whichever that is."""
-    wheels = [wheel for python in edition.pythons(blender) for wheel in _wheels(edition.platform, python)]
+    found = (wheel for python in edition.pythons(blender) for wheel in _wheels(edition.platform, python))
+    wheels = list({wheel.name: wheel for wheel in found}.values())  # SDL's serve every Python
     folder.mkdir(parents=True, exist_ok=True)
     path = folder / edition.file_name
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:

@@ -85,7 +85,7 @@ def _body(_: Any, controller: Any) -> Rules:
 
 def _intent(own: Any, controller: Any) -> Rules:
     yield (
-        controller.control_source == "AI" or tower_of(own.id_data),
+        controller.control_source in ("AI", "TAKE") or tower_of(own.id_data),
         {spec.name for spec in fields.specs(sim.Intent)},
     )
     yield _is_arcade(controller), _DRIVETRAIN

@@ -33,6 +33,13 @@ def waypoints_of(root: bpy.types.Object) -> list[Any]:
     return [entry.target for entry in declared.entries(ai_of(root), "waypoints")]
 
 
+def has_route(root: bpy.types.Object) -> bool:
+    """Whether the AI has something to follow that is not deleted."""
+    if (path := ai_of(root).path) is not None:
+        return bool(path.users_collection)
+    return sum(bool(obj and obj.users_collection) for obj in waypoints_of(root)) > 1
+
+
 class RouteReader:
     """Reads a curve once, however many vehicles follow it."""
 

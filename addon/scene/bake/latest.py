@@ -1,6 +1,7 @@
 """The simulation behind the last bake, kept in memory for overlays. It is not saved with the file."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import bpy
 import numpy as np
@@ -22,6 +23,8 @@ class LatestBake:
     vehicles: dict[int, tuple[int, str]]  # by the root's `session_uid`: its index, and the stamp of its keys
     timing: Timing
     guided: frozenset[int]  # the vehicles that were held to earlier keys, for all or a part of it
+    strayed: frozenset[int]  # those that were held to their takes
+    checkpoints: list[Any]  # see `simulating.Checkpoint`
 
 
 _latest: list[LatestBake] = []  # one at most

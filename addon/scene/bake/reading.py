@@ -12,10 +12,12 @@ from ... import sim
 from ...sim import SkidpadError, fields
 from ...sim.vehicle.settings import ControlSource
 from .. import keyframes
-from ..ai.routes import RouteReader
+from ..ai.routes import RouteReader, has_route
 from ..ground.result import Survey
 from ..ground.survey import survey
 from ..properties import declared
+from ..takes import stored as takes
+from ..takes.take import Take
 from ..vehicles import Present, read_vehicle, root_of, roots_in, settings_of, tower_of
 from . import evaluation, parts, telemetry
 from .intent import KeyedIntent
@@ -31,6 +33,8 @@ class Rig:
     parent_matrix: NDArray[np.float64]  # the world matrix of the chassis' parent at the start frame
     locked: bool  # the other vehicles meet it, and its keys stay
     kept_until: int | None  # its keys up to this frame stay
+    take: Take | None = None
+    holds_take: bool = True  # to the take's motion, where its input no longer gives that
 
     def chassis_space(self) -> NDArray[np.float64]:
         """From the space of the chassis' location and rotation to the world."""
@@ -69,6 +73,13 @@ def why_nothing_to_bake(scene: bpy.types.Scene) -> str:
     if roots[0].library:
         return f"{roots[0].name} is linked from another file; make a library override of it"
     return f"{roots[0].name} is in a collection that this view layer excludes"
+
+
+def index_in(shot: Shot, root: bpy.types.Object) -> int:
+    roots = [rig.root for rig in shot.rigs]
+    if root not in roots:
+        raise SkidpadError(f"{root.name} is not among the vehicles that {shot.scene.name} bakes")
+    return roots.index(root)
 
 
 def keyed_parts(root: bpy.types.Object) -> list[bpy.types.Object]:
@@ -115,8 +126,11 @@ def _plan(context: Any) -> tuple[list[bpy.types.Object], Timing]:
     return roots, timing
 
 
-def read_shot(context: bpy.types.Context, from_frame: int | None = None, replay: bool = False) -> Shot:
-    """Without `from_frame`, the scene's own Re-Bake From counts. `replay` locks all that is baked."""
+def read_shot(context: bpy.types.Context, from_frame: int | None = None, replay: bool = False, driven: bpy.types.Object | None = None) -> Shot:
+    """Without `from_frame`, the scene's own Re-Bake From counts. `replay` locks all that is baked.
+
+    `driven` is about to be driven afresh, so its take is not read.
+    """
     scene: Any = context.scene
     roots, timing = _plan(context)
     if from_frame is None and scene.skidpad.bake.use_from_frame and not replay:
@@ -133,6 +147,7 @@ def read_shot(context: bpy.types.Context, from_frame: int | None = None, replay:
         rigs = [_read_rig(root, scene, _kept_until(root, timing, from_frame), present) for root in roots]
         if replay:
             rigs = [replace(rig, locked=parts.is_baked(rig.root)) for rig in rigs]
+        rigs = [rig if rig.locked or rig.root == driven else _with_take(rig) for rig in rigs]
         _require_tyres(rigs, present)
         return Shot(
             scene=scene,
@@ -173,6 +188,14 @@ def _read_rig(
     require_own_parts(root)
     parent_matrix = np.array(settings_of(root).chassis.parent.matrix_world, dtype=np.float64)
     return Rig(root, vehicle, parent_matrix, parts.is_locked(root), kept_until)
+
+
+def _with_take(rig: Rig) -> Rig:
+    if (take := takes.playing(rig.root)) is None:
+        return rig
+    if take.uses_ai and has_route(rig.root):
+        rig.vehicle.controller.control_source = ControlSource.AI  # so that it gets a plan
+    return replace(rig, take=take, kept_until=None)
 
 
 def _with_drivers(rigs: list[Rig], scene: bpy.types.Scene) -> list[Rig]:

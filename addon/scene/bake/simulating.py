@@ -1,13 +1,15 @@
 """The second stage of a bake: runs the simulator in slices, so that it can show progress and be stopped."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ... import sim
+from ...sim.model import State
 from ...sim.simulation import Driver
 from ...sim.vehicle.settings import ControlSource
+from ..takes.replaying import Replays
 from . import approved
 from .guiding import Guides
 from .reading import Shot
@@ -15,6 +17,16 @@ from .reading import Shot
 # The work in one slice, in steps of one vehicle. Slices give the same bits whatever their size.
 RESPONSIVE_SLICE, LARGE_SLICE = 8_000, 1_000_000
 STEPPED_INTENT_COST = 40  # a step whose intent Blender evaluates costs about this many plain ones
+CHECKPOINT_SECONDS, MOST_CHECKPOINTS = 5.0, 128  # a long bake keeps them further apart
+
+
+class Checkpoint(NamedTuple):
+    """All that a run needs to go on after `done` samples. Punching in starts from one."""
+
+    done: int
+    state: State
+    guides: Guides
+    replays: Replays
 
 
 def simulation_of(shot: Shot) -> sim.Simulation:
@@ -24,6 +36,8 @@ def simulation_of(shot: Shot) -> sim.Simulation:
     for index, vehicle in enumerate(vehicles):
         if vehicle.controller.control_source == ControlSource.SCRIPT:
             simulation.vehicle(index).set_intent(**shot.intent.held(index))
+        elif (take := shot.rigs[index].take) and not take.starts_with_ai:
+            simulation.state.vehicles["source"][index] = ControlSource.TAKE
     return simulation
 
 
@@ -37,9 +51,11 @@ class Run:
     ) -> None:
         """`driver` is called before each step, or `every` so many seconds."""
         self.shot, self._driver, self._every = shot, driver, every
-        self.simulation = simulation_of(shot)
-        self._times = shot.timing.seconds_at(shot.timing.sampled_frames())
+        self.simulation = self._build()
+        self._times = self._sample_times()
         self._guides = Guides(approved.guides(shot), self.simulation, self._times)
+        self._replays = Replays(shot.rigs, self.simulation, self._times)
+        self.checkpoints: list[Checkpoint] = []
         cost = len(shot.rigs) + STEPPED_INTENT_COST * bool(shot.intent.stepped)
         self._slice_seconds = slice_steps / cost / shot.solver.step_rate
         self._slices: list[sim.Recording] = []
@@ -53,12 +69,20 @@ class Run:
     def finished(self) -> bool:
         return self._done == len(self._times)
 
-    def advance(self) -> None:
+    @property
+    def strayed(self) -> frozenset[int]:
+        """The vehicles whose takes no longer follow from their input, and are held to their motion."""
+        return frozenset(self._replays.strayed)
+
+    def advance(self, until: int | None = None) -> None:
+        """One slice, which ends before the sample `until` at the latest."""
         stop = int(np.searchsorted(self._times, self._times[self._done] + self._slice_seconds, "right"))
-        stop = min(stop, self._guides.due + 1)
+        stop = min(stop, self._guides.due + 1, self._replays.due + 1, until or stop)
         self._slices.append(self._simulate(self._times[self._done : stop]))
         self._guides.follow(self._slices[-1], self._done)
+        self._replays.follow(self._slices[-1], self._done)
         self._done = stop
+        self._checkpoint()
 
     def recording(self) -> sim.Recording:
         """The whole drive, after simulating whatever is left of it."""
@@ -67,12 +91,37 @@ class Run:
         self._slices = [sim.Recording.joined(self._slices)]
         return self._slices[0]
 
+    def _build(self) -> sim.Simulation:
+        return simulation_of(self.shot)
+
+    def _sample_times(self) -> NDArray[np.float64]:
+        return self.shot.timing.seconds_at(self.shot.timing.sampled_frames())
+
+    def _checkpoint(self) -> None:
+        """Only while a take plays, so that no other bake pays for them."""
+        if self._replays.due >= len(self._times) or self._driver:
+            return
+        last = self._times[self.checkpoints[-1].done] if self.checkpoints else 0.0
+        if self._times[self._done] >= last + max(CHECKPOINT_SECONDS, self._times[-1] / MOST_CHECKPOINTS):
+            guides = self._guides.copied(self.simulation, self._times)
+            replays = self._replays.copied(self.simulation, self._times)
+            self.checkpoints.append(Checkpoint(self._done, self.simulation.snapshot(), guides, replays))
+
+    def _resume(self, checkpoint: Checkpoint, recorded: sim.Recording) -> None:
+        self.simulation.restore(checkpoint.state)
+        self._guides = checkpoint.guides.copied(self.simulation, self._times)
+        self._replays = checkpoint.replays.copied(self.simulation, self._times)
+        self._slices, self._done = [recorded], checkpoint.done
+
     def _simulate(self, times: NDArray[np.float64]) -> sim.Recording:
         """The one place that steps the simulator."""
-        return self.simulation.drive(times, self._driver, self._every, self._intent)
+        return self._replays.simulate(
+            times, lambda due: self.simulation.drive(due, self._driver, self._every, self._intent)
+        )
 
     def _intent(self, step_times: NDArray[np.float64]) -> NDArray[Any]:
         """What every vehicle is asked to do at these steps, as an array (steps, vehicles) of `sim.INTENT`."""
         intent = self.shot.intent(step_times)
         self._guides.replay_intent(step_times, intent)
+        self._replays.replay_intent(step_times, intent)
         return intent

@@ -68,12 +68,13 @@ def finish(run: Run) -> Baked:
     }
     guided = frozenset(i for i, rig in enumerate(run.shot.rigs) if rig.locked or rig.kept_until is not None)
     latest.remember(
-        latest.LatestBake(run.simulation, baked.recording, baked.frames, vehicles, run.shot.timing, guided)
+        latest.LatestBake(run.simulation, baked.recording, baked.frames, vehicles, run.shot.timing, guided, run.strayed, run.checkpoints)
     )
     warnings = followers.update(drives.followed(run.shot, baked.recording, run.simulation))
     driven = {
         baked.roots[index]: float(progress.shares_driven(run.simulation, baked.recording, index).max())
         for index in run.simulation.plans
+        if run.shot.rigs[index].take is None
     }
     return replace(baked, tight_bends=progress.tight_bends(run.simulation), driven=driven, warnings=warnings)
 

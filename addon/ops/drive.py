@@ -1,0 +1,205 @@
+"""Drive: the viewport is a game until Esc or Enter, and the take is then baked."""
+
+from contextlib import suppress
+from typing import Any
+
+import bpy
+
+from .. import api, sim
+from ..scene.live import under_way
+from ..scene.live.bindings import STOP_KEYS
+from ..scene.takes import stored
+from ..sim import SkidpadError
+from .bake import NeedsVehicle
+from .rigging import leave_edit_mode
+
+TICK = 1 / 120  # s; Blender skips those that fall within a redraw
+LOOK_BUTTONS = {"MIDDLEMOUSE", "RIGHTMOUSE"}
+STATUS = "Driving    Esc or Enter: stop and keep the take    Right mouse: look round    Keys: see the preferences"
+
+
+class Session:
+    """What a drive holds in the window. It lives outside the operator, which an undo or a load may free."""
+
+    def __init__(self, context: Any, area: Any, player: Any) -> None:
+        self.window, self.area, self.player = context.window, area, player
+        self.region = next(region for region in area.regions if region.type == "WINDOW")
+        self.timer = context.window_manager.event_timer_add(TICK, window=context.window)
+        self.looking = False
+        context.workspace.status_text_set(STATUS)
+        sessions.append(self)
+
+    def has_view(self) -> bool:
+        windows = bpy.context.window_manager.windows[:]
+        shown = self.window in windows and self.area in self.window.screen.areas[:]
+        return shown and self.area.type == "VIEW_3D"
+
+    def close(self) -> None:
+        sessions.clear()
+        bpy.context.window_manager.event_timer_remove(self.timer)
+        if has_view := self.has_view():
+            self.area.tag_redraw()
+        self.player.leave(has_view)
+        if self.window in bpy.context.window_manager.windows[:]:
+            with bpy.context.temp_override(window=self.window):
+                self.window.workspace.status_text_set(None)
+
+    def handle(self, event: Any) -> None:
+        player, pointer = self.player, (event.mouse_x - self.region.x, event.mouse_y - self.region.y)
+        if event.type == "WINDOW_DEACTIVATE":
+            self.looking = False
+            player.let_go()
+        elif event.type == "MOUSEMOVE":
+            player.on_screen.move(*pointer)
+            if self.looking:
+                player.drive.cameras.look(event.mouse_x - event.mouse_prev_x, event.mouse_y - event.mouse_prev_y)
+        elif event.type == "TRACKPADZOOM":
+            player.drive.cameras.zoom((event.mouse_x - event.mouse_prev_x) / 20)
+        elif event.type == "LEFTMOUSE" and event.value == "RELEASE":
+            player.on_screen.let_go()
+        elif event.type == "LEFTMOUSE" and event.value == "PRESS":
+            player.on_screen.press(*pointer)
+        elif event.type in LOOK_BUTTONS:
+            self.looking = event.value != "RELEASE"
+        player.keyboard.handle(event.type, event.value)
+
+
+sessions: list[Session] = []  # one at most
+
+
+def _interruptions() -> list[Any]:
+    lists = bpy.app.handlers
+    return [lists.undo_pre, lists.redo_pre, lists.load_pre]
+
+
+@bpy.app.handlers.persistent
+def interrupt(*_: Any) -> None:
+    """Ends any drive with no take, since the data that it refers to is about to go."""
+    try:
+        for session in sessions[:]:
+            session.close()
+    finally:
+        for drive in under_way[:]:
+            with suppress(ReferenceError):  # a script has deleted a part
+                drive.abandon()
+
+
+def _viewport(context: Any) -> Any:
+    areas = [area for area in context.screen.areas if area.type == "VIEW_3D"] if context.screen else []
+    return context.area if context.area in areas else max(areas, key=lambda a: a.width * a.height, default=None)
+
+
+class SKIDPAD_OT_drive(NeedsVehicle):
+    """Drive a vehicle in the viewport by keyboard, gamepad or mouse. Esc or Enter keeps it as a take"""
+
+    bl_idname = "skidpad.drive"
+    bl_label = "Drive"
+    bl_options = {"UNDO"}
+
+    punch_in: bpy.props.BoolProperty(
+        name="Punch In",
+        description="Keep the drive up to the current frame, and drive on from there into a new take",
+        options={"SKIP_SAVE"},
+    )
+
+    _session: Session | None = None
+
+    @classmethod
+    def description(cls, _context: Any, properties: Any) -> str:
+        return properties.bl_rna.properties["punch_in"].description if properties.punch_in else ""
+
+    def execute(self, context: Any) -> set[Any]:
+        if bpy.app.background or _viewport(context) is None:
+            self.report({"ERROR"}, "Driving needs a 3D viewport; from a script, use api.begin_drive")
+            return {"CANCELLED"}
+        from ..scene.live.player import Player
+
+        area = _viewport(context)
+        if context.screen.is_animation_playing:
+            bpy.ops.screen.animation_cancel(restore_frame=False)
+        leave_edit_mode(context)
+        try:
+            drive = api.begin_drive(from_frame=context.scene.frame_current_final if self.punch_in else None)
+        except SkidpadError as error:
+            self.report({"ERROR"}, str(error))
+            return {"CANCELLED"}
+        self._session = Session(context, area, Player(drive, area.spaces.active))
+        context.window_manager.modal_handler_add(self)
+        return {"RUNNING_MODAL"}
+
+    def invoke(self, context: Any, _event: Any) -> set[Any]:
+        sim.compiler.start()
+        if not (sim.compiler.is_ready() or bpy.app.background):
+            self.report({"WARNING"}, f"{sim.compiler.status()}; drive when it is done")
+            return {"CANCELLED"}
+        return self.execute(context)
+
+    def modal(self, context: Any, event: Any) -> set[Any]:
+        session = self._session
+        if session not in sessions:
+            return {"CANCELLED", "PASS_THROUGH"}
+        try:
+            return self._respond(context, session, event)
+        except ReferenceError:
+            self.report({"ERROR"}, "A vehicle was deleted during the drive")
+            interrupt()
+            return {"CANCELLED"}
+        except BaseException:
+            interrupt()
+            raise
+
+    def _respond(self, context: Any, session: Session, event: Any) -> set[Any]:
+        player = session.player
+        if player.drive not in under_way:  # a script has ended it
+            interrupt()
+            return {"FINISHED"}
+        if (event.type in STOP_KEYS and event.value == "PRESS") or not session.has_view():
+            return self._stop(context, session)
+        if event.type != "TIMER":
+            session.handle(event)
+            return {"PASS_THROUGH"} if event.type.startswith("TIMER") else {"RUNNING_MODAL"}
+        try:
+            player.tick()
+        except SkidpadError as error:
+            self.report({"WARNING"}, str(error))
+            return self._stop(context, session)
+        session.region.tag_redraw()
+        return self._stop(context, session) if player.wants_to_stop else {"PASS_THROUGH"}
+
+    def _stop(self, context: Any, session: Session) -> set[Any]:
+        drive = session.player.drive
+        session.close()
+        names = drive.keep()
+        kept = ", ".join(f"{name} of {root.name}" for root, name in names.items())
+        try:
+            for warning in api.bake(drive.shot.scene).warnings:
+                self.report({"WARNING"}, warning)
+            self.report({"INFO"}, f"Kept {kept}")
+        except SkidpadError as error:
+            self.report({"WARNING"}, f"Kept {kept}, but could not bake: {error}")
+        for area in context.screen.areas:
+            area.tag_redraw()
+        return {"FINISHED"}
+
+    def cancel(self, _context: Any) -> None:
+        if self._session in sessions:
+            interrupt()
+
+
+CLASSES = (SKIDPAD_OT_drive,)
+
+
+def register() -> None:
+    for handlers in _interruptions():
+        handlers.append(interrupt)
+
+
+def unregister() -> None:
+    from ..scene.live import gamepads
+
+    interrupt()
+    for handlers in _interruptions():
+        if interrupt in handlers:
+            handlers.remove(interrupt)
+    gamepads.shut_down()
+    stored.forget()

@@ -1,0 +1,103 @@
+"""The user at a live drive: reads every device once a displayed frame, and moves the drive and the view on."""
+
+import time
+from typing import Any
+
+from ...sim import SkidpadError
+from ..properties.preferences import preferences
+from .controls import Cockpit, Keyboard, Reading, combined
+from .drive import LiveDrive
+from .gamepads import Gamepads
+from .on_screen import OnScreen
+from .readout import LiveReadout
+
+LONGEST_FRAME = 0.25  # s; after a longer stall the vehicle must not have gone on unseen
+LOOK_RATE = 600  # pixels of mouse movement a second that a stick stands for
+ZOOM_RATE = 5  # notches of the mouse wheel a second, for a button that is held
+
+
+class Player:
+    def __init__(self, drive: LiveDrive, space: Any) -> None:
+        self.drive, self.space = drive, space
+        self.keyboard, self.on_screen = Keyboard(preferences()), OnScreen()
+        self.slow_motion = drive.shot.scene.skidpad.drive.slow_motion
+        self.held: set[str] = set()
+        self.wants_to_stop = False
+        self.notice = ""  # why there are no gamepads
+        self._gamepads: Gamepads | None = None
+        self._seeks_gamepads = preferences().use_gamepad
+        self._last: float | None = None
+        self._sit_down()
+
+    def _sit_down(self) -> None:
+        drive = self.drive
+        self.cockpit = Cockpit(drive.simulation.vehicles[drive.watched], drive.intent)
+        self.readout = LiveReadout(drive.simulation.vehicles[drive.watched], drive.watched, drive.top_speed())
+
+    def let_go(self) -> None:
+        """A window without the focus is not told when keys come up."""
+        self.keyboard.let_go()
+        self.on_screen.let_go()
+
+    def tick(self) -> None:
+        # SDL is slow to start, so the first frame does not wait for it.
+        if self._seeks_gamepads and self._last is not None:
+            self._seeks_gamepads, self._last = False, None
+            try:
+                self._gamepads = Gamepads(preferences())
+            except SkidpadError as error:
+                self.notice = str(error)
+        now = time.perf_counter()
+        elapsed, self._last = 0.0 if self._last is None else min(now - self._last, LONGEST_FRAME), now
+        self.play(elapsed)
+
+    def play(self, elapsed: float) -> None:
+        """One displayed frame, this many seconds after the last."""
+        drive = self.drive
+        reading = combined(device.read() for device in (self.keyboard, self.on_screen, self._gamepads) if device)
+        self.held = reading.held
+        for name in reading.presses:
+            self._press(name)
+        if drive.holder:
+            drive.ask(self.cockpit.intent(reading))
+        drive.advance(elapsed * (drive.shot.scene.skidpad.drive.slow_speed if self.slow_motion else 1))
+        drive.show()
+        self._aim(reading, elapsed)
+        self.wants_to_stop |= drive.is_full
+
+    def _press(self, name: str) -> None:
+        drive = self.drive
+        if name == "stop":
+            self.wants_to_stop = True
+        elif name == "slow_motion":
+            self.slow_motion = not self.slow_motion
+        elif name == "lights":
+            drive.cycle_lights()
+        elif name == "camera":
+            drive.cameras.switch()
+        elif name in ("zoom_in", "zoom_out"):
+            drive.cameras.zoom(1 if name == "zoom_in" else -1)
+        elif name == "hand_over" and drive.holder:
+            drive.release_controls()
+        elif name in ("hand_over", "next_vehicle"):
+            root = drive.shot.rigs[drive.watched].root if name == "hand_over" else drive.next_vehicle()
+            if root != drive.holder:
+                drive.cameras.restore()
+                drive.take_controls(root)
+                self._sit_down()
+
+    def _aim(self, reading: Reading, elapsed: float) -> None:
+        cameras, held = self.drive.cameras, reading.held.difference(reading.presses)
+        if any(reading.look):
+            cameras.look(*(LOOK_RATE * elapsed * share for share in reading.look))
+        if zoom := ("zoom_in" in held) - ("zoom_out" in held):
+            cameras.zoom(ZOOM_RATE * elapsed * zoom)
+        cameras.update(self.drive.sample, elapsed)
+        cameras.show(self.space)
+
+    def leave(self, view_exists: bool = True) -> None:
+        if self._gamepads:
+            self._gamepads.close()
+            self._gamepads = None
+        if view_exists:
+            self.drive.cameras.restore()

@@ -1,0 +1,207 @@
+"""A bake that goes at the pace of the clock, with the user at the controls of any of its vehicles.
+
+It steps exactly as the bake of its takes will, so that this repeats it bit for bit.
+"""
+
+import itertools
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ... import sim
+from ...sim import SkidpadError
+from ...sim.records import Floats, concatenated
+from ...sim.vehicle.settings import ControlSource
+from ..ai.routes import RouteReader, has_route
+from ..bake import latest, stamps
+from ..bake.guiding import CLOSE_SECONDS
+from ..bake.reading import Shot
+from ..bake.simulating import Run, simulation_of
+from ..takes.replaying import Handover
+from ..takes.take import SAME_TIME, Take, hands_off, motion_of
+from .posing import rows_of
+
+MOST_SECONDS = 1800  # of a take
+READ_AHEAD = 120  # steps of the other vehicles' intent that are read at once
+CHUNK = 1 << 15  # steps, likewise, at the end
+
+
+class LiveRun(Run):
+    def __init__(self, shot: Shot, first_holder: int) -> None:
+        self._first_holder = first_holder
+        super().__init__(shot)
+        self._rate = shot.solver.step_rate
+        # For each vehicle that has been taken: from which step, which input. None is its own driver's.
+        self._inputs: dict[int, list[tuple[int, NDArray[Any] | None]]] = {}
+        self._starts_with_ai = self.simulation.state.vehicles["source"] == ControlSource.AI
+        self._ahead, self._ahead_from = np.zeros(0), 0
+        self.seconds = 0.0
+
+    def _sample_times(self) -> Floats:
+        timing = self.shot.timing
+        end = max(timing.end, int(timing.frames_at(np.array([float(MOST_SECONDS)]))[0]))
+        return timing.seconds_at(replace(timing, end=min(end, timing.start + 500_000)).sampled_frames())
+
+    def _build(self) -> sim.Simulation:
+        """With a plan for the first vehicle if it has a path, so that the AI can take over."""
+        rigs, index = list(self.shot.rigs), self._first_holder
+        vehicle, root = rigs[index].vehicle, rigs[index].root
+        source = vehicle.controller.control_source
+        if source in (ControlSource.KEYS, ControlSource.TAKE) and has_route(root):
+            with suppress(SkidpadError):  # a path that the AI cannot drive does not stop the user
+                routed = replace(vehicle, controller=replace(vehicle.controller, control_source=ControlSource.AI))
+                routed = RouteReader(self.shot.scene).with_driver(routed, root)
+                rigs[index] = replace(rigs[index], vehicle=routed)
+                simulation = simulation_of(replace(self.shot, rigs=rigs))
+                simulation.state.vehicles["source"][index] = source
+                return simulation
+        return super()._build()
+
+    @property
+    def step(self) -> int:
+        return int(self.simulation.state.clock["steps"][0])
+
+    @property
+    def taken(self) -> list[int]:
+        return list(self._inputs)
+
+    def punch_in(self, seconds: float) -> None:
+        """Goes to the last sample up to this time, from the last bake's nearest checkpoint if it has one."""
+        sample = int(np.searchsorted(self._times, seconds + SAME_TIME)) - 1
+        if sample > len(self._times) - 3:
+            raise SkidpadError(f"A take is at most {MOST_SECONDS // 60} minutes long; punch in earlier")
+        if bake := self._same_bake():
+            # A held vehicle needs a moment to be brought exactly onto its take.
+            latest_time = self._times[sample] - CLOSE_SECONDS
+            if earlier := [point for point in bake.checkpoints if self._times[point.done] <= latest_time]:
+                self._resume(earlier[-1], rows_of(bake.recording, slice(earlier[-1].done)))
+        step = int(np.ceil(np.round(self._times[sample] * self._rate, 6)))
+        self._replays.cut_short(self._first_holder, sample, step)
+        self.go_to(float(self._times[sample]))
+
+    def _same_bake(self) -> latest.LatestBake | None:
+        found = latest.latest_bake(self.shot.rigs[self._first_holder].root)
+        if not (found and found[0].checkpoints):
+            return None
+        bake, rigs = found[0], self.shot.rigs
+        stamped = stamps.stamps_of(self.shot)
+        same = all(
+            bake.vehicles.get(rig.root.session_uid, (None,))[0] == index
+            and (rig.locked or bake.vehicles[rig.root.session_uid][1] == stamped[index])
+            and (index in bake.guided) == (rig.locked or rig.kept_until is not None)
+            for index, rig in enumerate(rigs)
+        )
+        return bake if same else None
+
+    def go_to(self, seconds: float) -> sim.Recording:
+        """Steps on to this time, recording the frames on the way. Its last sample is of this time."""
+        self.seconds = min(max(seconds, self.seconds), self._times[-1])
+        goal, before = int(np.searchsorted(self._times, self.seconds, "right")), self._done
+        while self._done < goal:
+            self.advance(goal)
+        if goal > before and self._times[goal - 1] == self.seconds:
+            return self._slices[-1]
+        return self._simulate(np.array([self.seconds]))
+
+    def _checkpoint(self) -> None:
+        """The bake that follows makes them."""
+
+    def top_speed(self, index: int) -> float:
+        return max((float(np.abs(part.drive["speed"][:, index]).max()) for part in self._slices), default=0.0)
+
+    def is_ai_driving(self, index: int) -> bool:
+        last = [handover for handover in self._handovers(index) if handover.step <= self.step][-1:]
+        return last[0].to_ai if last else bool(self._starts_with_ai[index])
+
+    def take(self, index: int) -> NDArray[Any]:
+        """Takes a vehicle from its driver. Returns one record of the intent that it is left with."""
+        step, own = self.step, self.simulation.state.vehicles[index : index + 1]
+        self._replays.cut_short(index, self._done - 1, step + 1)
+        self._guides.drop(index)
+        self._replays.drop(index)
+        if step == 0 and not self._handovers(index) and not self._done:
+            self._starts_with_ai[index] = False
+        intent = hands_off(own["intent"] if self._done else self._own_intent(np.zeros(1))[:, index])
+        if self.is_ai_driving(index):
+            intent["gear"] = own["engine"]["gear"]  # the AI shifts by itself
+            self._replays.queue(Handover(step, index, False))
+        else:
+            own["source"] = ControlSource.TAKE
+        self._inputs.setdefault(index, [(0, None)])
+        self.set_input(index, intent)
+        return intent
+
+    def release(self, index: int) -> None:
+        """To the AI if it has a path, or else to its keys. After a take there is nobody, and it coasts."""
+        self.set_input(index, hands_off(self._inputs[index][-1][1]))
+        if index in self.simulation.plans:
+            self._replays.queue(Handover(self.step, index, True))
+        elif self.shot.rigs[index].vehicle.controller.control_source != ControlSource.TAKE:
+            self.set_input(index, None)
+
+    def set_input(self, index: int, intent: NDArray[Any] | None) -> None:
+        """One record of `sim.INTENT`, which holds from this step on."""
+        inputs, step = self._inputs[index], self.step
+        if inputs[-1][0] == step:
+            inputs.pop()
+        if not inputs or intent is None or inputs[-1][1] is None or inputs[-1][1].item() != intent.item():
+            inputs.append((step, intent))
+
+    def _own_intent(self, step_times: Floats) -> NDArray[Any]:
+        return super()._intent(step_times)
+
+    def _intent(self, step_times: Floats) -> NDArray[Any]:
+        first, last = round(step_times[0] * self._rate), round(step_times[-1] * self._rate)
+        if not (self._ahead_from <= first and first + len(step_times) <= self._ahead_from + len(self._ahead)):
+            self._ahead_from = first
+            self._ahead = self._own_intent(np.arange(first, last + READ_AHEAD) / self._rate)
+        # The simulator reads no row past the last step's, so their times do not matter.
+        intent = self._ahead[first - self._ahead_from :][: len(step_times)].view(np.uint8).copy().view(sim.INTENT)
+        for index, inputs in self._inputs.items():
+            if inputs[-1][1] is not None:
+                intent[:, index] = inputs[-1][1]
+        return intent
+
+    def _handovers(self, index: int) -> list[Handover]:
+        return [handover for handover in self._replays.handovers if handover.vehicle == index]
+
+    def takes(self) -> dict[int, Take]:
+        """Drives on to the next sample, and returns a take of each vehicle that has been taken."""
+        if not self.finished:
+            self.go_to(float(self._times[max(self._done - (self._times[self._done - 1] == self.seconds), 1)]))
+        recording = sim.Recording.joined(self._slices)
+        return {index: self._take_of(index, recording) for index in self._inputs}
+
+    def _take_of(self, index: int, recording: sim.Recording) -> Take:
+        end, vehicle = self.step + 1, self.shot.rigs[index].vehicle
+        spans = [*self._inputs[index], (end, None)]
+        parts = [
+            intent.repeat(stop - start) if intent is not None else self._own_between(index, start, stop)
+            for (start, intent), (stop, _) in itertools.pairwise(spans)
+        ]
+        inputs = concatenated([*parts, hands_off(concatenated(parts[-1:])[-1])])
+        handovers = [handover.step for handover in self._handovers(index)]
+        turns = [-1] * bool(self._starts_with_ai[index]) + handovers + [end]
+        for start, stop in zip(turns[::2], turns[1::2], strict=False):
+            samples = np.searchsorted(recording.times, np.arange(start + 1, stop) / self._rate - SAME_TIME)
+            for name in sim.INTENT.names:
+                inputs[name][start + 1 : stop] = recording.drive[name][:, index].take(samples, mode="clip")
+        changes = np.flatnonzero(np.append(True, inputs[1:] != inputs[:-1]))
+        return Take(
+            seconds=float(recording.times[-1]),
+            input_times=changes / self._rate,
+            inputs=inputs[changes],
+            times=recording.times,
+            motion=motion_of(recording, self.simulation, index),
+            start_position=list(vehicle.position),
+            start_orientation=list(vehicle.orientation),
+            starts_with_ai=bool(self._starts_with_ai[index]),
+            handovers=[step / self._rate for step in handovers],
+        )
+
+    def _own_between(self, index: int, start: int, stop: int) -> NDArray[Any]:
+        chunks = (np.arange(first, min(first + CHUNK, stop)) for first in range(start, stop, CHUNK))
+        return concatenated([self._own_intent(steps / self._rate)[:, index].copy() for steps in chunks])

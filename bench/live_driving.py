@@ -1,0 +1,46 @@
+"""Live driving: our share of a displayed frame with ten vehicles, and punching in at minute five.
+
+The overlay's drawing needs a window, so `_drive_window.py` times the whole frame in one.
+"""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import bpy
+from harness import report, seconds
+from harness.field import ten_on_a_ring, weave
+
+from skidpad import api
+from skidpad.scene.bake import latest
+
+LAUNCH = Path(__file__).resolve().parents[1] / "tools" / "inside" / "launch.py"
+
+
+def punching_in(count):
+    root, label = ten_on_a_ring("ROAD_CAR", count), f"{count} vehicle{'s' * (count > 1)}"
+    drive = api.begin_drive(root)
+    while drive.time < 305:
+        drive.set_intent(**weave(drive))
+        drive.advance(0.1)
+    report(f"Stop, keep and bake a five-minute take, {label}", seconds(api.end_drive), "s")
+    report("  The take in the file", len(root.skidpad.takes[0].packed) / 1e6, "MB")
+
+    def punch_in():
+        api.begin_drive(root, from_frame=7201).show()
+        api.end_drive(keep=False)
+
+    report("  Punch in at minute five", seconds(punch_in, 3), "s", at_most=0.2)
+    latest.forget()
+    report("  The same, with no bake since the file was opened", seconds(punch_in), "s")
+
+
+for vehicles in (1, 10):
+    punching_in(vehicles)
+if bpy.app.binary_path and (sys.platform != "linux" or os.environ.get("DISPLAY")):
+    options = ["--python-use-system-env", "-noaudio", "-p", "0", "0", "800", "600"]
+    script = Path(__file__).with_name("_drive_window.py")
+    subprocess.run([bpy.app.binary_path, *options, "--python", LAUNCH, "--", script], check=True)
+else:
+    print("A displayed frame is only timed where there is a display")
