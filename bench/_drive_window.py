@@ -4,9 +4,9 @@ import statistics
 import time
 
 import bpy
+
 from harness import report
 from harness.field import ten_on_a_ring
-
 from skidpad import sim
 from skidpad.ops import drive
 from skidpad.ui import drive_overlay

@@ -9,9 +9,9 @@ import sys
 from pathlib import Path
 
 import bpy
+
 from harness import report, seconds
 from harness.field import ten_on_a_ring, weave
-
 from skidpad import api
 from skidpad.scene.bake import latest
 

@@ -5,11 +5,13 @@ from .ai import *  # noqa: F403
 from .approving import *  # noqa: F403
 from .baking import *  # noqa: F403
 from .belts import *  # noqa: F403
+from .cameras import *  # noqa: F403
 from .drivetrain import *  # noqa: F403
 from .driving import *  # noqa: F403
 from .editing import *  # noqa: F403
 from .exporting import *  # noqa: F403
 from .ground import *  # noqa: F403
+from .ramps import *  # noqa: F403
 from .rigging import *  # noqa: F403
 from .styling import *  # noqa: F403
 from .towing import *  # noqa: F403

@@ -15,7 +15,9 @@ from .rigging import leave_edit_mode
 
 TICK = 1 / 120  # s; Blender skips those that fall within a redraw
 LOOK_BUTTONS = {"MIDDLEMOUSE", "RIGHTMOUSE"}
-STATUS = "Driving    Esc or Enter: stop and keep the take    Right mouse: look round    Keys: see the preferences"
+STATUS = (
+    "Driving    Esc or Enter: stop and keep the take    Right mouse: look round    Keys: see the preferences"
+)
 
 
 class Session:
@@ -52,7 +54,9 @@ class Session:
         elif event.type == "MOUSEMOVE":
             player.on_screen.move(*pointer)
             if self.looking:
-                player.drive.cameras.look(event.mouse_x - event.mouse_prev_x, event.mouse_y - event.mouse_prev_y)
+                player.drive.cameras.look(
+                    event.mouse_x - event.mouse_prev_x, event.mouse_y - event.mouse_prev_y
+                )
         elif event.type == "TRACKPADZOOM":
             player.drive.cameras.zoom((event.mouse_x - event.mouse_prev_x) / 20)
         elif event.type == "LEFTMOUSE" and event.value == "RELEASE":
@@ -86,7 +90,9 @@ def interrupt(*_: Any) -> None:
 
 def _viewport(context: Any) -> Any:
     areas = [area for area in context.screen.areas if area.type == "VIEW_3D"] if context.screen else []
-    return context.area if context.area in areas else max(areas, key=lambda a: a.width * a.height, default=None)
+    return (
+        context.area if context.area in areas else max(areas, key=lambda a: a.width * a.height, default=None)
+    )
 
 
 class SKIDPAD_OT_drive(NeedsVehicle):

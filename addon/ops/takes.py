@@ -15,7 +15,10 @@ class OnTake(bpy.types.Operator):
     bl_options = {"REGISTER", "UNDO"}
 
     index: bpy.props.IntProperty(
-        name="Take", description="-1 is the one chosen in the list", default=-1, options={"SKIP_SAVE", "HIDDEN"}
+        name="Take",
+        description="-1 is the one chosen in the list",
+        default=-1,
+        options={"SKIP_SAVE", "HIDDEN"},
     )
 
     @classmethod
@@ -80,7 +83,9 @@ class SKIDPAD_OT_simulate_take(OnTake):
     def act(self, root: bpy.types.Object, index: int) -> None:
         before = api.take_names(root)
         name = api.simulate_take(root, index)
-        self.report({"INFO"}, "The motion is exactly the same" if name in before else f"The new motion is {name}")
+        self.report(
+            {"INFO"}, "The motion is exactly the same" if name in before else f"The new motion is {name}"
+        )
 
 
 class SKIDPAD_OT_take_to_keys(OnTake):
@@ -115,7 +120,9 @@ class SKIDPAD_OT_take_to_path(OnTake):
     def act(self, root: bpy.types.Object, index: int) -> None:
         curve, share = api.take_to_path(root, index)
         if share < 0.98:
-            self.report({"WARNING"}, f"{curve.name} is the {share:.0%} of the take with no reversing or recovery")
+            self.report(
+                {"WARNING"}, f"{curve.name} is the {share:.0%} of the take with no reversing or recovery"
+            )
         self.bake()
 
 

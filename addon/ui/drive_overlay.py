@@ -62,7 +62,9 @@ def baked_sheets(context: Any) -> list[hud.Sheet]:
         return []
     # The settings are read again with each bake.
     made_for = root.session_uid, root.skidpad.chassis and root.skidpad.chassis.skidpad.bake.stamp
-    gauges = _cached("gauges", (made_for, len(root.skidpad.wheels)), lambda: readout.Gauges(stored_vehicle(root)))
+    gauges = _cached(
+        "gauges", (made_for, len(root.skidpad.wheels)), lambda: readout.Gauges(stored_vehicle(root))
+    )
     figures = readout.baked_figures(root, gauges, context.scene.frame_current_final)
     notes = [] if figures else ["Bake with Telemetry on to see it"]
     return [hud.telemetry_sheet(_frame(context), root.name[:36], figures, notes)]
@@ -73,7 +75,11 @@ def draw() -> None:
     sheets = []
     if sessions and context.region == sessions[0].region:
         sheets = live_sheets(context, sessions[0].player)
-    elif not sessions and context.scene.skidpad.drive.baked_telemetry and context.space_data.overlay.show_overlays:
+    elif (
+        not sessions
+        and context.scene.skidpad.drive.baked_telemetry
+        and context.space_data.overlay.show_overlays
+    ):
         sheets = baked_sheets(context)
     for sheet in sheets:
         sheet.draw()

@@ -54,7 +54,10 @@ class Sheet:
         self._colours += (colour,) * 6
 
     def disc(self, x: float, y: float, radius: float, colour: Colour) -> None:
-        rim = [(x + radius * math.cos(n * math.pi / 16), y + radius * math.sin(n * math.pi / 16)) for n in range(33)]
+        rim = [
+            (x + radius * math.cos(n * math.pi / 16), y + radius * math.sin(n * math.pi / 16))
+            for n in range(33)
+        ]
         self._corners += [corner for n in range(32) for corner in ((x, y), rim[n], rim[n + 1])]
         self._colours += (colour,) * 96
 

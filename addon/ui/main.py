@@ -7,7 +7,7 @@ import bpy
 from ..scene.ai.routes import is_driven_by_ai
 from ..scene.bake import intent, parts, unburying
 from ..scene.vehicles import root_of, settings_of, tower_of
-from . import compile_status, driver, live_update
+from . import compile_status, driver, live_update, takes
 from .sidebar import Sidebar, draw_intent, draw_message
 
 ORDER = -1
@@ -88,6 +88,7 @@ class SKIDPAD_PT_main(Sidebar, bpy.types.Panel):
             column.label(text="Select a model and press Rig,")
             column.label(text="or select a vehicle to drive it")
 
+        takes.draw_drive_buttons(layout)
         driver.draw_drive_button(layout)
         _draw_bake(layout, context, root)
         _draw_status(layout, context, root)

@@ -30,7 +30,9 @@ def cockpit(transmission="AUTOMATIC"):
 
 
 def test_keys_can_be_rebound_and_a_tap_between_frames_counts():
-    own = SimpleNamespace(**{name: getattr(preferences(), name) for name in dir(preferences()) if "key" in name})
+    own = SimpleNamespace(
+        **{name: getattr(preferences(), name) for name in dir(preferences()) if "key" in name}
+    )
     own.forward_key = "I"
     keyboard, levers = Keyboard(own), cockpit()
 

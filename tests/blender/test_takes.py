@@ -3,17 +3,15 @@
 import base64
 import io
 import json
-from dataclasses import replace
 
-import bmesh
 import bpy
 import grounds
 import numpy as np
 import pytest
-from cars import all_keys, base_car, key_intent, mesh_object, path_of
+from cars import all_keys, base_car, key_intent, path_of
 from roads import curve_object
 
-from skidpad import api, sim
+from skidpad import api
 from skidpad.api import SkidpadError
 from skidpad.scene import compat
 from skidpad.scene.bake import latest
@@ -55,7 +53,9 @@ def assert_replays_exactly(root):
 
 def ring(radius=40):
     angles = np.linspace(0, 2 * np.pi, 48, endpoint=False)
-    return curve_object(np.column_stack([np.cos(angles) - 1, -np.sin(angles), 0 * angles]) * radius, closed=True)
+    return curve_object(
+        np.column_stack([np.cos(angles) - 1, -np.sin(angles), 0 * angles]) * radius, closed=True
+    )
 
 
 def test_a_drive_becomes_a_bake_that_repeats_it_bit_for_bit(car, scene):
@@ -266,7 +266,9 @@ def test_the_lights_key_is_part_of_the_take(car):
 def test_an_abandoned_drive_leaves_the_scene_as_it_was(car):
     def poses():
         bpy.context.view_layer.update()
-        return [np.array(obj.matrix_world).tolist() for obj in bpy.data.objects], dict(car.skidpad.chassis.items())["speed"]
+        return [np.array(obj.matrix_world).tolist() for obj in bpy.data.objects], dict(
+            car.skidpad.chassis.items()
+        )["speed"]
 
     before = poses()
     drive = api.begin_drive(car)

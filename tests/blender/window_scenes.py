@@ -5,7 +5,6 @@ Each scene is a generator: whenever it yields, Blender's main loop takes a turn.
 
 import json
 import sys
-import time
 import traceback
 from pathlib import Path
 

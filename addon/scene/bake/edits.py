@@ -9,7 +9,7 @@ from .. import compat
 from ..vehicles import settings_of
 from .reading import roots_to_bake
 
-_NOT_SETTINGS = {"rna_type", "versions", "changes", "film", "markers"}
+_NOT_SETTINGS = {"rna_type", "versions", "takes", "changes", "film", "markers"}
 
 
 def is_edit(update: Any) -> bool:

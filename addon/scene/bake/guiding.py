@@ -4,9 +4,10 @@ A guided vehicle is simulated like any other, and put back on its keys now and t
 state that keys do not hold, such as tyre slip or a driver's memory, so none of it has to be stored.
 """
 
+import copy
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from mathutils import Quaternion
@@ -75,6 +76,17 @@ class Guides:
             self._simulation.state.vehicles["source"][list(released)] = ControlSource.SCRIPT
             self._guides = [guide for guide in self._guides if guide.release > last]
             self._corrected, self.due = last, self._next_due(last)
+
+    def drop(self, index: int) -> None:
+        """Sets a vehicle free at once."""
+        self._guides = [guide for guide in self._guides if guide.vehicle != index]
+        self.due = self.due if self._guides else len(self._times)
+
+    def copied(self, simulation: sim.Simulation, times: Floats) -> Self:
+        """As they stand, for a simulation in the same state whose times may run on further."""
+        twin = copy.copy(self)
+        twin._simulation, twin._times, twin.due = simulation, times, self.due if self._guides else len(times)
+        return twin
 
     def _correct(self, guide: Guide, recording: sim.Recording, sample: int) -> None:
         index, state = guide.vehicle, self._simulation.state

@@ -126,7 +126,12 @@ def _plan(context: Any) -> tuple[list[bpy.types.Object], Timing]:
     return roots, timing
 
 
-def read_shot(context: bpy.types.Context, from_frame: int | None = None, replay: bool = False, driven: bpy.types.Object | None = None) -> Shot:
+def read_shot(
+    context: bpy.types.Context,
+    from_frame: int | None = None,
+    replay: bool = False,
+    driven: bpy.types.Object | None = None,
+) -> Shot:
     """Without `from_frame`, the scene's own Re-Bake From counts. `replay` locks all that is baked.
 
     `driven` is about to be driven afresh, so its take is not read.

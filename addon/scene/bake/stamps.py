@@ -60,7 +60,7 @@ def _own_digest(shot: Shot, index: int) -> str:
     if rig.locked:  # the others meet the motion that it was baked with
         return keyframes.stamp_of(stored.chassis).partition(" ")[0]
     keyed = stored.bake.key_telemetry, stored.steering_ratio, len(keyed_parts(rig.root))
-    return digest(rig.vehicle, shot.intent.signature(index), keyed)
+    return digest(rig.vehicle, rig.take.key if rig.take else shot.intent.signature(index), keyed)
 
 
 def stamps_of(shot: Shot) -> list[str]:

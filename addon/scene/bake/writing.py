@@ -68,7 +68,16 @@ def finish(run: Run) -> Baked:
     }
     guided = frozenset(i for i, rig in enumerate(run.shot.rigs) if rig.locked or rig.kept_until is not None)
     latest.remember(
-        latest.LatestBake(run.simulation, baked.recording, baked.frames, vehicles, run.shot.timing, guided, run.strayed, run.checkpoints)
+        latest.LatestBake(
+            run.simulation,
+            baked.recording,
+            baked.frames,
+            vehicles,
+            run.shot.timing,
+            guided,
+            run.strayed,
+            run.checkpoints,
+        )
     )
     warnings = followers.update(drives.followed(run.shot, baked.recording, run.simulation))
     driven = {

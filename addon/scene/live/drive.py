@@ -37,7 +37,7 @@ def first_holder(context: Any) -> bpy.types.Object | None:
         return own.drive.takes_controls, root == active, own.controller.control_source != "AI"
 
     roots = reading.roots_to_bake(context)
-    drivable = [root for root in roots if root == active and parts.is_locked(root) or can_be_driven(root)]
+    drivable = [root for root in roots if (root == active and parts.is_locked(root)) or can_be_driven(root)]
     return max(drivable or roots, key=claim, default=None)
 
 
@@ -181,7 +181,9 @@ class LiveDrive:
         names = {}
         for index, take in takes.items():
             root = self.shot.rigs[index].root
-            number = stored.add(root, replace(take, lights=self._lights[index], cameras=self._cameras[index].log()))
+            number = stored.add(
+                root, replace(take, lights=self._lights[index], cameras=self._cameras[index].log())
+            )
             playing.play(root, number, self.shot.scene)
             names[root] = stored.entries(root)[number].name
         return names

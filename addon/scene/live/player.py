@@ -54,7 +54,9 @@ class Player:
     def play(self, elapsed: float) -> None:
         """One displayed frame, this many seconds after the last."""
         drive = self.drive
-        reading = combined(device.read() for device in (self.keyboard, self.on_screen, self._gamepads) if device)
+        reading = combined(
+            device.read() for device in (self.keyboard, self.on_screen, self._gamepads) if device
+        )
         self.held = reading.held
         for name in reading.presses:
             self._press(name)

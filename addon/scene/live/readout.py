@@ -37,7 +37,9 @@ class Gauges:
 
     def __init__(self, vehicle: sim.Vehicle) -> None:
         self._controller = controller = vehicle.controller
-        self._most_rpm = controller.max_rpm or max((point.rpm for point in controller.engine_curve), default=0)
+        self._most_rpm = controller.max_rpm or max(
+            (point.rpm for point in controller.engine_curve), default=0
+        )
         self._axles = []
         for number, axle in enumerate(vehicle.axles):
             own = sorted((-wheel.hub[0], n) for n, wheel in enumerate(vehicle.wheels) if wheel.axle == number)

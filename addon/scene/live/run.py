@@ -52,7 +52,9 @@ class LiveRun(Run):
         source = vehicle.controller.control_source
         if source in (ControlSource.KEYS, ControlSource.TAKE) and has_route(root):
             with suppress(SkidpadError):  # a path that the AI cannot drive does not stop the user
-                routed = replace(vehicle, controller=replace(vehicle.controller, control_source=ControlSource.AI))
+                routed = replace(
+                    vehicle, controller=replace(vehicle.controller, control_source=ControlSource.AI)
+                )
                 routed = RouteReader(self.shot.scene).with_driver(routed, root)
                 rigs[index] = replace(rigs[index], vehicle=routed)
                 simulation = simulation_of(replace(self.shot, rigs=rigs))
@@ -159,7 +161,9 @@ class LiveRun(Run):
             self._ahead_from = first
             self._ahead = self._own_intent(np.arange(first, last + READ_AHEAD) / self._rate)
         # The simulator reads no row past the last step's, so their times do not matter.
-        intent = self._ahead[first - self._ahead_from :][: len(step_times)].view(np.uint8).copy().view(sim.INTENT)
+        intent = (
+            self._ahead[first - self._ahead_from :][: len(step_times)].view(np.uint8).copy().view(sim.INTENT)
+        )
         for index, inputs in self._inputs.items():
             if inputs[-1][1] is not None:
                 intent[:, index] = inputs[-1][1]

@@ -49,11 +49,15 @@ def line_of(take: Take, vehicle: sim.Vehicle) -> Line:
     points = np.column_stack([np.interp(marks, along, axis) for axis in position.T])
     moving_time = np.interp(marks, along, np.append(0, (lasts * ~standing).cumsum()))
     cues: list[sim.Cue] = []
-    for point, speed in enumerate(np.clip(marks[1] / np.maximum(np.diff(moving_time), 1e-9), 0.1, 400).tolist()):
+    for point, speed in enumerate(
+        np.clip(marks[1] / np.maximum(np.diff(moving_time), 1e-9), 0.1, 400).tolist()
+    ):
         if not cues or abs(speed - cues[-1].speed) > SPEED_STEP * speed:
             cues.append(sim.Cue(point, CueKind.SPEED, speed=speed))
     waits = np.bincount(np.rint(along[:-1] / marks[1]).astype(int), lasts * standing)[: len(marks) - 1]
-    cues += [sim.Cue(int(at), CueKind.STOP, wait=float(waits[at])) for at in np.flatnonzero(waits > LEAST_STOP)]
+    cues += [
+        sim.Cue(int(at), CueKind.STOP, wait=float(waits[at])) for at in np.flatnonzero(waits > LEAST_STOP)
+    ]
     whole = polylines.lengths(np.diff(motion["vehicle.position"], axis=0))[~jumps].sum()
     return Line(points, sorted(cues, key=lambda cue: cue.point), float(along[-1] / whole))
 

@@ -43,7 +43,9 @@ class _Resampled:
         between = late > SAME_TIME
         recoveries = motion["vehicle.drive.recoveries"]
         glides = between & (recoveries[self._before] == recoveries[self._after])
-        self._shares = glides * late / np.maximum(take.times[self._after] - take.times[self._before], SAME_TIME)
+        self._shares = (
+            glides * late / np.maximum(take.times[self._after] - take.times[self._before], SAME_TIME)
+        )
         position, orientation = (self.values(name, slice(None)) for name in POSE)
         self.position, self.orientation = carried(position, orientation, take, vehicle)
         # A straight line between two samples misses the motion by less than the motion bends there.
@@ -95,7 +97,9 @@ class Replays(Guides):
             rig = rigs[index]
             if index in simulation.plans:
                 self.handovers += [
-                    Handover(round(at * simulation.solver.step_rate), index, take.starts_with_ai == bool(n % 2))
+                    Handover(
+                        round(at * simulation.solver.step_rate), index, take.starts_with_ai == bool(n % 2)
+                    )
                     for n, at in enumerate(take.handovers)
                 ]
             if rig.holds_take:
@@ -183,7 +187,13 @@ def _hand_over(simulation: sim.Simulation, handover: Handover) -> None:
     state.vehicles["source"][index] = ControlSource.AI if handover.to_ai else ControlSource.TAKE
     state.drivers[index] = np.zeros((), state.drivers.dtype)
     drivers: Any = simulation.model.drivers
-    driver, own, body = drivers.models[index], state.drivers[index : index + 1], state.bodies[index : index + 1]
+    driver, own, body = (
+        drivers.models[index],
+        state.drivers[index : index + 1],
+        state.bodies[index : index + 1],
+    )
     marks = drivers.marks[driver["first_mark"] : driver["end_mark"]]
-    own["mark"], own["joining"] = starting_mark(marks, body["position"][0], -body["axes"][0, 1], driver["length"])
+    own["mark"], own["joining"] = starting_mark(
+        marks, body["position"][0], -body["axes"][0, 1], driver["length"]
+    )
     own["obstacle"] = np.inf

@@ -21,7 +21,15 @@ FORMAT_VERSION = 1
 SAME_TIME = 1e-7  # s
 POSE = ("vehicle.position", "vehicle.orientation")  # kept in full; keys hold no more of the rest than 32 bits
 _LEVERS = ("gear", "low_range", "two_wheel_drive")  # they stay where they are when the driver lets go
-_PLAIN = ("seconds", "start_position", "start_orientation", "starts_with_ai", "handovers", "lights", "cameras")
+_PLAIN = (
+    "seconds",
+    "start_position",
+    "start_orientation",
+    "starts_with_ai",
+    "handovers",
+    "lights",
+    "cameras",
+)
 
 
 @dataclass(eq=False)
