@@ -14,5 +14,6 @@ from .ground import *  # noqa: F403
 from .ramps import *  # noqa: F403
 from .rigging import *  # noqa: F403
 from .styling import *  # noqa: F403
+from .takes import *  # noqa: F403
 from .towing import *  # noqa: F403
 from .tracks import *  # noqa: F403

@@ -1,4 +1,4 @@
-"""The user at a live drive: reads every device once a displayed frame, and moves the drive and the view on."""
+"""The user at a live drive: reads every device once a displayed frame, and moves the drive on."""
 
 import time
 from typing import Any

@@ -2,7 +2,7 @@
 
 import bpy
 
-from . import ai, bake, belts, cameras, ground, styling, tracks, vehicle
+from . import ai, bake, belts, cameras, drive, ground, styling, tracks, vehicle
 from .declared import ROW_GROUPS, listed, nested
 
 
@@ -10,6 +10,8 @@ class SkidpadObject(bpy.types.PropertyGroup, vehicle.VehicleMixin):
     ground: nested(ground.SkidpadObjectGround)
     bake: nested(bake.SkidpadObjectBake)
     ai: nested(ai.SkidpadAi)
+    drive: nested(drive.SkidpadObjectDrive)
+    takes: listed(drive.SkidpadTake)
     style: nested(styling.SkidpadStyle)
     belts: nested(belts.SkidpadBelts)
     film: nested(cameras.SkidpadFilm)
@@ -23,6 +25,7 @@ class SkidpadMaterial(bpy.types.PropertyGroup):
 class SkidpadScene(bpy.types.PropertyGroup):
     ground: nested(ground.SkidpadSceneGround)
     bake: nested(bake.SkidpadSceneBake)
+    drive: nested(drive.SkidpadSceneDrive)
     preview: nested(ai.SkidpadPreview)
     time_scale: cameras.time_scale()
     markers: listed(cameras.SkidpadMarker)
@@ -39,6 +42,7 @@ CLASSES = (
     *ROW_GROUPS.values(),
     *vehicle.CLASSES,
     *ai.CLASSES,
+    *drive.CLASSES,
     *ground.CLASSES,
     *bake.CLASSES,
     *styling.CLASSES,
