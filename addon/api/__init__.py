@@ -9,6 +9,7 @@ from .cameras import *  # noqa: F403
 from .drivetrain import *  # noqa: F403
 from .driving import *  # noqa: F403
 from .editing import *  # noqa: F403
+from .effects import *  # noqa: F403
 from .exporting import *  # noqa: F403
 from .ground import *  # noqa: F403
 from .ramps import *  # noqa: F403

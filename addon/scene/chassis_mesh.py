@@ -12,6 +12,7 @@ from ..geometry.detected import Detection
 from ..sim import SkidpadError
 from . import colours
 from .bake.parts import Hierarchy
+from .effects.owned import is_effect
 from .ground.hidden import staged
 from .importers import all_blocks, import_model, undone_on_error
 from .rigging import arrays, modifiers, splitting
@@ -70,7 +71,7 @@ def _copy(evaluated: Any, matrix: Any, depsgraph: Any, live: bool) -> bpy.types.
 
 def _copies(sources: list[Any], scene: bpy.types.Scene) -> list[bpy.types.Object]:
     """What the sources show, as loose objects in the same places. Hidden sources count if all are hidden."""
-    drawn = [obj for obj in sources if obj.type in SURFACE_TYPES or obj.is_instancer]
+    drawn = [obj for obj in sources if (obj.type in SURFACE_TYPES or obj.is_instancer) and not is_effect(obj)]
     drawn = [obj for obj in drawn if not obj.hide_render and obj.display_type != "WIRE"] or drawn
     unhidden = [(obj, "hide_viewport", False) for obj in drawn if not obj.library]
     with staged(scene, drawn, unhidden) as depsgraph:

@@ -15,6 +15,7 @@ from ..geometry.models.mesh import Finish
 from . import finishes
 from .bake.parts import Hierarchy
 from .belts import belts_of
+from .effects.owned import is_effect
 from .properties.styling import COLOUR_FIELDS
 from .rigging import arrays
 from .vehicles import settings_of
@@ -36,10 +37,11 @@ def matrix_in(obj: Any, ancestor: bpy.types.Object) -> Matrix:
 
 
 def body_parts(root: bpy.types.Object, hierarchy: Hierarchy) -> set[bpy.types.Object]:
-    """Everything that the chassis carries, other than the wheels, the belts and other vehicles."""
+    """Everything that the chassis carries, other than the wheels, the belts, effects and other vehicles."""
     stored = settings_of(root)
     hubs = [wheel.hub for wheel in stored.wheels if wheel.hub]
     parts = set(hierarchy.below(stored.chassis)) if stored.chassis else set()
+    parts.difference_update(list(filter(is_effect, parts)))
     return parts.difference(hubs, belts_of(root).values(), *map(hierarchy.below, hubs))
 
 

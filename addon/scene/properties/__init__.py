@@ -2,7 +2,7 @@
 
 import bpy
 
-from . import ai, bake, belts, cameras, drive, ground, styling, tracks, vehicle
+from . import ai, bake, belts, cameras, drive, effects, ground, styling, tracks, vehicle
 from .declared import ROW_GROUPS, listed, nested
 
 
@@ -15,6 +15,7 @@ class SkidpadObject(bpy.types.PropertyGroup, vehicle.VehicleMixin):
     style: nested(styling.SkidpadStyle)
     belts: nested(belts.SkidpadBelts)
     film: nested(cameras.SkidpadFilm)
+    effects: nested(effects.SkidpadEffects)
     track: nested(tracks.SkidpadTrack)
 
 
@@ -48,6 +49,7 @@ CLASSES = (
     *styling.CLASSES,
     *belts.CLASSES,
     *cameras.CLASSES,
+    *effects.CLASSES,
     *tracks.CLASSES,
     *_OWNERS.values(),
 )

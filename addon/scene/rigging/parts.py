@@ -1,6 +1,7 @@
 """Reads objects, as they are seen, into the `Part`s that detection takes."""
 
 from collections.abc import Iterable
+from itertools import filterfalse
 from typing import Any, NamedTuple
 
 import bpy
@@ -10,6 +11,7 @@ from numpy.typing import NDArray
 
 from ...geometry.detected import Part
 from ...sim import SkidpadError
+from ..effects.owned import is_effect
 from . import arrays
 from .modifiers import may_instance
 
@@ -43,9 +45,9 @@ def instances_of(owners: set[bpy.types.Object], depsgraph: bpy.types.Depsgraph) 
 def read_parts(
     objects: Iterable[bpy.types.Object], depsgraph: bpy.types.Depsgraph
 ) -> tuple[list[Part], list[Source]]:
-    """Every mesh with faces that the objects show, and where each came from."""
+    """Every mesh with faces that the objects show, and where each came from. Effects are no parts."""
     parts, sources, instancers = [], [], set()
-    for obj in objects:
+    for obj in filterfalse(is_effect, objects):
         evaluated = obj.evaluated_get(depsgraph)
         if shows_own_mesh(obj) and evaluated.data.polygons:
             parts.append(_part(obj.name, evaluated.data, evaluated.matrix_world))

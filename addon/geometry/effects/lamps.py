@@ -1,0 +1,249 @@
+"""Finds a body's lamps: small patches at its ends, in pairs, that glow or have a lamp's colour."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...sim.records import Floats
+from ..detection.arrays import components
+from .elevations import Elevation, elevation
+
+Mask = NDArray[np.bool_]
+ALIKE = 0.1  # between the sRGB colours of one patch
+END = 0.3  # of the length, within which a lamp lies from its end
+SMALLEST, LARGEST = 0.00025, 0.04  # of a lamp, over the square of the body's size
+PAINT = 0.15  # a colour that covers more of an end than this is the body's
+ROOF = 0.3  # sizes above the headlamps, from which a lamp is an accessory
+HIGH = 0.3  # of its height, by which a two-wheeler's lamps are higher than a car's
+
+
+class Looks(NamedTuple):
+    """Of some points on the body."""
+
+    material: NDArray[np.intp]
+    colour: Floats  # sRGB; what it emits, if it does
+    glows: Mask
+    clear: Mask  # glass or chrome
+    hint: Floats  # from names: 1 for a lamp, -1 for something else
+
+
+# Takes triangles and the weights of their corners.
+Sampler = Callable[[NDArray[np.intp], Floats], Looks]
+
+
+@dataclass
+class Lamp:
+    centre: Floats  # level with its outermost point
+    triangles: Floats  # (n, 3, 3): its lens
+    material: int | None = None  # None for one that was made up
+    glows: bool = False
+
+
+class _Patch(NamedTuple):
+    cells: NDArray[np.intp]
+    centre: Floats
+    colour: Floats
+    material: int
+    evidence: float  # that it is a lamp, apart from its colour
+    clear: bool
+
+
+def _red(colour: Floats) -> Mask:
+    return (colour[..., 0] > 0.25) & (colour[..., 1:].max(axis=-1) < 0.52 * colour[..., 0])
+
+
+def _pale(colour: Floats) -> Mask:
+    """White, or the yellow or blue that lamps are drawn in."""
+    red, green, blue = np.moveaxis(colour, -1, 0)
+    white = (colour.min(axis=-1) > 0.68 * colour.max(axis=-1)) & (green > 0.6)
+    return white | ((red > 0.7) & (green > 0.68 * red) & (blue < green))
+
+
+class _End:
+    def __init__(self, corners: Floats, way: int, sample: Sampler, narrow: bool) -> None:
+        self.corners, self.sample, self.view = corners, sample, elevation(corners, way)
+        view: Elevation = self.view
+        self.points, self.seen = view.point.reshape(-1, 3), view.triangle.ravel() >= 0
+        self.looks = sample(view.triangle.ravel().clip(0), view.weights.reshape(-1, 3))
+        if self.looks.glows[self.seen].sum() > 2 * PAINT * self.seen.sum():  # an unlit model glows all over
+            self.looks.glows[:] = False
+        low, high = corners.min(axis=(0, 1)), corners.max(axis=(0, 1))
+        self.width, self.length, self.height = high - low
+        self.bottom, self.tip = low[2], high[1] if way > 0 else low[1]
+        self.narrow, self.size = narrow, self.height if narrow else self.width
+        self.patches = [patch for cells in self._regions() if (patch := self._judged(cells))]
+
+    def _regions(self) -> list[NDArray[np.intp]]:
+        """Neighbouring cells of one look. A photograph's lamp has many shades, so hues are tried too."""
+        grid, looks = np.arange(len(self.seen)).reshape(self.view.triangle.shape), self.looks
+        a = np.concatenate([grid[:, :-1].ravel(), grid[:-1].ravel()])
+        b = np.concatenate([grid[:, 1:].ravel(), grid[1:].ravel()])
+        joined = self.seen[a] & self.seen[b] & (looks.material[a] == looks.material[b])
+        joined &= np.abs(self.points[a, 1] - self.points[b, 1]) < 0.08 * self.size
+        joined &= looks.glows[a] == looks.glows[b]
+        hue = _red(looks.colour) + 2 * _pale(looks.colour)
+        regions = {}
+        for same in (np.abs(looks.colour[a] - looks.colour[b]).max(axis=1) < ALIKE / 2, hue[a] == hue[b]):
+            labels = components(len(self.seen), a[joined & same], b[joined & same])
+            shares = np.bincount(labels) * (self.view.cell / self.size) ** 2
+            for label in np.flatnonzero((shares > SMALLEST) & (shares < LARGEST)):
+                cells = np.flatnonzero(labels == label)
+                regions[label, len(cells)] = cells
+        return [cells for cells in regions.values() if self.seen[cells[0]]]
+
+    def _like(self, material: int, colour: Floats) -> Mask:
+        near = np.abs(self.looks.colour - colour).max(axis=1) < 1.5 * ALIKE
+        return self.seen & near & (self.looks.material == material)
+
+    def _judged(self, cells: NDArray[np.intp]) -> _Patch | None:
+        looks, points, first = self.looks, self.points[cells], cells[0]
+        centre, colour, material = (
+            points.mean(axis=0),
+            looks.colour[cells].mean(axis=0),
+            looks.material[first],
+        )
+        glows, hint, like = bool(looks.glows[first]), float(looks.hint[first]), self._like(material, colour)
+        vouched = glows or hint > 0
+        outward = 2 * abs(centre[0]) / self.width
+        depth, rise = abs(centre[1] - self.tip) / self.length, (centre[2] - self.bottom) / self.height
+        across, _, tall = np.ptp(points, axis=0) + self.view.cell
+        filled = len(cells) * self.view.cell**2 / (across * tall)
+        twins = like.reshape(self.view.triangle.shape)[:, ::-1].ravel()[cells].sum() / max(
+            like[cells].sum(), 1
+        )
+        if not vouched and (
+            depth > END
+            or twins < 0.5
+            or like.sum() > PAINT * self.seen.sum()
+            or tall > 0.3 * self.size
+            or min(across, tall) < 0.018 * self.size
+            or filled < 0.3
+            or (outward > 0.3 if self.narrow else outward < 0.35)
+        ):
+            return None
+        area = len(cells) * (self.view.cell / self.size) ** 2
+        evidence = 2 * glows + 1.5 * hint + 0.5 * filled - 3 * depth - 0.25 * abs(np.log(area / 0.007))
+        evidence += (0 if self.narrow else min(outward, 0.7)) - 1.5 * max(
+            abs(rise - 0.42 - HIGH * self.narrow) - 0.2, 0
+        )
+        return _Patch(cells, centre, colour, int(material), evidence, bool(looks.clear[first]))
+
+    def best(self, suits: Callable[[_Patch], float], least: float) -> list[_Patch]:
+        """The likeliest patch and all that look like it, none of them within another."""
+        scores = [suits(patch) + patch.evidence for patch in self.patches]
+        if not scores or max(scores) < least:
+            return []
+        top = self.patches[int(np.argmax(scores))]
+        found, taken = [], np.zeros(len(self.seen), bool)
+        for index in np.argsort(scores, kind="stable")[::-1]:
+            patch = self.patches[index]
+            alike = patch.material == top.material and np.abs(patch.colour - top.colour).max() < ALIKE
+            level = abs(patch.centre[2] - top.centre[2]) < 0.1 * self.size or patch.evidence > 1
+            if alike and level and scores[index] > -5 and not taken[patch.cells].any():
+                found.append(patch)
+                taken[patch.cells] = True
+        return found
+
+    def _tiles(self, points: Floats) -> Floats:
+        square = np.array([[(-1, 0, -1), (1, 0, -1), (1, 0, 1)], [(-1, 0, -1), (1, 0, 1), (-1, 0, 1)]])
+        return (points[:, None, None] + square * self.view.cell / 2).reshape(-1, 3, 3)
+
+    def lamp(self, patch: _Patch) -> Lamp:
+        """Its lens is the body's own triangles, or tiles if it is only painted on larger ones."""
+        points, owners = self.points[patch.cells], self.view.triangle.ravel()
+        margin = np.array([1, 0, 1]) * 2 * self.view.cell + (0, 0.05 * self.size, 0)
+        low, high = points.min(axis=0) - margin, points.max(axis=0) + margin
+        middles = self.corners.mean(axis=1)
+        near = np.flatnonzero(((middles > low) & (middles < high)).all(axis=1))
+        looks = self.sample(near, np.full((len(near), 3), 1 / 3))
+        shades = np.abs(self.looks.colour[patch.cells] - patch.colour).max() + ALIKE / 2
+        near = near[
+            (looks.material == patch.material) & (np.abs(looks.colour - patch.colour).max(axis=1) < shades)
+        ]
+        covered = np.isin(owners, near)
+        is_modelled = (
+            covered[patch.cells].mean() > 0.85
+            and self._like(patch.material, patch.colour)[covered].mean() > 0.85
+        )
+        centre = patch.centre.copy()
+        centre[1] = self.view.way * (self.view.way * points[:, 1]).max()
+        lens = (
+            self.corners[near]
+            if is_modelled
+            else self._tiles(points + np.array([0, self.view.way * self.view.cell, 0]))
+        )
+        return Lamp(centre, lens, patch.material, bool(self.looks.glows[patch.cells[0]]))
+
+    def made_up(self, outward: float, rise: float, half_size: tuple[float, float]) -> list[Lamp]:
+        """Oval lamps pressed onto the end, as near to a usual place as it has room."""
+        lamps, rise = [], rise + HIGH * self.narrow
+        depth = np.abs(self.points[:, 1] - self.tip)
+        for side in (0,) if self.narrow else (1, -1):
+            wanted = side * outward * self.width / 2, self.bottom + rise * min(self.height, self.size)
+            cost = (
+                np.linalg.norm(self.points[:, ::2] - wanted, axis=1) + (0.1 if self.narrow else 0.3) * depth
+            )
+            centre = self.points[np.argmin(np.where(self.seen, cost, np.inf))].copy()
+            radii = np.array(half_size) * self.size
+            under = self.seen & (np.linalg.norm((self.points - centre)[:, ::2] / radii, axis=1) <= 1)
+            under &= np.abs(self.points[:, 1] - centre[1]) < 0.15 * self.size
+            offsets = self.points[under] - centre
+            slope = np.linalg.lstsq(offsets[:, ::2], offsets[:, 1], rcond=None)[0].clip(-1.5, 1.5)
+            centre[1] += self.view.way * (self.view.way * (offsets[:, 1] - offsets[:, ::2] @ slope)).max(
+                initial=0
+            )
+            turn = np.linspace(0, 2 * np.pi, 25)
+            x, z = (
+                np.sign([np.cos(turn), np.sin(turn)])
+                * np.abs([np.cos(turn), np.sin(turn)]) ** 0.6
+                * radii[:, None]
+            )
+            rim = centre + np.stack([x, slope[0] * x + slope[1] * z, z], axis=1)
+            fan = np.stack([np.broadcast_to(centre, rim[1:].shape), rim[:-1], rim[1:]], axis=1)
+            centre = np.array([centre[0], self.view.way * (self.view.way * rim[:, 1]).max(), centre[2]])
+            lamps.append(Lamp(centre, fan))
+        return lamps
+
+
+class Lamps(NamedTuple):
+    head: list[Lamp]
+    accessory: list[Lamp]  # empty if it has none
+    tail: list[Lamp]
+    reverse: list[Lamp]
+    size: float  # m; the body's width, or a narrow one's height
+
+
+def _headlamp(patch: _Patch) -> float:
+    if _red(patch.colour):
+        return -10
+    if _pale(patch.colour):
+        return 0.4 + 0.7 * patch.colour.max()
+    return 0.6 if patch.clear else -0.8
+
+
+def find_lamps(corners: Floats, sample: Sampler, narrow: bool) -> Lamps:
+    """`corners` is the body's triangles, (n, 3, 3), with the nose along -Y. Missing lamps are made up.
+
+    A `narrow` vehicle, such as a motorcycle, has its lamps on its centre line.
+    """
+    nose, tail = _End(corners, -1, sample, narrow), _End(corners, 1, sample, narrow)
+    front = nose.best(_headlamp, 0.9)
+    roof = front[0].centre[2] + ROOF * nose.size if front else 0
+    rear = tail.best(lambda patch: 1.0 if _red(patch.colour) else -1.2, 0.8)
+
+    def reversing(patch: _Patch) -> float:
+        beside = any(np.linalg.norm(patch.centre - red.centre) < 0.25 * tail.size for red in rear)
+        is_white = _pale(patch.colour) and patch.colour[2] > 0.7 * patch.colour[0]
+        is_tail = any(np.isin(patch.cells[0], red.cells) for red in rear)
+        return 1.0 if beside and is_white and not is_tail else -10
+
+    return Lamps(
+        head=[nose.lamp(p) for p in front if p.centre[2] <= roof] or nose.made_up(0.68, 0.36, (0.065, 0.035)),
+        accessory=[nose.lamp(patch) for patch in front if patch.centre[2] > roof],
+        tail=[tail.lamp(patch) for patch in rear] or tail.made_up(0.72, 0.42, (0.06, 0.028)),
+        reverse=[tail.lamp(p) for p in tail.best(reversing, 0.9)] or tail.made_up(0.45, 0.3, (0.028, 0.016)),
+        size=float(nose.size),
+    )

@@ -1,0 +1,83 @@
+"""Where and how each tyre met the ground, taken from a recording."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ... import sim
+from ...sim.records import Floats
+
+SOFT = 0.02  # the rolling resistance that dirt adds; such ground is wholly soft
+RUBBER_GRIP = (0.15, 0.6)  # from ice, on which a sliding tyre loses no rubber, to a road
+
+
+@dataclass(frozen=True)
+class Trail:
+    """One tyre, with a row for each sample. Positions are world metres."""
+
+    radius: float
+    width: float
+    frames: Floats
+    times: Floats
+    touching: NDArray[np.bool_]
+    jumped: NDArray[np.bool_]  # a recovery moved it since the sample before
+    point: Floats
+    normal: Floats
+    forward: Floats
+    slip: Floats
+    slide_speed: Floats
+    tread_speed: Floats
+    pressure: Floats  # its load, over an even share of the weight
+    soft: Floats  # 0 to 1
+    abrasive: Floats  # 0 to 1: hard ground that takes rubber off
+
+
+def ramp(values: Floats, start: float, end: float) -> Floats:
+    return np.clip((values - start) / (end - start), 0, 1)
+
+
+def unit(vectors: Floats) -> Floats:
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)
+
+
+def between(values: Floats, places: Floats) -> Floats:
+    """The rows at fractional indices."""
+    first = np.clip(places.astype(int), 0, max(len(values) - 2, 0))
+    share = (places - first).reshape(-1, *[1] * (values.ndim - 1))
+    return values[first] + share * (values[np.minimum(first + 1, len(values) - 1)] - values[first])
+
+
+def resting_load(vehicle: sim.Vehicle) -> float:
+    return vehicle.body.mass * 9.81 / len(vehicle.wheels)
+
+
+def trails_of(recording: sim.Recording, index: int, vehicle: sim.Vehicle, frames: Floats) -> list[Trail]:
+    turn, offset = recording.orientation[:, index], np.array(vehicle.body.centre_of_mass)
+    twice = 2 * np.cross(turn[:, 1:], offset)
+    centre = recording.position[:, index] + offset + turn[:, :1] * twice + np.cross(turn[:, 1:], twice)
+    jumped = np.diff(recording.drive["recoveries"][:, index], prepend=0) > 0
+    trails = []
+    for wheel, samples in zip(
+        vehicle.wheels, recording.wheel_samples[:, recording.wheels_of(index)].T, strict=True
+    ):
+        telemetry, soft = samples["telemetry"], ramp(samples["softness"], 0, SOFT)
+        trail = Trail(
+            radius=wheel.radius,
+            width=wheel.width,
+            frames=frames,
+            times=recording.times,
+            touching=telemetry["contact"].astype(bool),
+            jumped=jumped,
+            point=centre + samples["arm"],
+            normal=telemetry["normal"],
+            forward=samples["forward"],
+            slip=telemetry["slip"],
+            slide_speed=samples["slide_speed"],
+            tread_speed=telemetry["rpm"] * (np.pi / 30 * wheel.radius),
+            pressure=telemetry["load"] / resting_load(vehicle),
+            soft=soft,
+            abrasive=(1 - soft) * ramp(samples["grip"], *RUBBER_GRIP),
+        )
+        trails.append(trail)
+    return trails

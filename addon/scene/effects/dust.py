@@ -1,0 +1,114 @@
+"""Dust and tyre smoke in the scene: a vertex for each puff, which nodes fly and grow from its age alone."""
+
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ...geometry.effects import puffs
+from ...geometry.effects.settings import DustSettings
+from ..bake.drives import Drive
+from ..properties import declared
+from . import nodes, owned, wakes
+from .nodes import Nodes
+
+NAME = "Dust"
+THICKNESS = 0.75  # optical depth through the middle of a new puff of density 1
+TRANSPARENT_BOUNCES = 256  # Cycles draws black behind more puffs than this
+
+
+def _shader(n: Nodes) -> tuple[Any, Any]:
+    surface = n.add("ShaderNodeNewGeometry").outputs
+    facing = n.math("ABSOLUTE", n.vector("DOT_PRODUCT", surface["Normal"], surface["Incoming"]))
+    # Tied to the puff, so that it turns no faster than the camera goes round it.
+    place = n.vector("ADD", surface["Normal"], n.attribute("swirl", "Vector"))
+    billows = n.out("ShaderNodeTexNoise", {"Vector": place, "Scale": 1.7, "Detail": 2.5, "Roughness": 0.6})
+    body = n.remap(n.math("MULTIPLY_ADD", facing, facing, billows), (0.72, 1.65), how="SMOOTHSTEP")
+    rim = n.remap(facing, (0.3, 0.7))
+    local = n.add("ShaderNodeSeparateXYZ", {0: n.add("ShaderNodeTexCoord").outputs["Object"]}).outputs["Z"]
+    grounded = n.remap(local, (n.attribute("floor"), n.attribute("clear")), how="SMOOTHSTEP")
+    outside = n.math("SUBTRACT", 1, surface["Backfacing"])
+    depth = n.product(n.attribute("depth"), body, rim, grounded, outside)
+    # A cloud is lit from every side, and most from above.
+    normal = n.vector("NORMALIZE", n.vector("MULTIPLY_ADD", surface["Normal"], (0.6,) * 3, (0, 0, 1)))
+    colour = n.attribute("colour", "Color")
+    front = n.out("ShaderNodeBsdfDiffuse", {"Color": colour, "Normal": normal})
+    through = n.out("ShaderNodeBsdfTranslucent", {"Color": colour})
+    shader = n.out("ShaderNodeMixShader", {0: 0.3, 1: front, 2: through})
+    return shader, n.math("SUBTRACT", 1, n.math("EXPONENT", n.product(depth, -1)))
+
+
+def _seconds(n: Nodes, geometry: Any) -> Any:
+    """The drive's time at this frame, which a speed ramp bends. The first vertices hold a table of it."""
+
+    def clock(index: Any) -> Any:
+        inputs = {"Geometry": geometry, "Value": n.named("clock"), "Index": index}
+        return n.out("GeometryNodeSampleIndex", {**inputs}, data_type="FLOAT")
+
+    frame = n.add("GeometryNodeInputSceneTime").outputs["Frame"]
+    place = n.math("MULTIPLY_ADD", n.math("SUBTRACT", frame, clock(0)), clock(1), 3)
+    row = n.math("MINIMUM", n.math("MAXIMUM", n.math("FLOOR", place), 3), clock(2))
+    before, after = clock(row), clock(n.math("ADD", row, 1))
+    return n.math("MULTIPLY_ADD", n.math("SUBTRACT", after, before), n.math("SUBTRACT", place, row), before)
+
+
+def _clock(drive: Drive) -> Any:
+    """The first frame, the rows in a frame, the last row but one, then the seconds at each row."""
+    rows = drive.timing.subframes + 1
+    frames = drive.frames[0] + np.arange(round(np.ptp(drive.frames) * rows) + 1) / rows
+    seconds = np.interp(frames, drive.frames, drive.recording.times)
+    return np.concatenate([(frames[0], rows, len(frames) + 1), seconds])
+
+
+def _flying(n: Nodes, geometry: Any) -> Any:
+    age = n.math("SUBTRACT", _seconds(n, geometry), n.named("born"))
+    alive = n.product(n.math("GREATER_THAN", age, 0), n.math("LESS_THAN", age, n.named("life")))
+    points = n.out("GeometryNodeMeshToPoints", {"Mesh": geometry, "Selection": alive})
+    share = n.math("DIVIDE", age, n.named("life"))
+    slowed = n.math("SUBTRACT", 1, n.math("EXPONENT", n.math("DIVIDE", age, -puffs.DRAG_TIME)))
+    thrown = n.vector("SCALE", n.named("throw", "FLOAT_VECTOR"), slowed)
+    flight = n.vector("ADD", thrown, n.vector("SCALE", n.named("drift", "FLOAT_VECTOR"), age))
+    points = n.out("GeometryNodeSetPosition", {"Geometry": points, "Offset": flight})
+    radius = n.remap(n.math("POWER", share, 0.55), (0, 1), (n.named("first_radius"), n.named("last_radius")))
+    points = n.out("GeometryNodeSetPointRadius", {"Points": points, "Radius": radius})
+    fading = n.product(n.remap(age, (0, 0.04)), n.math("POWER", n.math("SUBTRACT", 1, share), 2.5))
+    seed = n.math("FRACT", n.product(n.named("born"), 37))
+    swirl = n.out("ShaderNodeCombineXYZ", {0: n.product(seed, 90), 2: n.product(age, -0.35)})
+    for name, kind, value in (
+        ("depth", "FLOAT", n.product(n.named("density"), fading, THICKNESS)),
+        ("clear", "FLOAT", n.math("MULTIPLY_ADD", radius, 0.35, n.named("floor"))),
+        ("swirl", "FLOAT_VECTOR", swirl),
+    ):
+        inputs = {"Geometry": points, "Name": name, "Value": value}
+        points = n.out("GeometryNodeStoreNamedAttribute", {**inputs}, data_type=kind)
+    return n.out("GeometryNodeSetMaterial", {"Geometry": points, "Material": _material()})
+
+
+def _material() -> Any:
+    return nodes.see_through_material(NAME, (0.75, 0.72, 0.68, 0.03), _shader)
+
+
+def new_object(root: bpy.types.Object) -> Any:
+    obj = wakes.new_object(root, NAME, _material(), nodes.geometry_group(NAME, _flying))
+    obj.visible_shadow = obj.visible_diffuse = obj.display.show_shadows = False
+    for scene in root.users_scene:
+        cycles = getattr(scene, "cycles", None)
+        if cycles and cycles.transparent_max_bounces < TRANSPARENT_BOUNCES:
+            cycles.transparent_max_bounces = TRANSPARENT_BOUNCES
+    return obj
+
+
+def write(obj: Any, drive: Drive) -> None:
+    stored, origin = owned.effects_of(drive.root).dust, wakes.origin(drive)
+    made = puffs.puffs(wakes.trails(drive), declared.read(stored, DustSettings))
+    columns = made._asdict() | {"start": made.start - origin, "floor": made.floor - origin[2]}
+    columns["colour"] = wakes.mixed(stored.smoke_colour, stored.dust_colour, columns.pop("dusty"))
+    columns["clock"] = _clock(drive)
+    # A vertex that only carries the clock has no life, so it never shows.
+    count = max(map(len, columns.values()))
+    for name, values in columns.items():
+        columns[name] = np.concatenate([values, np.zeros((count - len(values), *values.shape[1:]))])
+    mesh = wakes.own_mesh(obj)
+    owned.fill(mesh, columns.pop("start"))
+    owned.store(mesh, "POINT", **columns)
+    wakes.place(obj, drive)

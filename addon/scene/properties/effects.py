@@ -1,0 +1,96 @@
+"""What a vehicle stores about its lights, marks, dust and tyres."""
+
+from collections.abc import Callable
+from typing import Any
+
+import bpy
+
+from ...geometry.effects import settings
+from .declared import declares, listed, nested
+
+# Files store the numbers.
+LAMP_LISTS = [
+    ("HEADLIGHTS", "Headlights", "On in every state but Off", 0),
+    ("HIGH_BEAMS", "High Beams", "On in High Beam", 1),
+    ("ACCESSORY_LIGHTS", "Accessory Lights", "On in Accessories", 2),
+    ("TAIL_LIGHTS", "Tail Lights", "On in every state but Off", 3),
+    ("BRAKE_LIGHTS", "Brake Lights", "On while braking", 4),
+    ("REVERSE_LIGHTS", "Reverse Lights", "On while reversing", 5),
+]
+_PLAIN: dict[str, Any] = {"options": set(), "override": {"LIBRARY_OVERRIDABLE"}}
+
+
+def _refreshes(effect: str) -> Callable[[Any], Any]:
+    """Class decorator: a change to any of the group's values makes that effect again."""
+
+    def refresh(group: Any, _context: bpy.types.Context) -> None:
+        from ..effects import following  # late, to keep Blender's start quick
+
+        following.refresh(group.id_data, effect)
+
+    def watch(group: Any) -> Any:
+        for deferred in group.__annotations__.values():
+            if deferred.function not in (bpy.props.CollectionProperty, bpy.props.PointerProperty):
+                deferred.keywords["update"] = refresh
+        return group
+
+    return watch
+
+
+def _colour(name: str, description: str, default: tuple[float, float, float]) -> Any:
+    return bpy.props.FloatVectorProperty(
+        name=name, description=description, subtype="COLOR", min=0, max=1, default=default, **_PLAIN
+    )
+
+
+@_refreshes("LIGHTS")
+class SkidpadLamp(bpy.types.PropertyGroup):
+    object: nested(bpy.types.Object, name="Lamp", description="A light, or a part with an emissive material")
+    list: bpy.props.EnumProperty(name="List", items=LAMP_LISTS, **_PLAIN)
+    power: bpy.props.FloatProperty(
+        name="Power",
+        description="While it is on: a light's watts, or what multiplies a part's emission",
+        min=0,
+        max=1e15,
+        precision=1,
+        **_PLAIN,
+    )
+
+
+@_refreshes("LIGHTS")
+@declares(settings.LightSettings)
+class SkidpadLights(bpy.types.PropertyGroup):
+    lamps: listed(SkidpadLamp)
+
+
+@_refreshes("MARKS")
+@declares(settings.MarkSettings)
+class SkidpadSkidMarks(bpy.types.PropertyGroup):
+    object: nested(bpy.types.Object, name="Skid Marks")
+    rubber_colour: _colour("Rubber", "Of marks on hard ground", (0.006, 0.006, 0.007))
+    track_colour: _colour("Tracks", "Of marks on soft ground", (0.055, 0.034, 0.02))
+
+
+@_refreshes("DUST")
+@declares(settings.DustSettings)
+class SkidpadDust(bpy.types.PropertyGroup):
+    object: nested(bpy.types.Object, name="Dust")
+    dust_colour: _colour("Dust", "Of puffs from soft ground", (0.62, 0.46, 0.3))
+    smoke_colour: _colour("Smoke", "Of puffs from hard ground", (0.88, 0.89, 0.92))
+
+
+@_refreshes("TYRES")
+@declares(settings.FlattenSettings)
+class SkidpadFlatten(bpy.types.PropertyGroup):
+    pass
+
+
+class SkidpadEffects(bpy.types.PropertyGroup):
+    is_effect: bpy.props.BoolProperty(options={"HIDDEN"})  # on an object that Skidpad made for an effect
+    lights: nested(SkidpadLights)
+    marks: nested(SkidpadSkidMarks)
+    dust: nested(SkidpadDust)
+    tyres: nested(SkidpadFlatten)
+
+
+CLASSES = (SkidpadLamp, SkidpadLights, SkidpadSkidMarks, SkidpadDust, SkidpadFlatten, SkidpadEffects)
