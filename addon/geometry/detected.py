@@ -26,6 +26,7 @@ class Layout(Enum):
     WHEELED = "wheeled"
     TRACKED = "tracked"
     TWO_WHEELER = "two-wheeler"
+    TRAILER = "trailer"
 
 
 @dataclass
@@ -48,6 +49,62 @@ class DetectedSteeringWheel:
 
 
 @dataclass
+class DetectedBelts:
+    static: Selection  # the modelled belts of both sides
+    gauge: float  # between their middles
+    width: float
+    thickness: float  # from the bottom of the road wheels to the ground
+
+
+@dataclass
+class DetectedLink:
+    """A spring, damper, rod or shaft between the body and something that moves."""
+
+    fixed: NDArray[np.float64]
+    moving: NDArray[np.float64]
+    stretching: Selection
+
+
+@dataclass
+class DetectedBeam:
+    wheels: tuple[int, int]
+    carried: Selection
+    links: list[DetectedLink]
+
+
+@dataclass
+class DetectedFork:
+    head: NDArray[np.float64]  # on the steering axis
+    axis: NDArray[np.float64]  # unit, upwards
+    steer: float  # radians about the axis, as modelled
+    turning: Selection  # legs, yokes, handlebars, lamp
+
+
+@dataclass
+class DetectedSwingArm:
+    pivot: NDArray[np.float64]
+    swinging: Selection
+    links: list[DetectedLink]
+
+
+@dataclass
+class DetectedCoupling:
+    point: NDArray[np.float64]
+    is_fifth_wheel: bool  # else a ball
+
+
+@dataclass
+class DetectedTrailer:
+    """A unit that the one before it tows. It holds all that is behind its coupling, later trailers too."""
+
+    first_wheel: int
+    body: Selection
+    coupling: DetectedCoupling
+    shared: Selection  # rails or a drawbar that run through both units, and must be cut
+    parting: NDArray[np.float64]  # where to cut them
+
+
+@dataclass
 class Detection:
     up: NDArray[np.float64]
     forward: NDArray[np.float64]
@@ -60,3 +117,10 @@ class Detection:
     idlers: list[DetectedWheel] = field(default_factory=list)  # a tank's raised end wheels
     # What each cue says for `forward` (positive) or against it, as log odds. A sum under 1 is a guess.
     forward_cues: dict[str, float] = field(default_factory=dict)
+    belts: DetectedBelts | None = None
+    beams: list[DetectedBeam] = field(default_factory=list)
+    fork: DetectedFork | None = None
+    swing_arm: DetectedSwingArm | None = None
+    is_bicycle: bool = False
+    coupling: DetectedCoupling | None = None  # of a trailer that came alone
+    trailers: list[DetectedTrailer] = field(default_factory=list)

@@ -61,6 +61,16 @@ def components(count: int, first: Ints, second: Ints) -> Ints:
     return root
 
 
+def families(measures: Floats, gap: float) -> Ints:
+    """A number for each column, which those share that lie within `gap` of the next in every row."""
+    group = np.zeros(measures.shape[1], dtype=np.int64)
+    for values in measures:
+        order = np.lexsort((values, group))
+        is_new = (np.diff(values[order], prepend=0) > gap) | (np.diff(group[order], prepend=-1) > 0)
+        group[order] = np.cumsum(is_new) - 1
+    return group
+
+
 def snapped(direction: Floats, angle: float) -> Floats:
     """The world axis within `angle` radians of a direction, or else the direction."""
     nearest = int(np.argmax(np.abs(direction)))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .arrays import Floats, Mask
+from .arrays import Floats, Mask, families
 from .discs import Disc
 from .stance import LIFT, Stance
 
@@ -34,6 +34,29 @@ def find_belts(stance: Stance, low: Floats, high: Floats) -> Mask:
         if covered.any(axis=0).mean() < 0.7:
             return np.zeros(len(low), dtype=bool)
         belts[run] = True
+    return belts
+
+
+def whole_belts(area: Floats, low: Floats, high: Floats, runs: Mask, hub_height: float) -> Mask:
+    """The bottom runs with the rest of their loops: like links, horns, pins, and a band inside the links."""
+    belts = runs.copy()
+    for side in (low[:, 0] > 0, high[:, 0] < 0):
+        run = runs & side
+        inner, outer = low[run, 0].min(), high[run, 0].max()
+        width, length = outer - inner, high[run, 1].max() - low[run, 1].min()
+        lane = np.flatnonzero(side & (low[:, 0] > inner - 0.1 * width) & (high[:, 0] < outer + 0.1 * width))
+        lane = lane[(area[lane] > 0) & (high[lane, 2] > low[run, 2].min())]
+        size = high[lane] - low[lane]
+        # A link that is bent along a curve changes its area a little, and its place across not at all.
+        edges = np.array([low[lane, 0], high[lane, 0]]) / (0.01 * width)
+        family = families(np.r_[edges, np.log(area[lane])[None] / 0.2], 1)
+        is_low = high[lane, 2] < 0.5 * hub_height
+        is_many = np.bincount(family, is_low)[family] >= 12
+        belts[lane] |= np.isin(family, family[run[lane] | is_many]) & (size[:, 1] < 0.3 * length)
+        is_band = (size[:, 0] > 0.7 * width) & (size[:, 1] > 0.8 * length)
+        belts[lane] |= is_band & (low[lane, 2] < 0.15 * hub_height) & (high[lane, 2] > hub_height)
+        if not (belts & side & (high[:, 2] > 1.5 * hub_height)).any():  # a loop of unlike strips
+            belts[lane] |= np.abs(edges.T - np.array([inner, outer]) / (0.01 * width)).max(axis=1) < 1
     return belts
 
 

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .arrays import Floats, Ints, Mask, across, cylindrical, runs, spans, unit
+from ..detected import DetectedWheel
+from .arrays import Floats, Ints, Mask, across, cylindrical, families, runs, spans, unit
 from .discs import Disc
 from .fitting import measured, reaches, trued
 from .model import Model
@@ -57,6 +58,8 @@ def assemble(model: Model, disc: Disc, free: Mask, two_sided: bool, belted: bool
     half = disc.width / disc.radius / 2
     own = np.isin(near.pieces, pieces.owning(disc.vertices))
     within = free[near.pieces] & (near.inboard > -half - 0.45) & (near.outboard < half + 0.7)
+    is_axle_tube = (near.along < -half) & (near.inboard < -half - 0.3) & (near.outer < 0.3) & ~own
+    within &= ~is_axle_tube | two_sided | belted
     repeats = _repeats(near, pieces.area[near.pieces], disc.axis)
     hugging = within & (near.inner < 1.05) & (near.outer < 1.7) & (np.abs(near.along) < half + 0.2)
     tread = hugging & (repeats >= 8)
@@ -86,6 +89,27 @@ def assemble(model: Model, disc: Disc, free: Mask, two_sided: bool, belted: bool
     return Assembly(disc, pieces.vertices_of(near.pieces[carried]))
 
 
+def in_order(model: Model, wheels: list[Assembly], up: Floats, forward: Floats) -> list[DetectedWheel]:
+    left = np.cross(up, forward)
+    found = [
+        DetectedWheel(
+            wheel.disc.centre + model.origin,
+            wheel.disc.axis * np.copysign(1, wheel.disc.axis @ left),
+            wheel.disc.radius,
+            wheel.disc.width,
+            model.selection(wheel.disc.vertices),
+            model.selection(wheel.carried),
+        )
+        for wheel in wheels
+    ]
+    rows: list[list[DetectedWheel]] = []
+    for wheel in sorted(found, key=lambda wheel: -wheel.hub @ forward):
+        if not rows or (rows[-1][0].hub - wheel.hub) @ forward > 0.7 * wheel.radius:
+            rows.append([])
+        rows[-1].append(wheel)
+    return [wheel for row in rows for wheel in sorted(row, key=lambda wheel: -wheel.hub @ left)]
+
+
 def _goes_round(points: Floats, disc: Disc) -> bool:
     reach = reaches(points - disc.centre, disc.axis)
     return bool(reach.min() > 0.93 * reach.max())
@@ -99,11 +123,7 @@ def _is_oblong(spread: Floats, axis: Floats) -> Mask:
 
 def _repeats(near: Nearby, area: Floats, axis: Floats) -> Ints:
     """For each piece, how many like it stand evenly around the axis, as nuts and tread blocks do; else 0."""
-    group = np.zeros(len(area), dtype=np.int64)
-    for values, gap in ((np.log(area + 1e-300), 0.08), (near.radial, 0.012), (near.along, 0.012)):
-        order = np.lexsort((values, group))
-        is_new = (np.diff(values[order], prepend=0) > gap) | (np.diff(group[order], prepend=-1) > 0)
-        group[order] = np.cumsum(is_new) - 1
+    group = families(np.array([np.log(area + 1e-300) / 0.08, near.radial / 0.012, near.along / 0.012]), 1)
     count = np.bincount(group)
     outward = unit(near.centre - near.along[:, None] * axis)
     lean = np.linalg.norm([np.bincount(group, column) for column in outward.T], axis=0)
@@ -119,6 +139,8 @@ def _is_fixed(near: Nearby, loose: Mask, half: float, reach: float, two_sided: b
     on_tyre = (near.inner > 0.66 * reach) & (np.abs(near.along) < half + 0.06)
     on_face = (near.inboard > 0.6 * half) & (near.outboard - near.inboard < 0.12) & (not two_sided)
     is_spoke = ((near.outer - near.inner > 0.42) | (near.size > 0.45)) & (near.along > -0.3 * half)
+    if two_sided:  # the leg of a fork runs from the hub outwards too, but beside the tyre
+        is_spoke &= np.abs(near.along) < half
     fixed = loose & ~on_tyre & ~on_face & ~is_spoke & (near.size > 0.07)
     for bulk in np.flatnonzero(fixed)[:20]:
         beside = np.linalg.norm(near.centre - near.centre[bulk], axis=1) < 1.5 * near.size[bulk]

@@ -29,6 +29,12 @@ def forward_cues(
     return {name: float(odds) for name, odds in cues.items() if abs(odds) > 0.005}
 
 
+def facing(stance: Stance, cues: dict[str, float], flip: bool) -> tuple[Floats, dict[str, float]]:
+    """Forward, and what each cue says for it."""
+    sign = 1 if (sum(cues.values()) > 0) != flip else -1
+    return stance.frame[1] * sign + 0.0, {name: float(odds * sign) for name, odds in cues.items()}
+
+
 def usual_axes(frame: Floats) -> float:
     """Models mostly face -Y when Z is up, and -Z when they came in on their nose."""
     _, along, up = frame

@@ -53,7 +53,7 @@ def find_stance(model: Model, discs: list[Disc]) -> Stance | None:
     discs = [disc for disc in discs if disc.width < WIDEST * disc.radius][:MOST_DISCS]
     if len(discs) < 2:
         return None
-    axles = _axles(model, discs)
+    axles = axles_among(model, discs)
     support = Support(model.pieces, discs)
     best = None
     tried: list[tuple[set[int], Floats]] = []
@@ -78,18 +78,22 @@ def levelled(stance: Stance, wheels: list[Disc]) -> Stance:
         sideways = unit(np.sign(np.array(tracks) @ sideways) @ np.array(tracks))
     along = unit(along - sideways * (along @ sideways))
     up = np.cross(sideways, along)
-    up = unit(up - along * np.polyfit(hubs @ along, hubs @ up - radii, 1)[0])
+    if len(stance.axles) > 1:
+        up = unit(up - along * np.polyfit(hubs @ along, hubs @ up - radii, 1)[0])
     # Less than this is the modeller's rounding, not a pose.
     up = snapped(up, np.radians(0.4))
     sideways = snapped(unit(sideways - up * (sideways @ up)), np.radians(0.4))
     sideways = unit(sideways - up * (sideways @ up))
     origin = hubs.mean(axis=0) - up * radii.mean()
+    if not tracks:  # turned bars swing the front hub out of the frame's plane
+        unsteered = hubs[np.argmax([abs(wheel.axis @ sideways) for wheel in wheels])]
+        origin = origin + sideways * ((unsteered - origin) @ sideways)
     return Stance(
         wheels, stance.axles, np.array([sideways, np.cross(up, sideways), up]), origin, stance.score
     )
 
 
-def _axles(model: Model, discs: list[Disc]) -> Axles:
+def axles_among(model: Model, discs: list[Disc]) -> Axles:
     centres, axes = np.array([disc.centre for disc in discs]), np.array([disc.axis for disc in discs])
     radii, widths, roundness = np.array([(disc.radius, disc.width, disc.roundness) for disc in discs]).T
     shape = np.interp(widths / radii, (0, 0.1, 1.8, 3.6), (0.5, 1, 1, 0.3))

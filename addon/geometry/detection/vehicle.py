@@ -4,64 +4,114 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..detected import DetectedSteeringWheel, DetectedWheel, Detection, Layout, Part
-from . import welded, wheelless
-from .arrays import Floats, Mask
-from .belts import find_belts, raised_wheels
+from ..detected import DetectedBelts, DetectedCoupling, DetectedSteeringWheel, Detection, Layout, Part
+from . import welded
+from .arrays import Floats, Ints, Mask
+from .articulation import find_trailers
+from .bare_belts import find_bare_belts
+from .beams import find_beams
+from .belts import find_belts, raised_wheels, whole_belts
 from .body import describe, find_scenery, piece_boxes
+from .cycles import find_swing_arm, is_bicycle
 from .discs import Disc, find_discs, stacked
-from .gathering import Assembly, assemble
-from .heading import forward_cues, usual_axes
-from .labels import label_cues
+from .forks import find_fork
+from .gathering import Assembly, assemble, in_order
+from .heading import facing, forward_cues
 from .model import Model
 from .mudguards import find_mudguards
-from .outline import outline_cues
 from .stance import Stance, find_stance, levelled
 from .steering_wheel import find_steering_wheel
+from .trailers import find_trailer, over_the_axles
 from .units import real_scale
+from .view import View
+from .wheelless import on_bare_belts, without_floors, without_wheels
 
 
-def detect(parts: list[Part], metres_per_unit: float = 1.0) -> Detection:
-    """`metres_per_unit` is the scene's unit scale. Raises `SkidpadError` for a parts kit or no faces."""
+def detect(
+    parts: list[Part], metres_per_unit: float = 1.0, flip_forward: bool = False, as_trailer: bool | None = None
+) -> Detection:
+    """`metres_per_unit` is the scene's unit scale. Raises `SkidpadError` for a parts kit or no faces.
+
+    `as_trailer` overrules the guess of whether the whole model is a trailer.
+    """
     model = Model(parts)
     pieces = model.pieces
     discs, stance = _search(model)
+    if (stance is None or stance.pairs() < 2) and (bare := find_bare_belts(model, without_floors(model))):
+        return on_bare_belts(model, bare, metres_per_unit, flip_forward)
+    trailer = None if as_trailer is False else find_trailer(model, discs, stance, bool(as_trailer))
+    stance = trailer.stance if trailer else stance
     if stance is None:
-        return _without_wheels(model, discs, metres_per_unit)
+        return without_wheels(model, discs, metres_per_unit, flip_forward)
 
     low, high = piece_boxes(model, stance)
-    belts = find_belts(stance, low, high)
-    layout = Layout.TRACKED if belts.any() else Layout.WHEELED if stance.pairs() else Layout.TWO_WHEELER
+    belts = find_belts(stance, low, high) & (trailer is None)
+    layout = Layout.TRAILER if trailer else Layout.WHEELED if stance.pairs() else Layout.TWO_WHEELER
+    if belts.any():
+        layout, belts = Layout.TRACKED, whole_belts(pieces.area, low, high, belts, stance.wheels[0].radius)
     free = (pieces.area > 0) & ~belts
     wheels = _assembled(model, stance, stance.wheels, free, layout)
     idlers = _assembled(model, stance, raised_wheels(stance, discs) if belts.any() else [], free, layout)
     stance = levelled(stance, [wheel.disc for wheel in wheels])
 
     low, high = piece_boxes(model, stance)
-    scenery = find_scenery(stance, low, high, belts) & free
+    scenery = find_scenery(stance, low, high, over_the_axles(stance, low, high) if trailer else belts) & free
     free &= ~scenery
     body = describe(model, stance, low, high, np.flatnonzero(free | belts))
     discs = [disc for disc in discs if free[pieces.owning(disc.vertices[:1])].all()]
     steering = find_steering_wheel(model, stance, body, discs, free) if layout == Layout.WHEELED else None
-    for wheel in wheels if layout != Layout.TRACKED else []:
+    for wheel in wheels if layout in (Layout.WHEELED, Layout.TWO_WHEELER) else []:
         guards = find_mudguards(model, stance, body, wheel.disc)
         wheel.carried = np.r_[wheel.carried, pieces.vertices_of(guards[free[guards]])]
         free[guards] = False
 
-    forward, cues = _facing(stance, forward_cues(model, stance, body, layout, discs, steering))
     up = stance.frame[2]
+    cues = {"coupling": 8.0} if trailer else forward_cues(model, stance, body, layout, discs, steering)
+    towing = {}
+    if layout == Layout.WHEELED and len(stance.axles) > 2:
+        for sign in (1, -1):
+            ahead = sign * stance.frame[1]
+            view = View.of(model, stance, body, free, ahead)
+            towing[sign] = find_trailers(view, in_order(model, wheels, up, ahead))
+        if more := len(towing[1]) - len(towing[-1]):
+            cues["trailer"] = 8.0 * np.sign(more)
+    forward, cues = facing(stance, cues, flip_forward)
     radius = max(wheel.radius for wheel in stance.wheels)
-    return Detection(
+    found = Detection(
         up,
         forward,
         *real_scale(body.size[0], body.size[1], radius, layout, metres_per_unit),
         layout,
-        _in_order(model, wheels, up, forward),
+        in_order(model, wheels, up, forward),
         _steering_wheel(model, steering, up, forward) if steering else None,
         model.selection(pieces.vertices_of(np.flatnonzero(scenery))),
-        _in_order(model, idlers, up, forward),
+        in_order(model, idlers, up, forward),
         cues,
+        trailers=towing.get(round(forward @ stance.frame[1]), []),
     )
+    view = View.of(model, stance, body, free, forward)
+    if trailer:
+        point = trailer.coupling * (1, -1 if flip_forward else 1, 1) @ trailer.stance.frame
+        found.coupling = DetectedCoupling(point + trailer.stance.origin + model.origin, trailer.is_fifth_wheel)
+    _add_running_gear(found, view, np.flatnonzero(belts))
+    return found
+
+
+def _add_running_gear(found: Detection, view: View, belts: Ints) -> None:
+    if found.layout == Layout.TRACKED:
+        low, high = view.low[belts], view.high[belts]
+        inner, outer = low[low[:, 0] > 0, 0].min(), high[:, 0].max()
+        bottom = min(view.local(wheel.hub)[2] - wheel.radius for wheel in found.wheels)
+        found.belts = DetectedBelts(
+            view.selection(belts), inner + outer, outer - inner, max(bottom - low[:, 2].min(), 0)
+        )
+    elif found.layout == Layout.TWO_WHEELER and len(view.samples):
+        front, rear = found.wheels
+        found.is_bicycle = is_bicycle(view, front, rear)
+        found.swing_arm = None if found.is_bicycle else find_swing_arm(view, front, rear)
+        found.fork = find_fork(view, front)
+    elif len(view.samples):
+        found.beams = find_beams(view, found.wheels)
 
 
 def _search(model: Model) -> tuple[list[Disc], Stance | None]:
@@ -90,46 +140,6 @@ def _assembled(model: Model, stance: Stance, discs: list[Disc], free: Mask, layo
     return assemblies
 
 
-def _facing(stance: Stance, cues: dict[str, float]) -> tuple[Floats, dict[str, float]]:
-    sign = 1 if sum(cues.values()) > 0 else -1
-    return stance.frame[1] * sign + 0.0, {name: float(odds * sign) for name, odds in cues.items()}
-
-
-def _in_order(model: Model, wheels: list[Assembly], up: Floats, forward: Floats) -> list[DetectedWheel]:
-    left = np.cross(up, forward)
-    found = [
-        DetectedWheel(
-            wheel.disc.centre + model.origin,
-            wheel.disc.axis * np.copysign(1, wheel.disc.axis @ left),
-            wheel.disc.radius,
-            wheel.disc.width,
-            model.selection(wheel.disc.vertices),
-            model.selection(wheel.carried),
-        )
-        for wheel in wheels
-    ]
-    rows: list[list[DetectedWheel]] = []
-    for wheel in sorted(found, key=lambda wheel: -wheel.hub @ forward):
-        if not rows or (rows[-1][0].hub - wheel.hub) @ forward > 0.7 * wheel.radius:
-            rows.append([])
-        rows[-1].append(wheel)
-    return [wheel for row in rows for wheel in sorted(row, key=lambda wheel: -wheel.hub @ left)]
-
-
 def _steering_wheel(model: Model, disc: Disc, up: Floats, forward: Floats) -> DetectedSteeringWheel:
     axis = disc.axis * np.copysign(1, disc.axis @ (up - forward))
     return DetectedSteeringWheel(disc.centre + model.origin, axis, model.selection(disc.vertices))
-
-
-def _without_wheels(model: Model, discs: list[Disc], metres_per_unit: float) -> Detection:
-    pieces = model.pieces
-    chosen = wheelless.without_floors(model)
-    stance = wheelless.guessed_stance(model, chosen)
-    wheelless.refuse_kit(model, chosen, stance, discs)
-    body = describe(model, stance, *piece_boxes(model, stance), chosen)
-    cues = {"usual axes": usual_axes(stance.frame), **label_cues(model, stance, body)}
-    forward, cues = _facing(stance, cues | outline_cues(model, stance.frame, body, Layout.WHEELED))
-    width, length = max(body.size[0], 0.2 * body.size[1]), body.size[1]
-    scale = real_scale(width, length, 0.0, Layout.WHEELED, metres_per_unit)
-    floors = model.selection(pieces.vertices_of(np.setdiff1d(np.flatnonzero(pieces.area), chosen)))
-    return Detection(stance.frame[2], forward, *scale, Layout.WHEELED, [], None, floors, forward_cues=cues)

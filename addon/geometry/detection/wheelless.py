@@ -1,14 +1,59 @@
-"""Models on no wheels: a bare body, whose axes are guessed, or a kit of parts, which is refused."""
+"""Models on no wheels: a bare body, whose axes are guessed, a tank on bare belts, or a kit."""
+
+from dataclasses import replace
 
 import numpy as np
 
 from ...sim.errors import SkidpadError
+from ..detected import DetectedBelts, Detection, Layout
 from .arrays import Floats, Ints, snapped, spans, unit
+from .bare_belts import BareBelts, wheels_within
+from .belts import whole_belts
+from .body import describe, find_scenery, piece_boxes
 from .discs import Disc
+from .gathering import Assembly, in_order
+from .heading import facing, forward_cues, usual_axes
+from .labels import label_cues
 from .model import Model
+from .outline import outline_cues
 from .stance import Stance
+from .units import real_scale
 
 CELLS = 14
+
+
+def without_wheels(model: Model, discs: list[Disc], metres_per_unit: float, flip: bool) -> Detection:
+    pieces = model.pieces
+    chosen = without_floors(model)
+    stance = guessed_stance(model, chosen)
+    refuse_kit(model, chosen, stance, discs)
+    body = describe(model, stance, *piece_boxes(model, stance), chosen)
+    cues = {"usual axes": usual_axes(stance.frame), **label_cues(model, stance, body)}
+    forward, cues = facing(stance, cues | outline_cues(model, stance.frame, body, Layout.WHEELED), flip)
+    width, length = max(body.size[0], 0.2 * body.size[1]), body.size[1]
+    scale = real_scale(width, length, 0.0, Layout.WHEELED, metres_per_unit)
+    floors = model.selection(pieces.vertices_of(np.setdiff1d(np.flatnonzero(pieces.area), chosen)))
+    return Detection(stance.frame[2], forward, *scale, Layout.WHEELED, [], None, floors, forward_cues=cues)
+
+
+def on_bare_belts(model: Model, bare: BareBelts, metres_per_unit: float, flip: bool) -> Detection:
+    """Its wheels select nothing: they are where generated ones go."""
+    pieces, stance = model.pieces, bare.stance
+    road, ends, thickness = wheels_within(model, bare)
+    low, high = piece_boxes(model, stance)
+    belts = np.isin(np.arange(len(low)), bare.pieces)
+    belts = whole_belts(pieces.area, low, high, belts, road[0].radius)
+    scenery = find_scenery(replace(stance, wheels=road), low, high, belts) & ~belts & (pieces.area > 0)
+    body = describe(model, stance, low, high, np.flatnonzero(~scenery & (pieces.area > 0)))
+    forward, cues = facing(stance, forward_cues(model, stance, body, Layout.TRACKED, [], None), flip)
+    up = stance.frame[2]
+    wheels, idlers = (
+        in_order(model, [Assembly(disc, disc.vertices) for disc in discs], up, forward) for discs in (road, ends)
+    )
+    static, left_out = (model.selection(pieces.vertices_of(np.flatnonzero(mask))) for mask in (belts, scenery))
+    scale = real_scale(body.size[0], body.size[1], road[0].radius, Layout.TRACKED, metres_per_unit)
+    found = DetectedBelts(static, bare.gauge, bare.width, thickness)
+    return Detection(up, forward, *scale, Layout.TRACKED, wheels, None, left_out, idlers, cues, found)
 
 
 def without_floors(model: Model) -> Ints:

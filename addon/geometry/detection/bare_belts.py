@@ -1,0 +1,99 @@
+"""Recognises a tracked vehicle that was modelled without wheels, and lays out wheels to fill its belts."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from .arrays import Floats, Ints, families, snapped, unit
+from .discs import Disc
+from .model import Model
+from .stance import Stance
+
+MOST_TRIED = 6  # families of like pieces, largest first
+FEWEST_LINKS = 20
+AROUND = np.array([(np.cos(angle), np.sin(angle)) for angle in np.arange(72) * np.pi / 36])
+
+
+class BareBelts(NamedTuple):
+    stance: Stance  # without wheels; its origin is under the middle of the belts
+    pieces: Ints
+    gauge: float
+    width: float
+
+
+def find_bare_belts(model: Model, chosen: Ints) -> BareBelts | None:
+    """Two like pieces, or many like links, that form two long loops with the rest between and above them."""
+    pieces = model.pieces
+    family = families(np.log([pieces.area[chosen], pieces.size()[chosen] + 1e-300]), 0.02)
+    count = np.bincount(family)
+    weight = np.bincount(family, pieces.area[chosen]) * ((count == 2) | (count >= FEWEST_LINKS))
+    for number in np.argsort(-weight, kind="stable")[:MOST_TRIED]:
+        belts, rest = chosen[family == number], chosen[family != number]
+        is_large = weight[number] > 0.08 * pieces.area[chosen].sum()
+        if is_large and len(rest) and (found := _as_belts(model, belts, pieces.scatter(rest, 3000)[0])):
+            return found
+    return None
+
+
+def _as_belts(model: Model, belts: Ints, hull: Floats) -> BareBelts | None:
+    pieces = model.pieces
+    area, points = pieces.area[belts], pieces.points[pieces.vertices_of(belts)]
+    centre = area @ pieces.centre[belts] / area.sum()
+    offsets = pieces.centre[belts] - centre
+    spread = np.einsum("k,kij->ij", area, pieces.spread[belts] + offsets[:, :, None] * offsets[:, None])
+    up, *others = np.linalg.eigh(spread)[1].T
+    side, along = sorted(others, key=lambda axis: -np.abs((points - centre) @ axis).min())
+    if np.abs(offsets @ side).min() < 0.9 * np.abs(offsets @ side).max():
+        return None
+    up = up * np.sign((hull.mean(axis=0) - centre) @ up)
+    # It rests on the side of its outline that is nearest under its middle.
+    tilts = np.radians(np.arange(-8, 8.01, 0.1))
+    ups = np.outer(np.cos(tilts), up) + np.outer(np.sin(tilts), along)
+    corners = points[:: len(points) // 4000 + 1] - centre
+    up = snapped(ups[np.argmax((corners @ ups.T).min(axis=0))], np.radians(0.4))
+    side = snapped(unit(side - up * (side @ up)), np.radians(0.4))
+    frame = np.array([side, np.cross(up, side), up])
+    x, y, z = frame @ (points - centre).T
+    inner, outer, length, height = np.abs(x).min(), np.abs(x).max(), np.ptp(y), np.ptp(z)
+    hull_x, _, hull_z = frame @ (hull - centre).T
+    is_loop = 0.08 * length < height < 0.5 * length and 0.25 * outer < inner < 0.9 * outer
+    is_loop &= 0.9 * outer < length < 10 * outer and np.ptp(y[z < z.min() + 0.1 * height]) < 0.97 * length
+    carries = np.mean(hull_z < z.min() + 0.05 * height) < 0.01 and np.mean(np.abs(hull_x) < inner) > 0.25
+    if not (is_loop and carries):
+        return None
+    origin = centre + np.array([0, (y.min() + y.max()) / 2, z.min()]) @ frame
+    return BareBelts(Stance([], [], frame, origin, 0.0), belts, float(inner + outer), float(outer - inner))
+
+
+def wheels_within(model: Model, belts: BareBelts) -> tuple[list[Disc], list[Disc], float]:
+    """Road wheels along the bottom run, a raised wheel in each end, and the belt's thickness."""
+    outline = belts.stance.local(model.pieces.points[model.pieces.vertices_of(belts.pieces)])[:, 1:]
+    length, height = np.ptp(outline, axis=0)
+    reach = np.array([(outline @ direction).max() for direction in AROUND])
+    thickness = 0.07 * height
+
+    def farthest(sign: int, z: float, radius: float) -> float:
+        """How far towards an end a wheel at this height can go."""
+        facing = sign * AROUND[:, 0] > 0.3
+        room = reach - radius - thickness - AROUND[:, 1] * z
+        return sign * float((room[facing] / np.abs(AROUND[facing, 0])).min())
+
+    radius = min(0.3 * height, 0.08 * length)
+    tips = outline[np.abs(outline[:, 0]) > 0.48 * length, 1]
+    level = float(np.clip((tips.min() + tips.max()) / 2, 0.55 * height, 0.78 * height))
+    end_radius = height - thickness - level
+    ends = [(farthest(sign, level, end_radius), level) for sign in (-1, 1)]
+    clear = np.sqrt(max((radius + end_radius) ** 2 - (level - radius - thickness) ** 2, 0))
+    first = max(farthest(-1, radius + thickness, radius), ends[0][0] + clear)
+    last = min(farthest(1, radius + thickness, radius), ends[1][0] - clear)
+    if last - first < 2 * radius:
+        first, last = -0.25 * length, 0.25 * length
+    places = np.linspace(first, last, int(np.clip((last - first) / (2.15 * radius) + 1, 2, 8)))
+    blank = Disc(np.zeros(3), belts.stance.frame[0], radius, 0.7 * belts.width, 1.0, belts.pieces[:0])
+
+    def pairs(centres: list[tuple[float, float]], size: float) -> list[Disc]:
+        hubs = np.array([(side * belts.gauge / 2, y, z) for y, z in centres for side in (1, -1)])
+        return [replace(blank, centre=hub, radius=size) for hub in hubs @ belts.stance.frame + belts.stance.origin]
+
+    return pairs([(y, radius + thickness) for y in places], radius), pairs(ends, end_radius), float(thickness)
