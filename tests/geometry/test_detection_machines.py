@@ -139,7 +139,11 @@ def test_a_vehicle_with_one_body_stays_whole(kind, seed):
 @seeds
 @pytest.mark.parametrize(("axles", "jockey"), [(1, False), (1, True), (2, True), (0, False)])
 def test_a_trailer_alone(axles, jockey, seed):
-    rng, trailer, coupling = np.random.default_rng(seed), Generated(), np.array([0, 0, 0.45 if axles else 1.2])
+    rng, trailer, coupling = (
+        np.random.default_rng(seed),
+        Generated(),
+        np.array([0, 0, 0.45 if axles else 1.2]),
+    )
     if axles:
         machines.add_box_trailer(trailer, rng, coupling, axles=axles, jockey=jockey)
     else:

@@ -92,9 +92,11 @@ def _fifth_wheel(
     (_, y, z), (names, owners) = view.samples[kept].T, np.unique(view.owners[kept], return_inverse=True)
     totals = np.bincount(owners)
     through = rest & (view.low[:, 1] < own[-1] - radius) & (view.high[:, 1] > behind - radius)
-    noses = np.arange(max(ahead, seat - 7 * radius), seat - 0.8 * radius, 0.1 * radius)
-    upper = np.histogram(y[z > DECKS[-1] * radius], noses)[0] if len(noses) > 1 else noses[:0]
-    noses = noses[:-1][upper <= 0.0015 * len(y)] + 0.05 * radius  # where there is daylight
+    noses = np.arange(max(ahead, seat - 7 * radius), seat - 0.8 * radius, 0.05 * radius)
+    x = view.samples[kept, 0]
+    bulk = names[np.bincount(owners, (np.abs(x) < radius) & (z > DECKS[-1] * radius)) > 0]
+    bulk = bulk[view.size[bulk, 0] > 0.8 * radius]  # hoses and exhaust stacks stand in the gap
+    noses = noses[~((view.low[bulk, 1:2] < noses) & (view.high[bulk, 1:2] > noses)).any(axis=0)][::-1]
     best = (np.inf, 0.0, 0.0)
     for deck in DECKS * radius:
         rails = (through & (view.high[:, 2] < deck))[names]

@@ -43,7 +43,7 @@ def _as_belts(model: Model, belts: Ints, hull: Floats) -> BareBelts | None:
     offsets = pieces.centre[belts] - centre
     spread = np.einsum("k,kij->ij", area, pieces.spread[belts] + offsets[:, :, None] * offsets[:, None])
     up, *others = np.linalg.eigh(spread)[1].T
-    side, along = sorted(others, key=lambda axis: -np.abs((points - centre) @ axis).min())
+    side, along = sorted(others, key=lambda axis: -np.abs(offsets @ axis).min())
     if np.abs(offsets @ side).min() < 0.9 * np.abs(offsets @ side).max():
         return None
     up = up * np.sign((hull.mean(axis=0) - centre) @ up)
@@ -80,20 +80,28 @@ def wheels_within(model: Model, belts: BareBelts) -> tuple[list[Disc], list[Disc
         return sign * float((room[facing] / np.abs(AROUND[facing, 0])).min())
 
     radius = min(0.3 * height, 0.08 * length)
-    tips = outline[np.abs(outline[:, 0]) > 0.48 * length, 1]
-    level = float(np.clip((tips.min() + tips.max()) / 2, 0.55 * height, 0.78 * height))
-    end_radius = height - thickness - level
-    ends = [(farthest(sign, level, end_radius), level) for sign in (-1, 1)]
-    clear = np.sqrt(max((radius + end_radius) ** 2 - (level - radius - thickness) ** 2, 0))
-    first = max(farthest(-1, radius + thickness, radius), ends[0][0] + clear)
-    last = min(farthest(1, radius + thickness, radius), ends[1][0] - clear)
+    ends, limits = [], []
+    for sign in (-1, 1):  # the largest wheel under the top run that reaches well into the end
+        top = max(outline[sign * outline[:, 0] > 0.3 * length, 1].max(), 0.6 * height)
+        levels = np.linspace(0.55, 0.8, 12) * top
+        sizes = top - thickness - levels
+        hubs = np.array([sign * farthest(sign, *wheel) for wheel in zip(levels, sizes, strict=True)])
+        best = np.argmax(hubs + sizes > (hubs + sizes).max() - 0.03 * height)
+        ends.append((sign * hubs[best], levels[best], sizes[best]))
+        clear = np.sqrt(max((radius + sizes[best]) ** 2 - (levels[best] - radius - thickness) ** 2, 0))
+        limits.append(sign * min(sign * farthest(sign, radius + thickness, radius), hubs[best] - clear))
+    first, last = limits
     if last - first < 2 * radius:
         first, last = -0.25 * length, 0.25 * length
     places = np.linspace(first, last, int(np.clip((last - first) / (2.15 * radius) + 1, 2, 8)))
     blank = Disc(np.zeros(3), belts.stance.frame[0], radius, 0.7 * belts.width, 1.0, belts.pieces[:0])
 
-    def pairs(centres: list[tuple[float, float]], size: float) -> list[Disc]:
-        hubs = np.array([(side * belts.gauge / 2, y, z) for y, z in centres for side in (1, -1)])
-        return [replace(blank, centre=hub, radius=size) for hub in hubs @ belts.stance.frame + belts.stance.origin]
+    def pairs(axles: list[tuple[float, float, float]]) -> list[Disc]:
+        frame, origin = belts.stance.frame, belts.stance.origin
+        return [
+            replace(blank, centre=np.array([side * belts.gauge / 2, y, z]) @ frame + origin, radius=size)
+            for y, z, size in axles
+            for side in (1, -1)
+        ]
 
-    return pairs([(y, radius + thickness) for y in places], radius), pairs(ends, end_radius), float(thickness)
+    return pairs([(y, radius + thickness, radius) for y in places]), pairs(ends), float(thickness)

@@ -15,7 +15,10 @@ def is_bicycle(view: View, front: DetectedWheel, rear: DetectedWheel) -> bool:
     if max(front.width, rear.width) > 0.36 * rear.radius:
         return False
     ahead, behind = view.local(np.array([front.hub, rear.hub]))[:, 1]
-    bay = [(ahead + 0.3 * (behind - ahead), ahead + 0.65 * (behind - ahead)), rear.radius * np.array([0.8, 1.9])]
+    bay = [
+        (ahead + 0.3 * (behind - ahead), ahead + 0.65 * (behind - ahead)),
+        rear.radius * np.array([0.8, 1.9]),
+    ]
     filled = np.histogram2d(view.samples[:, 1], view.samples[:, 2], CELLS, bay)[0] > 0
     return bool(filled.mean() < 0.6)
 
@@ -28,7 +31,9 @@ def find_swing_arm(view: View, front: DetectedWheel, rear: DetectedWheel) -> Det
         hub - (side, 0.6 * wheelbase, 0.6 * radius), hub + np.array([side, 0.55 * radius, 0.95 * radius])
     )
     arms = []
-    for piece in np.flatnonzero(inside & (view.low[:, 1] < hub[1] - radius) & (view.high[:, 1] > hub[1]))[:20]:
+    for piece in np.flatnonzero(inside & (view.low[:, 1] < hub[1] - radius) & (view.high[:, 1] > hub[1]))[
+        :20
+    ]:
         offsets = view.scatter(np.array([piece]), 400) - hub
         at_hub = offsets[np.abs(offsets[:, 1]) < 0.15 * radius, 2]
         if len(at_hub) and at_hub.min() < 0.05 * radius and at_hub.max() > -0.05 * radius:
@@ -46,6 +51,8 @@ def find_swing_arm(view: View, front: DetectedWheel, rear: DetectedWheel) -> Det
         radial, along = cylindrical(flat, pivot, unit(hub - pivot))
         return np.where(along > 0.2 * radius, np.maximum(radial - 0.15 * radius, 0), radius + radial)
 
-    near = view.within(low - (0.3 * radius, 0.5 * radius, 0.2 * radius), high + np.array([0.3, 0, 2]) * radius)
+    near = view.within(
+        low - (0.3 * radius, 0.5 * radius, 0.2 * radius), high + np.array([0.3, 0, 2]) * radius
+    )
     near &= view.size[:, 2] > 0.5 * view.size[:, 1]  # dampers stand up, and silencers lie down
     return DetectedSwingArm(view.world(pivot), swinging, find_links(view, near, gap, radius))

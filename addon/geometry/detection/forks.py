@@ -15,18 +15,21 @@ USUAL_RAKE = np.radians(25)
 TURNED = np.sin(np.radians(6))  # a wheel steered by more than this shows the steering axis itself
 
 
-def find_fork(view: View, front: DetectedWheel) -> DetectedFork:
-    """Also gives the wheel the sliders of a telescopic fork to carry."""
+def find_fork(view: View, front: DetectedWheel, carried: Ints) -> DetectedFork:
+    """Also gives the wheel the sliders of a telescopic fork, unless they are among the `carried` pieces."""
     hub, radius = view.local(front.hub), front.radius
     axle = view.stance.frame @ front.axis
     half = front.width / radius / 2
     rakes = RAKES
     if np.hypot(*axle[1:]) > TURNED and 0 < (exact := np.arctan(-axle[2] / (axle[1] or 1e-9))) < RAKES[-1]:
         rakes = np.array([exact])
-    legs = None
+    legs, pieces = None, view.model.pieces
+    is_close = np.linalg.norm(view.stance.local(pieces.centre[carried]) - hub, axis=1) < radius
+    carried = carried[is_close & (pieces.size()[carried] > 0.2 * radius)]
     for reach in (0.15, 1.2):  # pieces that come down to the hub, and failing those all about the wheel
         corner = radius * np.array([half + 0.6, reach, reach])
-        if not legs and len(near := np.flatnonzero(view.reaching(hub - corner, hub + corner))):
+        near = np.r_[carried, np.flatnonzero(view.reaching(hub - corner, hub + corner))]
+        if not legs and len(near):
             legs = _legs((view.scatter(near, 20000) - hub) / radius, axle, half, rakes)
     rake, offset = legs or (_towards_the_bars(view, hub, rakes), 0.0)
     frame = _steered_frame(axle, rake)
@@ -56,7 +59,9 @@ def straightened(wheel: DetectedWheel, fork: DetectedFork) -> DetectedWheel:
 
     def turned(vector: Floats) -> Floats:
         along = fork.axis * (vector @ fork.axis)
-        return along + (vector - along) * np.cos(fork.steer) - np.cross(fork.axis, vector) * np.sin(fork.steer)
+        return (
+            along + (vector - along) * np.cos(fork.steer) - np.cross(fork.axis, vector) * np.sin(fork.steer)
+        )
 
     return replace(wheel, hub=fork.head + turned(wheel.hub - fork.head), axis=turned(wheel.axis))
 
@@ -78,7 +83,11 @@ def _legs(samples: Floats, axle: Floats, half: float, rakes: Floats) -> tuple[fl
         counts = np.histogram2d(back, up, [np.r_[OFFSETS, 0.41] - 0.02, STATIONS])[0]
         counts = counts + np.roll(counts, 1, axis=0) + np.roll(counts, -1, axis=0)
         lower = STATIONS[1:] < 1  # bodywork may hide the rest
-        scores = (counts[:, lower] > 0).mean(axis=1) + 0.05 * np.log1p(counts).mean(axis=1) - 0.02 * np.abs(OFFSETS)
+        scores = (
+            (counts[:, lower] > 0).mean(axis=1)
+            + 0.05 * np.log1p(counts).mean(axis=1)
+            - 0.02 * np.abs(OFFSETS)
+        )
         best = max(best, (float(scores.max()), float(rake), float(OFFSETS[scores.argmax()])))
     score, rake, offset = best
     if score < 0.75:

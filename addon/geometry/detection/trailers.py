@@ -45,7 +45,13 @@ def over_the_axles(stance: Stance, low: Floats, high: Floats) -> Mask:
     hubs = stance.local(np.array([wheel.centre for wheel in stance.wheels]))
     half, radius = np.abs(hubs[:, 0]).max(), stance.wheels[0].radius
     over = (low[:, 1] < hubs[:, 1].max() + radius) & (high[:, 1] > hubs[:, 1].min() - radius)
-    return over & (low[:, 0] > -2 * half) & (high[:, 0] < 2 * half) & (high[:, 2] > radius) & (low[:, 2] > -radius)
+    return (
+        over
+        & (low[:, 0] > -2 * half)
+        & (high[:, 0] < 2 * half)
+        & (high[:, 2] > radius)
+        & (low[:, 2] > -radius)
+    )
 
 
 def _carried(model: Model, wheels: list[Disc], middle: Floats, side: Floats, half: float) -> Ints:
@@ -59,7 +65,12 @@ def _carried(model: Model, wheels: list[Disc], middle: Floats, side: Floats, hal
 
 def _stance_on(model: Model, discs: list[Disc], axles: Axles, axle: int) -> Stance | None:
     """Floors and walls show the level. Of its four sides, the ground is that with nothing beyond the tyres."""
-    side, middle, radius, half = axles.direction[axle], axles.middle[axle], axles.radius[axle], axles.half_track[axle]
+    side, middle, radius, half = (
+        axles.direction[axle],
+        axles.middle[axle],
+        axles.radius[axle],
+        axles.half_track[axle],
+    )
     wheels = [discs[index] for index in axles.ends[axle]]
     chosen = _carried(model, wheels, middle, side, half)
     if not len(chosen):
@@ -99,7 +110,9 @@ def _towed_end(model: Model, stance: Stance, insist: bool) -> Trailer | None:
     hubs = stance.local(np.array([wheel.centre for wheel in stance.wheels]))
     radius, half = stance.wheels[0].radius, np.abs(hubs[:, 0]).max()
     low, high = piece_boxes(model, stance)
-    chosen = _joined(low, high, _carried(model, stance.wheels, stance.origin, stance.frame[0], half), hubs, radius)
+    chosen = _joined(
+        low, high, _carried(model, stance.wheels, stance.origin, stance.frame[0], half), hubs, radius
+    )
     if not len(chosen):
         return None
     ends = np.array([low[chosen, 1].min(), high[chosen, 1].max()])

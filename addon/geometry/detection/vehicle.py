@@ -28,7 +28,10 @@ from .wheelless import on_bare_belts, without_floors, without_wheels
 
 
 def detect(
-    parts: list[Part], metres_per_unit: float = 1.0, flip_forward: bool = False, as_trailer: bool | None = None
+    parts: list[Part],
+    metres_per_unit: float = 1.0,
+    flip_forward: bool = False,
+    as_trailer: bool | None = None,
 ) -> Detection:
     """`metres_per_unit` is the scene's unit scale. Raises `SkidpadError` for a parts kit or no faces.
 
@@ -92,12 +95,15 @@ def detect(
     view = View.of(model, stance, body, free, forward)
     if trailer:
         point = trailer.coupling * (1, -1 if flip_forward else 1, 1) @ trailer.stance.frame
-        found.coupling = DetectedCoupling(point + trailer.stance.origin + model.origin, trailer.is_fifth_wheel)
-    _add_running_gear(found, view, np.flatnonzero(belts))
+        found.coupling = DetectedCoupling(
+            point + trailer.stance.origin + model.origin, trailer.is_fifth_wheel
+        )
+    carried = pieces.owning(np.concatenate([wheel.carried for wheel in wheels]))
+    _add_running_gear(found, view, np.flatnonzero(belts), carried)
     return found
 
 
-def _add_running_gear(found: Detection, view: View, belts: Ints) -> None:
+def _add_running_gear(found: Detection, view: View, belts: Ints, carried: Ints) -> None:
     if found.layout == Layout.TRACKED:
         low, high = view.low[belts], view.high[belts]
         inner, outer = low[low[:, 0] > 0, 0].min(), high[:, 0].max()
@@ -109,7 +115,7 @@ def _add_running_gear(found: Detection, view: View, belts: Ints) -> None:
         front, rear = found.wheels
         found.is_bicycle = is_bicycle(view, front, rear)
         found.swing_arm = None if found.is_bicycle else find_swing_arm(view, front, rear)
-        found.fork = find_fork(view, front)
+        found.fork = find_fork(view, front, carried)
     elif len(view.samples):
         found.beams = find_beams(view, found.wheels)
 

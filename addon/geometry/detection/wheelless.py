@@ -48,9 +48,12 @@ def on_bare_belts(model: Model, bare: BareBelts, metres_per_unit: float, flip: b
     forward, cues = facing(stance, forward_cues(model, stance, body, Layout.TRACKED, [], None), flip)
     up = stance.frame[2]
     wheels, idlers = (
-        in_order(model, [Assembly(disc, disc.vertices) for disc in discs], up, forward) for discs in (road, ends)
+        in_order(model, [Assembly(disc, disc.vertices) for disc in discs], up, forward)
+        for discs in (road, ends)
     )
-    static, left_out = (model.selection(pieces.vertices_of(np.flatnonzero(mask))) for mask in (belts, scenery))
+    static, left_out = (
+        model.selection(pieces.vertices_of(np.flatnonzero(mask))) for mask in (belts, scenery)
+    )
     scale = real_scale(body.size[0], body.size[1], road[0].radius, Layout.TRACKED, metres_per_unit)
     found = DetectedBelts(static, bare.gauge, bare.width, thickness)
     return Detection(up, forward, *scale, Layout.TRACKED, wheels, None, left_out, idlers, cues, found)
