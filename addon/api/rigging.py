@@ -10,6 +10,7 @@ from .. import sim
 from ..scene.ground import placing
 from ..scene.ground.survey import survey
 from ..scene.rigging import assembling
+from ..scene.rigging.choices import Choices
 from ..scene.rigging.survey import NoWheelsError
 from ..scene.selection import select_only
 from ..sim import SkidpadError
@@ -27,19 +28,21 @@ def rig(
     real_length: float | None = None,
     kind: str | sim.Kind | None = None,
     generate_wheels: bool = False,
+    split_trailers: bool = True,
+    solid_axles: bool = True,
     report: Callable[[str], object] | None = None,
 ) -> bpy.types.Object:
     """Rigs the vehicle that these objects are, or are part of. Returns its root, selected and active.
 
     `real_length` is in metres; it and `kind` are guessed if left out. A model with no wheels raises
     `NoWheelsError` unless `generate_wheels` is set. `report` is called with each sentence on what was done.
+    A trailer that is split off gets a rig of its own, hitched to the root that is returned.
     """
     if real_length is not None and not (isinstance(real_length, Real) and SHORTEST <= real_length <= LONGEST):
         raise SkidpadError(f"real_length must be {SHORTEST:g} to {LONGEST:g} m, not {real_length!r}")
     chosen = None if kind is None else checked_kind(kind)
-    root, notes = assembling.rig(
-        checked_objects(objects), flip_forward, float(real_length or 0), chosen, generate_wheels
-    )
+    choices = Choices(flip_forward, float(real_length or 0), chosen, generate_wheels, split_trailers, solid_axles)
+    (root, *_), notes = assembling.rig(checked_objects(objects), choices)
     notes += _raise_if_sunk(root)
     select_only([root])
     for note in notes:

@@ -7,14 +7,10 @@ import bpy
 from .. import api, sim
 from ..api.rigging import LONGEST
 from ..scene.properties.declared import enum_items
+from ..scene.selection import leave_edit_mode
 from ..scene.vehicles import root_of
 
 _KINDS = [("AUTO", "Automatic", "Guess from the size and the wheels", 1000), *enum_items(sim.Kind)]
-
-
-def leave_edit_mode(context: bpy.types.Context) -> None:
-    if context.mode != "OBJECT":
-        bpy.ops.object.mode_set(mode="OBJECT")
 
 
 class SKIDPAD_OT_rig(bpy.types.Operator):
@@ -36,13 +32,25 @@ class SKIDPAD_OT_rig(bpy.types.Operator):
     )
     kind: bpy.props.EnumProperty(
         name="Kind",
-        description="What to size the physics as",
+        description="What to rig it and size its physics as",
         items=_KINDS,
         default="AUTO",
         options={"SKIP_SAVE"},
     )
     generate_wheels: bpy.props.BoolProperty(
         name="Generate Wheels", description="Give the model wheels if none are found", options={"SKIP_SAVE"}
+    )
+    split_trailers: bpy.props.BoolProperty(
+        name="Split Trailers",
+        description="Give a trailer that came with the model a rig of its own, and hitch it",
+        default=True,
+        options={"SKIP_SAVE"},
+    )
+    solid_axles: bpy.props.BoolProperty(
+        name="Solid Axles",
+        description="Take a beam from hub to hub for a solid axle, and move it with its springs and shafts",
+        default=True,
+        options={"SKIP_SAVE"},
     )
     notes: bpy.props.StringProperty(options={"HIDDEN", "SKIP_SAVE"})  # for the redo panel, one a line
 
@@ -59,7 +67,7 @@ class SKIDPAD_OT_rig(bpy.types.Operator):
         for note in self.notes.splitlines():
             column.label(text=note, translate=False)
         self.layout.use_property_split = True
-        for name in ("flip_forward", "real_length", "kind", "generate_wheels"):
+        for name in ("flip_forward", "real_length", "kind", "generate_wheels", "split_trailers", "solid_axles"):
             self.layout.prop(self, name)
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[Any]:
@@ -69,7 +77,7 @@ class SKIDPAD_OT_rig(bpy.types.Operator):
         return self._rig(context, offer_wheels=False)
 
     def _rig(self, context: bpy.types.Context, offer_wheels: bool) -> set[Any]:
-        leave_edit_mode(context)
+        leave_edit_mode()
         notes: list[str] = []
         try:
             api.rig(
@@ -78,6 +86,8 @@ class SKIDPAD_OT_rig(bpy.types.Operator):
                 real_length=self.real_length or None,
                 kind=None if self.kind == "AUTO" else self.kind,
                 generate_wheels=self.generate_wheels,
+                split_trailers=self.split_trailers,
+                solid_axles=self.solid_axles,
                 report=notes.append,
             )
         except api.SkidpadError as error:
@@ -104,7 +114,7 @@ class SKIDPAD_OT_unrig(bpy.types.Operator):
         return root_of(context.object) is not None
 
     def execute(self, context: bpy.types.Context) -> set[Any]:
-        leave_edit_mode(context)
+        leave_edit_mode()
         try:
             api.unrig(context.object)
         except api.SkidpadError as error:

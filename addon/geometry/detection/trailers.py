@@ -64,7 +64,7 @@ def _carried(model: Model, wheels: list[Disc], middle: Floats, side: Floats, hal
 
 
 def _stance_on(model: Model, discs: list[Disc], axles: Axles, axle: int) -> Stance | None:
-    """Floors and walls show the level. Of its four sides, the ground is that with nothing beyond the tyres."""
+    """Floors and walls show the level. The ground is on the side with nothing beyond the tyres."""
     side, middle, radius, half = (
         axles.direction[axle],
         axles.middle[axle],

@@ -119,3 +119,10 @@ def root_pose(
     low, high = heights
     location.z = 0 if low - 0.1 * (high - low) <= 0 <= high else origin.z if upright else low
     return location, (righting @ rotation).to_euler()
+
+
+def without_lean(rotation: Euler) -> Euler:
+    """The same heading and slope, rolled upright."""
+    back = rotation.to_matrix().col[1]
+    level = abs(rotation.to_matrix().col[0].z) < STRAIGHT
+    return rotation if level else back.to_track_quat("Y", "Z").to_euler()

@@ -26,6 +26,7 @@ class Change:
     action: Any = None
     made: bool = False  # Unrig deletes it
     replaces: bool = False  # an override that took the place of its linked reference
+    kin: bool = False  # the root of another unit of the same model
     parenting: dict[str, Any] = field(default_factory=dict)
     switches: dict[str, Any] = field(default_factory=dict)
 

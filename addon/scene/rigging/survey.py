@@ -5,36 +5,26 @@ from typing import Any
 
 import bpy
 import numpy as np
+from mathutils import Vector
 from numpy.typing import NDArray
 
-from ...geometry.detected import DetectedWheel, Detection, Part, Selection
+from ... import sim
+from ...geometry.detected import DetectedWheel, Detection, Part
 from ...sim import SkidpadError
-from . import framing
+from . import adapting, framing
+from .choices import Choices
 from .distributing import LEFT_OUT, Label, object_labels, part_labels
 from .family import Objects, top_of
 from .framing import Frame
 from .gathering import Surroundings
 from .parts import Source, in_faces, read_parts
+from .roles import STEERING_WHEEL, Roles
+from .severing import Cut
 from .splitting import BODY
-
-STEERING_WHEEL = 2
 
 
 class NoWheelsError(SkidpadError):
     """The model has nothing that looks like road wheels. Generated ones would do."""
-
-
-def spin_label(wheel: int) -> int:
-    return 4 + 2 * wheel
-
-
-def hub_label(wheel: int) -> int:
-    return 3 + 2 * wheel
-
-
-def wheel_selections(wheels: list[DetectedWheel]) -> dict[int, Selection]:
-    carried = {hub_label(index): wheel.carried for index, wheel in enumerate(wheels)}
-    return carried | {spin_label(index): wheel.spinning for index, wheel in enumerate(wheels)}
 
 
 @dataclass
@@ -44,38 +34,41 @@ class Survey:
     frame: Frame
     objects: Objects  # the whole model, parents first
     body: bpy.types.Object  # its largest surface
+    roles: Roles
     labels: dict[Any, Label]
     closed: Objects  # instancers that hold more than one part of the rig
-    body_points: NDArray[np.float64]  # in the world
+    cuts: list[Cut]  # to make before a trailer can be parted from its tractor
+    body_points: list[NDArray[np.float64]]  # of each unit, in the world
     box: NDArray[np.float64]  # lowest and highest corner in vehicle space, wheels included
 
 
-def survey(selected: Objects, flip_forward: bool, generate_wheels: bool) -> Survey:
+def survey(selected: Objects, choices: Choices) -> Survey:
     depsgraph = bpy.context.evaluated_depsgraph_get()
     around = Surroundings(bpy.context.view_layer)
     seeds = around.selection(selected)
-    parts, sources, found = _detect(seeds, around, depsgraph)
+    parts, sources, found = _detect(seeds, around, depsgraph, choices)
     if not found.wheels and len(whole := around.whole(seeds)) > len(seeds):
-        wider = _detect(whole, around, depsgraph)
+        wider = _detect(whole, around, depsgraph, choices)
         if wider[2].wheels:
             seeds, (parts, sources, found) = whole, wider
-    has_wheels = bool(found.wheels)
-    if not has_wheels and not generate_wheels:
+    has_wheels = any(wheel.spinning for wheel in found.wheels)
+    if not found.wheels and not choices.generate_wheels:
         raise NoWheelsError(
             f"No wheels found in {around.largest(seeds).name}. Put the parts together as a vehicle, "
             "or rig it with Generate Wheels"
         )
 
-    selections = {LEFT_OUT: found.scenery, **wheel_selections(found.wheels)}
-    if found.steering_wheel:
-        selections[STEERING_WHEEL] = found.steering_wheel.turning
-    labels = part_labels(parts, selections)
+    axes = framing.axes_of(found.up, found.forward)
+    adapting.adapt(found, choices)
     certain = set(seeds)
+    if not found.wheels:
+        points = _points(parts, sources, part_labels(parts, {LEFT_OUT: found.scenery}), certain, [BODY])
+        found.wheels = adapting.wheels_to_suit(points, axes, adapting.form_of(found, choices))
+    roles = Roles(found)
+    labels = part_labels(parts, roles.selections)
     certain |= {s.obj for s, label in zip(sources, labels, strict=True) if np.max(label) > STEERING_WHEEL}
-    axes = framing.axes_of(found.up, -found.forward if flip_forward else found.forward)
-    points = _body_points(parts, sources, labels, certain)
-    if not has_wheels:
-        found.wheels = _wheels_to_suit(points, axes)
+    outline = roles.bodies + ([roles["fork"]] if found.fork else [])
+    points = _points(parts, sources, labels, certain, outline)
     frame = Frame(framing.ground_centre(found.wheels, axes), axes, found.metres_per_unit)
 
     box = _box(points, found.wheels, frame)
@@ -95,16 +88,40 @@ def survey(selected: Objects, flip_forward: bool, generate_wheels: bool) -> Surv
     objects = around.model(members)
     inside, read = set(objects), {source.obj for source in sources}
     more_parts, more_sources = read_parts(around.shown(o for o in objects if o not in read), depsgraph)
-    parts, sources, labels = parts + more_parts, sources + more_sources, labels + [BODY] * len(more_parts)
+    parts, sources, labels = parts + more_parts, sources + more_sources, labels + [roles.bodies[_unit_at(part.vertices.mean(axis=0), found, axes)] for part in more_parts]
     if inside & {source.obj for source in sources} != certain:
-        points = _body_points(parts, sources, labels, inside)
+        points = _points(parts, sources, labels, inside, outline)
         box = _box(points, found.wheels, frame)
 
     kept = [index for index, source in enumerate(sources) if source.obj in inside]
     by_object, closed = object_labels([sources[i] for i in kept], [labels[i] for i in kept])
     bodies = [obj for obj, label in by_object.items() if np.min(label) == BODY]
     body = around.largest(bodies or list(by_object))
-    return Survey(found, has_wheels, frame, objects, body, by_object, closed, points, box)
+    for obj in objects if found.trailers else ():  # lamps and markers
+        if obj not in by_object and obj not in around.family.children and obj.parent not in by_object:
+            by_object[obj] = roles.bodies[_unit_at(np.array(obj.matrix_world.translation[:]), found, axes)]
+    units = [points] if outline == [BODY] else [_points(parts, sources, labels, inside, [own]) for own in roles.bodies]
+    return Survey(found, has_wheels, frame, objects, body, roles, by_object, closed, _cuts(found, sources, axes), units, box)
+
+
+def _unit_at(point: NDArray[np.float64], found: Detection, axes: NDArray[np.float64]) -> int:
+    """Which unit carries something at this place. A semi-trailer reaches forwards over its tractor."""
+    unit = 0
+    for trailer in found.trailers:
+        _, back, up = axes @ (point - trailer.coupling.point)
+        is_over = trailer.coupling.is_fifth_wheel and up > 0 and back > -2 * found.wheels[0].radius
+        unit += bool(is_over or (point - trailer.parting) @ axes[1] > 0)
+    return unit
+
+
+def _cuts(found: Detection, sources: list[Source], axes: NDArray[np.float64]) -> list[Cut]:
+    trailer = next((trailer for trailer in found.trailers if trailer.shared), None)
+    step = Vector(axes[1] * 0.02 * found.wheels[0].radius)
+    return [
+        Cut(sources[index].obj, vertices, Vector(trailer.parting), step)
+        for index, vertices in trailer.shared.items()
+        if sources[index].is_own_mesh
+    ] if trailer else []
 
 
 def _is_startup_cube(obj: Any) -> bool:
@@ -115,7 +132,7 @@ def _is_startup_cube(obj: Any) -> bool:
 
 
 def _detect(
-    seeds: Objects, around: Surroundings, depsgraph: bpy.types.Depsgraph
+    seeds: Objects, around: Surroundings, depsgraph: bpy.types.Depsgraph, choices: Choices
 ) -> tuple[list[Part], list[Source], Detection]:
     from ...geometry import detection  # late, to keep Blender's start quick
 
@@ -125,16 +142,18 @@ def _detect(
     parts, sources = read_parts(objects, depsgraph)
     if {source.obj for source in sources}.isdisjoint(seeds):
         raise SkidpadError(f"{seeds[0].name} has no faces")
-    return parts, sources, detection.detect(parts, bpy.context.scene.unit_settings.scale_length)
+    metres = bpy.context.scene.unit_settings.scale_length
+    as_trailer = None if choices.kind is None else choices.form == sim.Form.TRAILER
+    return parts, sources, detection.detect(parts, metres, choices.flip_forward, as_trailer)
 
 
-def _body_points(
-    parts: list[Part], sources: list[Source], labels: list[Label], objects: set[Any]
+def _points(
+    parts: list[Part], sources: list[Source], labels: list[Label], objects: set[Any], wanted: list[int]
 ) -> NDArray[np.float64]:
     points = [np.empty((0, 3))]
     for part, source, label in zip(parts, sources, labels, strict=True):
-        if source.obj in objects and np.min(label) == BODY:
-            points.append(part.vertices[in_faces(part) & (label == BODY)])
+        if source.obj in objects and (chosen := np.isin(label, wanted)).any():
+            points.append(part.vertices[in_faces(part) & chosen])
     return np.concatenate(points)
 
 
@@ -147,20 +166,3 @@ def _box(points: NDArray[np.float64], wheels: list[DetectedWheel], frame: Frame)
     ]
     columns = np.concatenate([frame.points(points), treads]).T
     return np.array([[column.min() for column in columns], [column.max() for column in columns]])
-
-
-def _wheels_to_suit(points: NDArray[np.float64], axes: NDArray[np.float64]) -> list[DetectedWheel]:
-    """Four wheels where a car of this outline would have them."""
-    local = points @ axes.T
-    if not len(local) or not np.ptp(local, axis=0)[:2].min() > 0:
-        raise SkidpadError("The model has no width or length to put wheels under")
-    low, high = local.min(axis=0), local.max(axis=0)
-    (width, length, _), middle = high - low, (low + high) / 2
-    radius = min(0.08 * length, 0.24 * width)
-    tread = 0.68 * radius
-    hubs = [
-        (middle[0] + side * (width - 0.8 * tread) / 2, middle[1] + end * 0.3 * length, low[2] + 0.4 * radius)
-        for end in (-1, 1)
-        for side in (1, -1)
-    ]
-    return [DetectedWheel(np.array(hub) @ axes, axes[0], radius, tread, {}, {}) for hub in hubs]

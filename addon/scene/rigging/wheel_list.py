@@ -18,14 +18,15 @@ from ..generated import add_generated_wheel
 from ..properties import declared
 from ..vehicles import is_in_scene, read_settings, root_of, settings_of, write_settings
 from . import framing, opening, picking, resizing
-from .assembling import own_journal, require_local, wheel_destinations
+from .assembling import own_journal, require_local
+from .building import wheel_destinations
 from .distributing import Destination, distribute, object_labels, part_labels
 from .family import Family, Objects
 from .framing import Frame
 from .journal import Journal
 from .parts import Source, read_parts
+from .roles import spin_label
 from .splitting import BODY, editable_collections, local_copy
-from .survey import spin_label
 
 _MIRROR = Matrix.Diagonal((-1, 1, 1, 1))
 

@@ -1,0 +1,23 @@
+"""Names a rig after its model, where the model has a name of its own."""
+
+import re
+
+from ... import sim
+from .family import Objects
+
+# What exporters and modellers call things that they have not named.
+_FILLER = re.compile(
+    r"(?i)(?<![a-z])(root ?node|scene ?root ?node|sketchfab|gltf|fbx|model|scene|root|node|object|mesh|geo(metry)?"
+    r"|group|empty|armature|collection|cube|cylinder|plane|body|chassis|frame|hull|default|untitled|parts"
+    r"|poly ?surface|p ?cube|lod)(?![a-z])|\(.*?\)|\.\d+"
+)
+
+
+def rig_name(lineage: Objects, kind: sim.Kind) -> str:
+    """`lineage` runs from the model's top down to its body."""
+    for block in (*lineage, *lineage[0].users_collection):
+        name = _FILLER.sub(" ", re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", block.name))
+        name = " ".join(re.sub(r"(_\d+)+\s*$", "", name).replace("_", " ").strip(" .-").split())
+        if re.search(r"[^\W\d]{2}", name) and not re.fullmatch(r"[\da-f]{16,}", name):
+            return f"{name[0].upper()}{name[1:]} Rig"
+    return f"{kind.name.replace('_', ' ').title()} Rig"
