@@ -41,7 +41,9 @@ def rig(
     if real_length is not None and not (isinstance(real_length, Real) and SHORTEST <= real_length <= LONGEST):
         raise SkidpadError(f"real_length must be {SHORTEST:g} to {LONGEST:g} m, not {real_length!r}")
     chosen = None if kind is None else checked_kind(kind)
-    choices = Choices(flip_forward, float(real_length or 0), chosen, generate_wheels, split_trailers, solid_axles)
+    choices = Choices(
+        flip_forward, float(real_length or 0), chosen, generate_wheels, split_trailers, solid_axles
+    )
     (root, *_), notes = assembling.rig(checked_objects(objects), choices)
     notes += _raise_if_sunk(root)
     select_only([root])

@@ -11,6 +11,7 @@ from ..scene.ai.routes import ai_of, is_driven_by_ai, waypoints_of
 from ..scene.bake import parts
 from ..scene.bake.writing import Baked
 from ..scene.properties.declared import declares
+from ..scene.selection import leave_edit_mode
 from ..scene.tracks import curve_of
 from ..scene.vehicles import root_of, roots_in
 from ..sim import SkidpadError
@@ -78,8 +79,7 @@ class SKIDPAD_OT_drive_along_curve(Fitting):
         return True
 
     def prepare(self, context: Any) -> None:
-        if context.mode != "OBJECT":  # an undo step made in Edit Mode holds only what is being edited
-            bpy.ops.object.mode_set(mode="OBJECT")
+        leave_edit_mode()  # an undo step made in Edit Mode holds only what is being edited
         self._start = start_drive(None, None)
         if self.fit_range:
             self.fit(context)

@@ -10,9 +10,9 @@ from ..scene.ai import progress
 from ..scene.bake import intent, parts, reading, unburying
 from ..scene.bake.simulating import RESPONSIVE_SLICE, Run
 from ..scene.bake.writing import Baked, finish
+from ..scene.selection import leave_edit_mode
 from ..scene.vehicles import is_root, root_of
 from ..sim import SkidpadError
-from .rigging import leave_edit_mode
 
 BUSY_SECONDS = 0.25  # how long a bake works before the window gets a turn
 # The view can move during a bake. Anything else could change the scene under it.
@@ -188,7 +188,7 @@ class SKIDPAD_OT_bake_placed(Baking, NeedsVehicle):
     _moved: tuple[tuple[Any, Any], ...] = ()
 
     def prepare(self, context: bpy.types.Context) -> None:
-        leave_edit_mode(context)  # an undo step made in Edit Mode holds only what is being edited
+        leave_edit_mode()  # an undo step made in Edit Mode holds only what is being edited
         for moved in unburying.place_buried(context):
             self._moved += (moved,)
 

@@ -6,8 +6,8 @@ import bpy
 
 from .. import api, sim
 from ..scene.properties.declared import enum_items
+from ..scene.selection import leave_edit_mode
 from ..scene.vehicles import active_wheel, root_of, roots_in, settings_of
-from .rigging import leave_edit_mode
 
 
 def edited_root(context: Any) -> Any:
@@ -30,7 +30,7 @@ class RigEdit:
     def execute(self, context: bpy.types.Context) -> set[Any]:
         self.was_editing = context.mode == "EDIT_MESH"
         self.picked = list(context.objects_in_mode if self.was_editing else context.selected_objects)
-        leave_edit_mode(context)
+        leave_edit_mode()
         try:
             self.edit(edited_root(context))
         except api.SkidpadError as error:

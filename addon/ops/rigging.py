@@ -67,7 +67,14 @@ class SKIDPAD_OT_rig(bpy.types.Operator):
         for note in self.notes.splitlines():
             column.label(text=note, translate=False)
         self.layout.use_property_split = True
-        for name in ("flip_forward", "real_length", "kind", "generate_wheels", "split_trailers", "solid_axles"):
+        for name in (
+            "flip_forward",
+            "real_length",
+            "kind",
+            "generate_wheels",
+            "split_trailers",
+            "solid_axles",
+        ):
             self.layout.prop(self, name)
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[Any]:

@@ -229,7 +229,7 @@ def test_a_zero_or_negative_scale_is_refused_by_name(scene, scale):
     root = rigged()
     root.scale = scale
     bpy.context.view_layer.update()
-    with pytest.raises(api.SkidpadError, match="Body Rig has a zero or negative scale"):
+    with pytest.raises(api.SkidpadError, match="Road Car Rig has a zero or negative scale"):
         read_vehicle(root, scene)
 
 

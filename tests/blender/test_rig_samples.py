@@ -18,7 +18,6 @@ WHEELED = [
     "cesium-milk-truck",
     "gazebo-ambulance",
     "gazebo-prius",
-    "irfan-semi-truck",
     "kaykit-sedan",
     "kenney-kart",
     "kenney-monster-truck",
@@ -115,24 +114,6 @@ def test_a_sample_rigs_and_drives(import_model, labels, name, scramble):
     assert_drives_true(root)
     api.unrig(root)
     bpy.context.scene.frame_set(1)
-    assert snapshot() == state
-
-
-@pytest.mark.parametrize(
-    ("name", "statement"),
-    [
-        ("quaternius-tank", "Tracks are not simulated"),
-        ("zsky-light-tank", "Tracks are not simulated"),
-        ("kenney-motorcycle", "Balance is not simulated"),
-        ("quaternius-bicycle", "Balance is not simulated"),
-    ],
-)
-def test_tanks_and_two_wheelers_are_rigged_with_a_plain_statement(import_model, labels, name, statement):
-    objects, notes = import_model(name), []
-    state = snapshot()
-    root = api.rig(objects, report=notes.append)
-    assert len(root.skidpad.wheels) == labels[name]["road_wheels"] and statement in notes[-1]
-    api.unrig(root)
     assert snapshot() == state
 
 

@@ -31,8 +31,8 @@ def find_beams(view: View, wheels: list[DetectedWheel]) -> list[DetectedBeam]:
         carried = np.flatnonzero(bolted | _leaf_springs(view, centre, half, radius))
         found.append((row, view.take(carried), np.flatnonzero(bolted), centre, half, radius))
     beams = []
-    for row, selection, bolted, centre, half, radius in found:  # after all, as a tandem's shaft joins two
-        low, high = view.low[bolted], view.high[bolted]
+    for row, selection, members, centre, half, radius in found:  # after all, as a tandem's shaft joins two
+        low, high = view.low[members], view.high[members]
         reach = np.array([half, 12 * radius, 4 * radius])
         near = view.within(centre - reach, centre + reach)
         near &= view.reaching(low.min(axis=0) - 0.3 * radius, high.max(axis=0) + radius)

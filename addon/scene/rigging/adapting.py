@@ -46,13 +46,17 @@ def belts_to_suit(found: Detection) -> DetectedBelts:
     """The model's own belts at a thickness that links can have, or new ones as wide as its wheels."""
     radius = float(np.median([wheel.radius for wheel in found.wheels]))
     if found.belts:
-        return replace(found.belts, thickness=float(np.clip(found.belts.thickness / radius, *BELT_THICKNESS)) * radius)
+        return replace(
+            found.belts, thickness=float(np.clip(found.belts.thickness / radius, *BELT_THICKNESS)) * radius
+        )
     across = np.array([wheel.hub for wheel in found.wheels]) @ np.cross(found.up, found.forward)
     width = max(wheel.width for wheel in found.wheels)
     return DetectedBelts({}, float(np.ptp(across)), 1.1 * width, 1.5 * BELT_THICKNESS[0] * radius)
 
 
-def wheels_to_suit(points: NDArray[np.float64], axes: NDArray[np.float64], form: sim.Form) -> list[DetectedWheel]:
+def wheels_to_suit(
+    points: NDArray[np.float64], axes: NDArray[np.float64], form: sim.Form
+) -> list[DetectedWheel]:
     """Wheels where a vehicle of this outline and form would have them."""
     local = points @ axes.T
     if not len(local) or not np.ptp(local, axis=0)[:2].min() > 0:
@@ -60,7 +64,9 @@ def wheels_to_suit(points: NDArray[np.float64], axes: NDArray[np.float64], form:
     low, high = local.min(axis=0), local.max(axis=0)
     (width, length, _), middle = high - low, (low + high) / 2
     radius, sides = min(0.08 * length, 0.24 * width), [1, -1]
-    places = {sim.Form.TRAILER: [0.15], sim.Form.TRACKED: [-0.38, -0.19, 0, 0.19, 0.38]}.get(form, [-0.3, 0.3])
+    places = {sim.Form.TRAILER: [0.15], sim.Form.TRACKED: [-0.38, -0.19, 0, 0.19, 0.38]}.get(
+        form, [-0.3, 0.3]
+    )
     tread = 0.68 * radius
     if form == sim.Form.TWO_WHEELER:
         radius, tread, sides, places = 0.17 * length, 0.08 * length, [0], [-0.42, 0.38]

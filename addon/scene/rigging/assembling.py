@@ -85,7 +85,9 @@ def unrig(root: bpy.types.Object) -> Objects:
         for change in journal.changes.values():  # the whole mesh went with the tractor, so its pieces stay
             change.made &= not change.parenting
     doomed = {part for each in roots for part in _pivots(each, journal)}
-    members = [obj for obj in Family().with_descendants(roots) if obj.users_collection and root_of(obj) in roots]
+    members = [
+        obj for obj in Family().with_descendants(roots) if obj.users_collection and root_of(obj) in roots
+    ]
     remaining = [obj for obj in members if obj not in doomed and not journal.of(obj).made]
     journal.undo(list(doomed))
     bpy.context.view_layer.update()

@@ -49,7 +49,8 @@ def build(model: Survey, choices: Choices, journal: Journal) -> tuple[Objects, l
         location += Vector(frame.axes[2]) * max(float(sunk), 0)
 
     collection = editable_collections(lineage[0])[0]
-    roots, destinations = [], {}
+    roots: Objects = []
+    destinations: dict[int, Destination] = {}
     for unit, label in zip(units, model.roles.bodies, strict=True):
         root = skeleton.build(unit.vehicle, unit.kind, scene, collection)
         offset = Vector(frame.points(unit.frame.origin)) / scene.unit_settings.scale_length
@@ -90,12 +91,13 @@ def build(model: Survey, choices: Choices, journal: Journal) -> tuple[Objects, l
 def _remarks(model: Survey, units: list[Unit]) -> list[str]:
     found, controller = model.found, units[0].vehicle.controller
     left_out = [obj.name for obj, label in model.labels.items() if np.any(label == LEFT_OUT)]
+    rake, trail = math.degrees(controller.rake), 1000 * controller.trail
     remarks = {
         "Its ends look alike: use Flip Forward if that is the tail": model.has_wheels
         and abs(sum(found.forward_cues.values())) < 1,
         f"Left out scenery: {', '.join(left_out[:3])}{' and more' * (len(left_out) > 3)}": left_out,
         "Hid its own belts, and gave it moving ones": found.belts,
-        f"Its fork has {math.degrees(controller.rake):.0f}° of rake and {controller.trail * 1000:.0f} mm of trail": found.fork,
+        f"Its fork has {rake:.0f}° of rake and {trail:.0f} mm of trail": found.fork,
         "Turned its handlebars straight": found.fork and found.fork.steer,
         f"Found {len(found.beams)} solid axle{'s' * (len(found.beams) > 1)}": found.beams,
         "Parted it at the coupling, and hitched the trailer": found.trailers,
@@ -105,7 +107,7 @@ def _remarks(model: Survey, units: list[Unit]) -> list[str]:
 
 
 def _add_wheels(root: Any, unit: Unit, model: Survey, journal: Journal) -> dict[int, Destination]:
-    destinations = {}
+    destinations: dict[int, Destination] = {}
     for index, group, mounting in zip(unit.wheels, settings_of(root).wheels, unit.mountings, strict=True):
         to_vehicle = unit.frame.matrix @ unit.unsteering if index == 0 else unit.frame.matrix
         destinations |= wheel_destinations(index, group, mounting, to_vehicle)

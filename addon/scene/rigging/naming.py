@@ -7,9 +7,9 @@ from .family import Objects
 
 # What exporters and modellers call things that they have not named.
 _FILLER = re.compile(
-    r"(?i)(?<![a-z])(root ?node|scene ?root ?node|sketchfab|gltf|fbx|model|scene|root|node|object|mesh|geo(metry)?"
-    r"|group|empty|armature|collection|cube|cylinder|plane|body|chassis|frame|hull|default|untitled|parts"
-    r"|poly ?surface|p ?cube|lod)(?![a-z])|\(.*?\)|\.\d+"
+    r"(?i)(?<![a-z])(root ?node|scene ?root ?node|sketchfab|gltf|fbx|model|scene|root|node|object|mesh"
+    r"|geo(metry)?|group|empty|armature|collection|cube|cylinder|plane|body|chassis|frame|hull|default"
+    r"|untitled|parts|poly ?surface|p ?cube|lod)(?![a-z])|\(.*?\)|\.\d+"
 )
 
 

@@ -11,7 +11,7 @@ from ...sim import SkidpadError, fields
 from ...sim.vehicle.description import box_corners
 from .. import drivetrain
 from ..belts import belts_of
-from ..vehicles import absorb_uneven_scale, read_settings, settings_of, write_settings
+from ..vehicles import absorb_uneven_scale, read_settings, settings_of, tower_of, write_settings
 from .family import Family, Objects
 from .framing import Frame
 from .gathering import is_shown
@@ -23,9 +23,8 @@ def body_objects(root: bpy.types.Object) -> Objects:
     stored, family = settings_of(root), Family()
     on_wheels = set(family.with_descendants(wheel.hub for wheel in stored.wheels))
     on_wheels.update(belts_of(root).values())
-    return [
-        obj for obj in family.with_descendants([stored.chassis]) if obj not in on_wheels and is_shown(obj)
-    ]
+    apart = on_wheels | set(belts_of(root).values())
+    return [obj for obj in family.with_descendants([stored.chassis]) if obj not in apart and is_shown(obj)]
 
 
 def chassis_frame(root: bpy.types.Object) -> Frame:
@@ -50,10 +49,22 @@ def refit_collision(root: bpy.types.Object) -> None:
 def size_for_kind(root: bpy.types.Object, kind: sim.Kind) -> None:
     absorb_uneven_scale(root, bpy.context.scene)
     vehicle = read_settings(root, bpy.context.scene).checked()
-    sized = _sized(vehicle, vehicle.wheels, kind)
-    _keep_drivetrain(vehicle.controller, sized.controller, bool(vehicle.controller.engine_curve))
-    for was, wheel in zip(vehicle.wheels, sized.wheels, strict=True):
-        _keep_drivetrain(vehicle.axles[was.axle], sized.axles[wheel.axle], True)
+    stored, sized = settings_of(root), _sized(vehicle, vehicle.wheels, kind)
+    old, new = (_standard(vehicle, vehicle.wheels, each).controller for each in (sim.Kind[stored.kind], kind))
+    own = vehicle.controller
+    is_users = len(own.engine_curve) != len(old.engine_curve) or not np.allclose(
+        [dataclasses.astuple(point) for point in own.engine_curve],
+        [dataclasses.astuple(point) for point in old.engine_curve],
+        1e-3,
+    )
+    if is_users or not (old.engine_curve or new.engine_curve):
+        _keep_drivetrain(own, sized.controller, bool(own.engine_curve))
+        for was, wheel in zip(vehicle.wheels, sized.wheels, strict=True):
+            _keep_drivetrain(vehicle.axles[was.axle], sized.axles[wheel.axle], True)
+    else:
+        sized.controller.engine_curve, sized.controller.gears = new.engine_curve, new.gears
+    _keep_what_is_modelled(root, vehicle, sized)
+    sized.checked()
     write_settings(root, sized)
     settings_of(root).kind = kind.name
 
@@ -76,9 +87,26 @@ def with_wheels(vehicle: sim.Vehicle, wheels: list[sim.Wheel], kind: sim.Kind) -
     return after
 
 
+def _standard(vehicle: sim.Vehicle, wheels: list[sim.Wheel], kind: sim.Kind) -> sim.Vehicle:
+    return sim.sized_vehicle(wheels, box_corners() * vehicle.body.box_size + vehicle.body.box_centre, kind)
+
+
+def _keep_what_is_modelled(root: bpy.types.Object, vehicle: sim.Vehicle, sized: sim.Vehicle) -> None:
+    """Beams, the steering axis and couplings are where the meshes show them, whatever the kind."""
+    names = ["tow_point"] if any(map(tower_of, root.children)) else []
+    if sized.controller.form == vehicle.controller.form:
+        names += {sim.Form.TWO_WHEELER: ["rake", "trail"], sim.Form.TRAILER: ["coupling"]}.get(
+            sized.controller.form, []
+        )
+    for name in names:
+        setattr(sized.controller, name, getattr(vehicle.controller, name))
+    for was, wheel in zip(vehicle.wheels, sized.wheels, strict=True):
+        if vehicle.axles[was.axle].solid and settings_of(root).axles[was.axle].carrier:
+            sized.axles[wheel.axle].solid = sized.controller.form != sim.Form.TRACKED
+
+
 def _sized(vehicle: sim.Vehicle, wheels: list[sim.Wheel], kind: sim.Kind) -> sim.Vehicle:
-    body = vehicle.body
-    sized = sim.sized_vehicle(wheels, box_corners() * body.box_size + body.box_centre, kind)
+    body, sized = vehicle.body, _standard(vehicle, wheels, kind)
     sized.body.box_centre, sized.body.box_size = body.box_centre, body.box_size
     sized.controller.control_source = vehicle.controller.control_source
     sized.controller.handling = vehicle.controller.handling
@@ -90,7 +118,7 @@ def _sized(vehicle: sim.Vehicle, wheels: list[sim.Wheel], kind: sim.Kind) -> sim
 
 
 def _keep_drivetrain(own: Any, sized: Any, in_use: bool) -> None:
-    """No kind comes with an engine, so the user's stays. Figures that wait for one follow the size."""
+    """The user's own engine stays. Figures that wait for one follow the size."""
     for spec in fields.specs(own.__class__):
         if spec.section in drivetrain.SECTIONS and (in_use or not spec.unit.size_exponent):
             setattr(sized, spec.name, getattr(own, spec.name))

@@ -18,7 +18,7 @@ def spin_label(wheel: int) -> int:
 
 
 class Roles:
-    """What each label selects. Those beyond the wheels' are looked up by a key, such as `roles["beam", 0]`."""
+    """What each label selects. Those beyond the wheels' are found by a key, such as `roles["beam", 0]`."""
 
     def __init__(self, found: Detection) -> None:
         self._first = hub_label(len(found.wheels))

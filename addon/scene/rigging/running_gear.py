@@ -4,16 +4,18 @@ from collections.abc import Hashable
 from typing import Any
 
 import bpy
+import numpy as np
 from mathutils import Matrix, Vector
 
 from ...geometry.detected import DetectedLink
 from .. import belts, skeleton
-from ..colours import apply_style, matrix_in
+from ..colours import matrix_in
 from ..meshes import mesh_data
 from ..moving_parts import add_child, stretch_to
 from ..vehicles import settings_of
 from .distributing import Destination
 from .journal import Journal
+from .parts import read_parts
 from .survey import Survey
 from .units import Unit
 
@@ -67,9 +69,14 @@ def add_road_wheel(spin: Any, radius: float, width: float) -> bpy.types.Object:
 
 def replace_belts(root: Any, thickness: float, static: list[Any], journal: Journal) -> None:
     """Hides the model's own belts, and wraps the wheels in moving ones of the same plain colour."""
+    parts = read_parts(static, bpy.context.evaluated_depsgraph_get())[0] if static else []
     for obj in static:
         with journal.changing(obj):
             obj.hide_viewport = obj.hide_render = True
     for belt in belts.add_belts(root, thickness):
         journal.made(belt)
-    apply_style(root)
+    if parts and (part := max(parts, key=lambda part: len(part.triangles))).material_colours:
+        slot = 0 if part.material_index is None else np.bincount(part.material_index).argmax()
+        colour = part.material_colours[min(slot, len(part.material_colours) - 1)]
+        if max(colour) < 0.7:  # a texture reads as light grey
+            settings_of(root).style.track_colour = colour

@@ -1,4 +1,4 @@
-"""Cuts the rails or the drawbar that run on from a tractor into its trailer. The mesh that is cut is a copy."""
+"""Cuts the rails or the drawbar that run on from a tractor into its trailer. It cuts a copy of the mesh."""
 
 from typing import Any, NamedTuple
 
@@ -38,10 +38,14 @@ def sever(cut: Cut, journal: Journal) -> None:
         for point in (near, far):
             edges = list(dict.fromkeys(edge for face in faces for edge in face.edges))
             corners = list(dict.fromkeys(vertex for edge in edges for vertex in edge.verts))
-            made = bmesh.ops.bisect_plane(editing, geom=corners + edges + faces, plane_co=point, plane_no=normal)
+            made = bmesh.ops.bisect_plane(
+                editing, geom=corners + edges + faces, plane_co=point, plane_no=normal
+            )
             faces = [entry for entry in made["geom"] if isinstance(entry, bmesh.types.BMFace)]
             rims += [entry for entry in made["geom_cut"] if isinstance(entry, bmesh.types.BMEdge)]
-        between = [face for face in faces if near @ normal < face.calc_center_median() @ normal < far @ normal]
+        between = [
+            face for face in faces if near @ normal < face.calc_center_median() @ normal < far @ normal
+        ]
         bmesh.ops.delete(editing, geom=between, context="FACES")
         bmesh.ops.holes_fill(editing, edges=[edge for edge in rims if edge.is_valid], sides=0)
         with journal.changing(obj):

@@ -88,7 +88,11 @@ def survey(selected: Objects, choices: Choices) -> Survey:
     objects = around.model(members)
     inside, read = set(objects), {source.obj for source in sources}
     more_parts, more_sources = read_parts(around.shown(o for o in objects if o not in read), depsgraph)
-    parts, sources, labels = parts + more_parts, sources + more_sources, labels + [roles.bodies[_unit_at(part.vertices.mean(axis=0), found, axes)] for part in more_parts]
+    parts, sources, labels = (
+        parts + more_parts,
+        sources + more_sources,
+        labels + [roles.bodies[_unit_at(part.vertices.mean(axis=0), found, axes)] for part in more_parts],
+    )
     if inside & {source.obj for source in sources} != certain:
         points = _points(parts, sources, labels, inside, outline)
         box = _box(points, found.wheels, frame)
@@ -100,8 +104,24 @@ def survey(selected: Objects, choices: Choices) -> Survey:
     for obj in objects if found.trailers else ():  # lamps and markers
         if obj not in by_object and obj not in around.family.children and obj.parent not in by_object:
             by_object[obj] = roles.bodies[_unit_at(np.array(obj.matrix_world.translation[:]), found, axes)]
-    units = [points] if outline == [BODY] else [_points(parts, sources, labels, inside, [own]) for own in roles.bodies]
-    return Survey(found, has_wheels, frame, objects, body, roles, by_object, closed, _cuts(found, sources, axes), units, box)
+    units = (
+        [points]
+        if outline == [BODY]
+        else [_points(parts, sources, labels, inside, [own]) for own in roles.bodies]
+    )
+    return Survey(
+        found,
+        has_wheels,
+        frame,
+        objects,
+        body,
+        roles,
+        by_object,
+        closed,
+        _cuts(found, sources, axes),
+        units,
+        box,
+    )
 
 
 def _unit_at(point: NDArray[np.float64], found: Detection, axes: NDArray[np.float64]) -> int:
@@ -117,11 +137,15 @@ def _unit_at(point: NDArray[np.float64], found: Detection, axes: NDArray[np.floa
 def _cuts(found: Detection, sources: list[Source], axes: NDArray[np.float64]) -> list[Cut]:
     trailer = next((trailer for trailer in found.trailers if trailer.shared), None)
     step = Vector(axes[1] * 0.02 * found.wheels[0].radius)
-    return [
-        Cut(sources[index].obj, vertices, Vector(trailer.parting), step)
-        for index, vertices in trailer.shared.items()
-        if sources[index].is_own_mesh
-    ] if trailer else []
+    return (
+        [
+            Cut(sources[index].obj, vertices, Vector(trailer.parting), step)
+            for index, vertices in trailer.shared.items()
+            if sources[index].is_own_mesh
+        ]
+        if trailer
+        else []
+    )
 
 
 def _is_startup_cube(obj: Any) -> bool:

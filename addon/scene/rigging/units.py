@@ -1,4 +1,4 @@
-"""Sizes a vehicle for each unit of a model: the tractor, then its trailers. Nothing here changes the scene."""
+"""Sizes a vehicle for a model's tractor, and for each of its trailers. Nothing here changes the scene."""
 
 import math
 from dataclasses import dataclass, field, replace
@@ -32,34 +32,15 @@ class Unit:
 
 
 def sized_units(model: Survey, metres: float, choices: Choices) -> list[Unit]:
-    found = model.found
+    found, frame = model.found, model.frame._replace(metres=metres)
+    return [_unit(found, number, points, frame, choices) for number, points in enumerate(model.body_points)]
+
+
+def _unit(found: Detection, number: int, world_points: np.ndarray, frame: Frame, choices: Choices) -> Unit:
     starts = [0, *(trailer.first_wheel for trailer in found.trailers), len(found.wheels)]
     couplings = [found.coupling, *(trailer.coupling for trailer in found.trailers), None]
-    units = []
-    for number, points in enumerate(model.body_points):
-        wheels, (own, towing) = range(*starts[number : number + 2]), couplings[number : number + 2]
-        unit = _unit(found, wheels, points, model.frame._replace(metres=metres), choices if not number else None, own, towing)
-        controller = unit.vehicle.controller
-        if own and controller.form == sim.Form.TRAILER:
-            _couple(unit, own)
-        if towing:
-            x, y, z = unit.frame.points(towing.point).tolist()
-            controller.tow_point = x, y, z
-        units.append(unit)
-    return units
-
-
-def _unit(
-    found: Detection,
-    indices: range,
-    world_points: np.ndarray,
-    frame: Frame,
-    choices: Choices | None,
-    own: DetectedCoupling | None,
-    towing: DetectedCoupling | None,
-) -> Unit:
-    """`choices` is None for a trailer behind the first unit."""
-    form = form_of(found, choices) if choices else sim.Form.TRAILER
+    indices, (own, towing) = range(*starts[number : number + 2]), couplings[number : number + 2]
+    form = sim.Form.TRAILER if number else form_of(found, choices)
     modelled = [found.wheels[index] for index in indices]
     unsteering, thickness = Matrix(), 0.0
     if found.fork:
@@ -76,14 +57,17 @@ def _unit(
         modelled = running = [_moved_across(wheel, plane, frame) for wheel in modelled]
     frame = frame._replace(origin=framing.ground_centre(running, frame.axes))
     wheels, points = [framing.mounting(wheel, frame).wheel for wheel in running], frame.points(world_points)
-    kind = choices.kind if choices and choices.kind is not None else None
-    kind = _guessed_kind(found, form, wheels, points, own, towing) if kind is None else kind
+    kind = choices.kind
+    if number or kind is None:
+        kind = _guessed_kind(found, form, own, towing) or sizing.guess_kind(wheels, points)
     vehicle = sim.sized_vehicle(wheels, points, kind)
     order = sorted(range(len(wheels)), key=lambda index: (vehicle.wheels[index].axle, -wheels[index].hub[0]))
     if order != sorted(order):
         vehicle = sim.sized_vehicle([wheels[index] for index in order], points, kind)
     mountings = [framing.mounting(modelled[index], frame) for index in order]
-    unit = Unit(frame, kind, vehicle, [indices[k] for k in order], mountings, unsteering, thickness * frame.metres)
+    unit = Unit(
+        frame, kind, vehicle, [indices[k] for k in order], mountings, unsteering, thickness * frame.metres
+    )
 
     for beam in found.beams:
         if beam.wheels[0] in unit.wheels:
@@ -92,29 +76,32 @@ def _unit(
         _set_steering_axis(unit, found.fork)
     if form == sim.Form.WHEELED and found.forward_cues.get("forks", 0) > 0 and len(vehicle.axles) == 2:
         _steer_at_the_rear(vehicle)
+    if own and form == sim.Form.TRAILER:
+        _couple(unit, own)
+    if towing:
+        x, y, z = frame.points(towing.point).tolist()
+        vehicle.controller.tow_point = x, y, z
     return unit
 
 
 def _guessed_kind(
-    found: Detection,
-    form: sim.Form,
-    wheels: list[sim.Wheel],
-    points: np.ndarray,
-    own: DetectedCoupling | None,
-    towing: DetectedCoupling | None,
-) -> sim.Kind:
+    found: Detection, form: sim.Form, own: DetectedCoupling | None, towing: DetectedCoupling | None
+) -> sim.Kind | None:
+    """None where only the size can tell."""
     if form == sim.Form.TRAILER:
         return sim.Kind.SEMI_TRAILER if own and own.is_fifth_wheel else sim.Kind.BOX_TRAILER
     if form == sim.Form.TWO_WHEELER:
         return sim.Kind.BICYCLE if found.is_bicycle else sim.Kind.SPORT_BIKE
     if form == sim.Form.TRACKED:
         return sim.Kind.TANK
-    return sim.Kind.SEMI_TRACTOR if towing and towing.is_fifth_wheel else sizing.guess_kind(wheels, points)
+    return sim.Kind.SEMI_TRACTOR if towing and towing.is_fifth_wheel else None
 
 
 def _moved_across(wheel: DetectedWheel, place: float, frame: Frame) -> DetectedWheel:
     """A hub may be anywhere along its axis without moving the wheel's meshes."""
-    return replace(wheel, hub=wheel.hub + frame.axes[0] * (place - wheel.hub @ frame.axes[0]), axis=frame.axes[0])
+    return replace(
+        wheel, hub=wheel.hub + frame.axes[0] * (place - wheel.hub @ frame.axes[0]), axis=frame.axes[0]
+    )
 
 
 def _within_belts(found: Detection, frame: Frame) -> tuple[list[DetectedWheel], list[DetectedWheel], float]:
@@ -129,7 +116,9 @@ def _within_belts(found: Detection, frame: Frame) -> tuple[list[DetectedWheel], 
         modelled.append(_moved_across(wheel, place, frame))
         radius = wheel.radius + belts.thickness
         drop = (wheel.hub @ up - radius - ground) * (index < len(road))
-        running.append(replace(modelled[-1], hub=modelled[-1].hub - up * drop, radius=radius, width=belts.width))
+        running.append(
+            replace(modelled[-1], hub=modelled[-1].hub - up * drop, radius=radius, width=belts.width)
+        )
     return modelled, running, belts.thickness
 
 

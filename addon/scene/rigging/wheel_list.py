@@ -212,11 +212,24 @@ def _add_selections(
     return _finish(root, vehicle, journal, hubs)
 
 
+def _reseat(root: bpy.types.Object, carriers: Objects, journal: Journal) -> None:
+    """Beams and forks stay with their wheels when the axles are numbered afresh."""
+    stored = settings_of(root)
+    for axle in stored.axles:
+        axle.carrier = None
+    for carrier in carriers:
+        wheel = min(stored.wheels, key=lambda wheel: abs(wheel.hub.location.y - carrier.location.y))
+        if abs(wheel.hub.location.y - carrier.location.y) < wheel.radius:
+            stored.axles[wheel.axle].carrier = carrier
+        elif carrier.type == "EMPTY" and carrier.parent == stored.chassis:
+            journal.made(carrier)  # so that Unrig still deletes it
+
+
 def _finish(root: bpy.types.Object, before: sim.Vehicle, journal: Journal, hubs: Objects) -> list[int]:
     """Sorts, names and sizes the wheels now listed. Returns where these hubs are in the list."""
     stored = settings_of(root)
-    journal.store(root)
     clear_vehicle(root)
+    carriers = [axle.carrier for axle in stored.axles if axle.carrier]
     wheels = [declared.read(group, sim.Wheel, hub=tuple(group.hub.location)) for group in stored.wheels]
     axles = axle_numbers(wheels)
     order = sorted(range(len(wheels)), key=lambda index: (axles[index], -wheels[index].hub[0]))
@@ -224,6 +237,8 @@ def _finish(root: bpy.types.Object, before: sim.Vehicle, journal: Journal, hubs:
         stored.wheels.move([group.hub for group in stored.wheels].index(hub), place)
     vehicle = resizing.with_wheels(before, [wheels[index] for index in order], sim.Kind[stored.kind])
     write_settings(root, vehicle)
+    _reseat(root, carriers, journal)
+    journal.store(root)
     skeleton.name_wheels(root, vehicle.wheels)
     prepare_vehicle(root)
     apply_style(root)
