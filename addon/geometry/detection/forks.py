@@ -80,7 +80,7 @@ def _legs(samples: Floats, axle: Floats, half: float, rakes: Floats) -> tuple[fl
     best = (0.0, 0.0, 0.0)
     for rake in rakes:
         _, back, up = _steered_frame(axle, rake) @ samples.T
-        counts = np.histogram2d(back, up, (np.r_[OFFSETS, 0.41] - 0.02, STATIONS))[0]
+        counts = np.histogramdd(np.c_[back, up], [np.r_[OFFSETS, 0.41] - 0.02, STATIONS])[0]
         counts = counts + np.roll(counts, 1, axis=0) + np.roll(counts, -1, axis=0)
         lower = STATIONS[1:] < 1  # bodywork may hide the rest
         scores = (
