@@ -3,13 +3,16 @@
 import argparse
 import sys
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
+from .scene.export.settings import ExportSettings
 from .sim import Intent, Kind, SkidpadError, fields
 
 FAILED = 1  # argparse exits with 2 on a bad argument
 INTERRUPTED = 130
-_OUTPUT_SUFFIXES = {"rig": "_rigged", "bake": "_baked"}
+_OUTPUT_SUFFIXES = {"rig": "_rigged", "bake": "_baked", "export": ""}
+_FORMATS = ("blend", "glb", "gltf", "fbx", "abc", "usd", "usda", "usdc", "usdz", "csv", "json")
 
 
 def _assignment(text: str) -> tuple[str, str]:
@@ -19,7 +22,7 @@ def _assignment(text: str) -> tuple[str, str]:
     return path.strip(), value.strip()
 
 
-def _add_common_arguments(parser: argparse.ArgumentParser, command: str) -> None:
+def _add_file_arguments(parser: argparse.ArgumentParser, command: str) -> None:
     parser.add_argument(
         "inputs", nargs="+", type=Path, metavar="INPUT", help="a .blend, GLB, glTF, FBX or OBJ file"
     )
@@ -27,9 +30,33 @@ def _add_common_arguments(parser: argparse.ArgumentParser, command: str) -> None
         "-o",
         "--output",
         type=Path,
-        help=f"a .blend or a folder (default: NAME{_OUTPUT_SUFFIXES[command]}.blend beside the input)",
+        help=f"a file or a folder (default: NAME{_OUTPUT_SUFFIXES[command]}.FORMAT beside the input)",
+    )
+    parser.add_argument(
+        "--format",
+        type=str.lower,
+        choices=_FORMATS,
+        default="glb" if command == "export" else "blend",
+        help="of an output that -o does not name (default: %(default)s)",
     )
     parser.add_argument("-f", "--force", action="store_true", help="replace an output that exists")
+    exporting = parser.add_argument_group("an output that is no .blend")
+    for spec in fields.specs(ExportSettings):
+        add = partial(
+            exporting.add_argument,
+            f"--{spec.name.replace('_', '-')}",
+            default=spec.default,
+            help=spec.description,
+        )
+        if isinstance(spec.default, fields.Choice):
+            add(type=str.upper, choices=type(spec.default).__members__)
+        elif isinstance(spec.default, bool):
+            add(action=argparse.BooleanOptionalAction)
+        else:
+            add(type=int, metavar="COUNT")
+
+
+def _add_rig_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--set",
         action="append",
@@ -77,8 +104,11 @@ def _parser() -> argparse.ArgumentParser:
     for command, summary in (
         ("rig", "Rig a model, and save it as a .blend"),
         ("bake", "Bake a file's vehicles, rigging its model first if it has none, and save a .blend"),
+        ("export", "Write a baked .blend as glTF, FBX, Alembic or USD, or its telemetry as CSV"),
     ):
-        _add_common_arguments(commands.add_parser(command, help=summary, description=summary), command)
+        _add_file_arguments(commands.add_parser(command, help=summary, description=summary), command)
+    _add_rig_arguments(commands.choices["rig"])
+    _add_rig_arguments(commands.choices["bake"])
     _add_bake_arguments(commands.choices["bake"])
     return parser
 
@@ -86,9 +116,11 @@ def _parser() -> argparse.ArgumentParser:
 def _output_of(source: Path, options: argparse.Namespace) -> Path:
     output = options.output or source.parent
     if output.is_dir():
-        return output / f"{source.stem}{_OUTPUT_SUFFIXES[options.command]}.blend"
-    if output.suffix != ".blend":
-        raise SkidpadError(f"--output {output} is neither a .blend nor a folder that exists")
+        return output / f"{source.stem}{_OUTPUT_SUFFIXES[options.command]}.{options.format}"
+    if output.suffix[1:] not in _FORMATS:
+        raise SkidpadError(
+            f"--output {output} is neither a .blend, a file to export nor a folder that exists"
+        )
     return output
 
 

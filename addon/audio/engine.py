@@ -33,7 +33,7 @@ def _cycles(cylinders: int) -> Wave:
     comb = np.exp(-2j * np.pi * np.outer(harmonics, firings)) @ strengths
     order = harmonics / cylinders
     # The pipe delays each harmonic differently, so a firing is a puff and not a crack.
-    phases = np.angle(comb) - 0.35 * order**1.3 + 0.5 * random.standard_normal(HARMONICS)
+    phases = np.angle(comb) - 0.35 * order**1.3 + 0.2 * order * random.standard_normal(HARMONICS)
     hertz = SLOWEST_CYCLE * 2 ** (np.arange(BANDS)[:, None] / BANDS_IN_OCTAVE) * harmonics
     exhaust = 1 + sum(gain * bump(hertz, centre, width) for centre, width, gain in RESONANCES)
     cycles = []
@@ -56,7 +56,9 @@ def _firing_strengths() -> Wave:
     return (1 + np.random.default_rng(2).uniform(-1, 1, 4096) * 0.14).astype(np.float32)
 
 
-def _synthesise(mix: Wave, clock: Clock, hertz: Floats, load: Floats, volume: Floats, cylinders: int, seed: float) -> None:
+def _synthesise(
+    mix: Wave, clock: Clock, hertz: Floats, load: Floats, volume: Floats, cylinders: int, seed: float
+) -> None:
     """`hertz` is of the whole cycle."""
     cycles, strengths = _cycles(cylinders), _firing_strengths()
     turns = seed + signals.travelled(hertz)

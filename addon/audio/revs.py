@@ -30,7 +30,9 @@ def simulated(drive: NDArray[Any], idle: float, limit: float) -> Revs:
     return Revs(drive["rpm"].astype(np.float64), load, np.flatnonzero(begun) + 1, idle, limit)
 
 
-def imagined(times: Floats, speed: Floats, throttle: Floats, top_speed: float, settings: SoundSettings) -> Revs:
+def imagined(
+    times: Floats, speed: Floats, throttle: Floats, top_speed: float, settings: SoundSettings
+) -> Revs:
     """An engine and an automatic gearbox that would give this tread speed. They do not touch the drive."""
     limit, idle = settings.top_rpm, IDLE_SHARE * settings.top_rpm
     top = 1.08 * max(top_speed, float(np.percentile(speed, 98)), 1.0)

@@ -15,11 +15,18 @@ class SlipPoint:
 
 @dataclass
 class SoundSettings:
-    cylinders: int = field(4, "Each fires once in two turns, which sets the note; 0 is no engine", PLAIN, 0, 16, "Engine")
+    cylinders: int = field(
+        4, "Each fires once in two turns, which sets the note; 0 is no engine", PLAIN, 0, 16, "Engine"
+    )
     pitch_multiplier: float = field(1.0, "Scales the engine's pitch", PLAIN, 0.1, 4, "Engine")
     volume_multiplier: float = field(0.5, "Scales the engine's volume", PLAIN, 0, 2, "Engine")
     slow_motion_pitch: float = field(
-        1.0, "How far pitch follows a speed ramp: 1 is like a slowed tape, 0 not at all", PLAIN, 0, 1, "Engine"
+        1.0,
+        "How far pitch follows a speed ramp: 1 is like a slowed tape, 0 not at all",
+        PLAIN,
+        0,
+        1,
+        "Engine",
     )
 
     top_rpm: float = field(6500.0, "The rev limit that is heard", RPM, 1000, 20000, "Direct Drive")
@@ -37,7 +44,9 @@ class SoundSettings:
     min_slip_for_noise: float = field(
         0.2, "Slip at which tyres start to be heard; a tyre grips up to 1", PLAIN, 0, 100, "Tyres"
     )
-    volume_curve: list[SlipPoint] = rows(SlipPoint, [(0, 0), (1, 1)], "Tyre volume by slip", MOST_POINTS, "Tyres")
+    volume_curve: list[SlipPoint] = rows(
+        SlipPoint, [(0, 0), (1, 1)], "Tyre volume by slip", MOST_POINTS, "Tyres"
+    )
     pitch_curve: list[SlipPoint] = rows(
         SlipPoint, [(0, 0.5), (1, 1.5)], "Tyre pitch by slip", MOST_POINTS, "Tyres"
     )

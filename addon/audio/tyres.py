@@ -32,7 +32,9 @@ def _scrub() -> Wave:
 def _gravel() -> Wave:
     crunch = signals.noise(lambda hertz: bump(hertz, 1800, 0.9), 7)
     stones = np.abs(signals.noise(lambda hertz: bump(hertz, 30, 1), 8))
-    return (0.8 * signals.noise(lambda hertz: bump(hertz, 140, 1), 9) + 0.6 * crunch * stones).astype(np.float32)
+    return (0.8 * signals.noise(lambda hertz: bump(hertz, 140, 1), 9) + 0.6 * crunch * stones).astype(
+        np.float32
+    )
 
 
 @cache
@@ -70,12 +72,16 @@ def add_tyres(
     volumes = settings.tyre_volume * working * _along(settings.volume_curve, share)
     # The pitch is that of the loudest tyres, and holds through a silence.
     weights = volumes**2 + 1e-12
-    pitch = clock.volume(tape * (weights * _along(settings.pitch_curve, share)).sum(axis=1) / weights.sum(axis=1))
+    pitch = clock.volume(
+        tape * (weights * _along(settings.pitch_curve, share)).sum(axis=1) / weights.sum(axis=1)
+    )
     if clip is None:
         squealing = (1 - soft) * ramp(slip, 0.85, 1.3) * ramp(wheels["grip"], 0.4, 0.8)
+        # Past the curve's end a long slide would be one dead note, so its speed bends that a little.
+        bent = pitch * clock.volume(0.9 + 0.2 * ramp(sliding.max(axis=1), 0, 25))
         layers = [(_squeal(), squealing), (_scrub(), 0.3 * (1 - soft)), (_gravel(), soft)]
         for loop, part in layers:
-            signals.add_loop(mix, clock, loop, pitch, clock.volume(LEVEL * _together(volumes * part)), seed)
+            signals.add_loop(mix, clock, loop, bent, clock.volume(LEVEL * _together(volumes * part)), seed)
     else:
         signals.add_loop(mix, clock, signals.looped(clip), pitch, clock.volume(_together(volumes)), seed)
 

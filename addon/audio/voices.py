@@ -65,6 +65,10 @@ def render(
     engine.add_engine(mixes[sources["engine"]], clock, heard, tape, settings, engine_clips, seed)
     if settings.cylinders or clips.keys() - {"tyre"}:
         at = heard.shifts
-        engine.add_shifts(mixes[sources["shift"]], seconds[at], tape[at], settings.shift_volume, clips.get("shift"))
-    tyres.add_tyres(mixes[sources["tyre"]], clock, performance.wheels, tape, settings, clips.get("tyre"), seed)
+        engine.add_shifts(
+            mixes[sources["shift"]], seconds[at], tape[at], settings.shift_volume, clips.get("shift")
+        )
+    tyres.add_tyres(
+        mixes[sources["tyre"]], clock, performance.wheels, tape, settings, clips.get("tyre"), seed
+    )
     return {source: signals.finished(mix) for source, mix in mixes.items()}

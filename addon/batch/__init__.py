@@ -10,6 +10,7 @@ import numpy as np
 from .. import api
 from ..scene.ai import progress
 from ..scene.bake import parts, reading
+from ..scene.export.settings import ExportSettings
 from ..scene.vehicles import read_settings, roots_in
 from ..sim import Intent, SkidpadError, fields
 from . import files
@@ -19,7 +20,22 @@ from .assignments import assign, set_property
 def process(source: Path, output: Path, options: Namespace) -> str:
     """Does the command for one file, and returns a sentence on what it did. An error saves nothing."""
     files.load(source)
-    scene: Any = bpy.context.scene
+    done = [] if options.command == "export" else _change(bpy.context.scene, options)
+    if output.suffix == ".blend":
+        files.save(output)
+    else:
+        chosen = {spec.name: getattr(options, spec.name) for spec in fields.specs(ExportSettings)}
+        exported = api.export(output.absolute(), overwrite=options.force, **chosen)
+        rate = f" at {exported.sample_rate:.5g} samples a second" if exported.sample_rate else ""
+        done += [
+            f"exported{rate}",
+            *(f"also wrote {path.name}" for path in exported.files[1:]),
+            *exported.warnings,
+        ]
+    return "; ".join(done)
+
+
+def _change(scene: Any, options: Namespace) -> list[str]:
     baking = options.command == "bake"
     done, rigged = [], None
     if not baking or options.objects or _rig_options(options) or not roots_in(scene):
@@ -35,8 +51,7 @@ def process(source: Path, output: Path, options: Namespace) -> str:
         done.append(_bake(scene, options))
     elif rigged:
         read_settings(rigged, scene).checked()  # or the file would be saved with fields that no bake accepts
-    files.save(output)
-    return "; ".join(done)
+    return done
 
 
 def _rig(scene: Any, options: Namespace) -> bpy.types.Object:

@@ -119,7 +119,7 @@ def test_fields_of_every_type_can_be_set(shot):
         ("--object Nobody", "no object named 'Nobody'"),
         ("--ground nowhere.glb", "nowhere.glb is not a file"),
         ("-o nowhere/out.blend", "does not exist"),
-        ("-o out.fbx", "neither a .blend nor a folder"),
+        ("-o out.obj", "neither a .blend, a file to export nor a folder"),
     ],
 )
 def test_bad_input_is_named_and_saves_nothing(shot, capsys, arguments, message):

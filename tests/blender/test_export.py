@@ -6,11 +6,12 @@ import bmesh
 import bpy
 import numpy as np
 import pytest
+import ufbx
 from cars import RADIUS, all_keys, base_car, key_intent, mesh_object, path_of, world_matrices
 from glb import Glb
-from mathutils import Matrix
+from mathutils import Matrix, Quaternion
 
-from skidpad import api
+from skidpad import api, cli
 from skidpad.scene import compat
 from skidpad.scene.export import formats
 from skidpad.scene.importers import all_blocks
@@ -120,6 +121,53 @@ def test_it_comes_back_into_blender(car, tmp_path, name, preset):
     seen = world_matrices([bpy.data.objects["Chase"]], [at(END)])[0, 0, :3]
     seen[:, :3] /= np.linalg.norm(seen[:, :3], axis=0)
     assert np.abs(seen - view).max() < 1e-3
+
+
+def test_the_unreal_preset_in_another_fbx_reader(car, tmp_path):
+    done = api.export(tmp_path / "a.fbx", preset="UNREAL")
+    file = ufbx.load_file(str(tmp_path / "a.fbx"))
+    nodes, animation, header = {node.name: node for node in file.nodes}, file.anim, file.settings
+    assert header.unit_meters == pytest.approx(0.01) and header.axes.up == ufbx.CoordinateAxis.POSITIVE_Z
+    assert header.frames_per_second == done.sample_rate == 120
+    assert (animation.time_begin, animation.time_end) == pytest.approx((0, (END - 1) / FPS))
+    assert all(
+        tuple(node.local_transform.scale) == pytest.approx((1, 1, 1), abs=1e-5) for node in nodes.values()
+    )
+    bones = {name: node for name, node in nodes.items() if node.attrib_type == ufbx.ElementType.BONE}
+    assert [name for name, bone in bones.items() if bone.node_depth == nodes["Armature"].node_depth + 1] == [
+        "root"
+    ]
+    assert nodes["Car Hub Front Left"].local_transform.translation.x == pytest.approx(130, abs=0.1)
+
+    def pose(names, frame):
+        matrix = Matrix()
+        for name in names:
+            local = ufbx.evaluate_transform(animation, nodes[name], (frame - 1) / FPS)
+            x, y, z, w = local.rotation
+            matrix @= Matrix.LocRotScale(local.translation, Quaternion((w, x, y, z)), local.scale)
+        return matrix
+
+    for wheel in car.skidpad.wheels:
+        chain = ("Armature", "root", "Car Chassis", wheel.hub.name)
+        places = np.array([pose(chain, frame).translation for frame in FRAMES])
+        assert np.abs(places - 100 * path_of(wheel.hub, FRAMES) @ NOSE_TO_X.T).max() < 0.1
+        for frame in np.arange(1.03, END, 0.25):
+            turn = (
+                pose([wheel.spin.name], frame).inverted() @ pose([wheel.spin.name], frame + 0.01)
+            ).to_euler()
+            assert turn.y * FPS / 0.01 == pytest.approx(baked_rate(wheel, frame), rel=0.02)
+
+
+def test_the_command_line_exports(car, car_file, tmp_path):
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "shot.blend"))
+    assert cli.main(["export", str(tmp_path / "shot.blend"), "--preset", "godot"]) == 0
+    assert "root" in Glb(tmp_path / "shot.glb").names
+    assert cli.main(["export", str(tmp_path / "shot.blend")]) == 1
+    assert (
+        cli.main(["bake", str(car_file), "--throttle", "1", "--end", "12", "-o", str(tmp_path / "a.glb")])
+        == 0
+    )
+    assert Glb(tmp_path / "a.glb").tracks
 
 
 def test_export_leaves_the_file_as_it_was(car, scene, tmp_path):

@@ -6,8 +6,10 @@ from typing import Any
 
 import bpy
 
-from .. import keyframes
+from .. import compat, keyframes
 from ..bake.parts import Hierarchy
+from ..belts import belts_of
+from ..belts.links import RigidLinks, is_plain
 from ..vehicles import is_root, root_of, settings_of
 
 SOLID = {"MESH", "CURVE", "SURFACE", "FONT", "META"}
@@ -74,6 +76,23 @@ def groups_of(layer: Any, chosen: Sequence[bpy.types.Object] | None) -> list[Gro
 
 def _parents_first(objects: set[bpy.types.Object]) -> list[bpy.types.Object]:
     return sorted(objects, key=lambda obj: (_depth(obj), obj.name))
+
+
+def moving_belts(groups: Sequence[Group]) -> list[RigidLinks]:
+    belts = ((belt, group) for group in groups if group.root for belt in belts_of(group.root).values())
+    return [
+        RigidLinks(belt)
+        for belt, group in belts
+        if belt in group.objects and renders(belt) and is_plain(belt)
+    ]
+
+
+def changes_shape(obj: Any) -> bool:
+    """Whether shape keys or a modifier's fields are animated. An export keeps the first frame's shape."""
+    keys = getattr(obj.data, "shape_keys", None)
+    curves = (*compat.fcurves(obj), *(obj.animation_data.drivers if obj.animation_data else ()))
+    paths = [curve.data_path for curve in curves]
+    return bool(keys and keys.animation_data) or any(path.startswith("modifiers") for path in paths)
 
 
 def cameras_of(scene: Any, layer: Any) -> list[bpy.types.Object]:

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from ...sim import SkidpadError
 from .. import compat, keyframes
 from ..bake.timing import time_stretch
-from ..belts import belts_of, links
+from ..belts import links
 from .choosing import Group, armature_of, renders
 
 # Past half a turn between samples a wheel plays backward, and engines blend a wide turn unevenly.
@@ -90,15 +90,19 @@ def _go_to(scene: Any, frame: float) -> None:
     scene.frame_set(math.floor(frame), subframe=frame % 1)
 
 
-def sample(scene: Any, groups: Sequence[Group], cameras: Sequence[Any], per_frame: int) -> Samples:
+def sample(
+    scene: Any,
+    groups: Sequence[Group],
+    cameras: Sequence[Any],
+    chains: Sequence[links.RigidLinks],
+    per_frame: int,
+) -> Samples:
     """It leaves new data-blocks behind for the caller to remove, and changes nothing else."""
     count = (scene.frame_end - scene.frame_start) * per_frame + 1
     frames = (scene.frame_start + np.arange(count) / per_frame).astype(np.float32).astype(np.float64)
     sources = {source: moves for group in groups for source, moves in _sources(group)}
     sources |= {(camera, ""): True for camera in cameras}
     moving = [source for source, moves in sources.items() if moves]
-    belts = [belt for group in groups if group.root for belt in belts_of(group.root).values()]
-    chains = [links.RigidLinks(b) for b in belts if (b, "") in sources and renders(b) and links.is_plain(b)]
     if count * (parts := len(moving) + sum(chain.count for chain in chains)) > MOST_POSES:
         raise SkidpadError(
             f"{parts} moving parts at {count:,} samples pass the limit of {MOST_POSES:,} poses; "
@@ -109,7 +113,7 @@ def sample(scene: Any, groups: Sequence[Group], cameras: Sequence[Any], per_fram
     for name in ("fps", "fps_base", "frame_map_old", "frame_map_new"):
         setattr(quiet.render, name, getattr(scene.render, name))
     probes = [_probe(source, quiet) for source in moving]
-    zooming = [camera for camera in cameras if camera.data.animation_data or camera.animation_data]
+    zooming = [camera for camera in cameras if not camera.hide_viewport]
     for camera in zooming:
         quiet.collection.objects.link(camera)
     poses, lenses = np.empty((count, len(moving), 4, 4), np.float32), np.empty((count, len(zooming)))

@@ -28,6 +28,9 @@ class ExportSettings:
         True, "Vehicles travel, on the root bone if they have one. Off, they drive on the spot at the origin"
     )
     cameras: bool = field(True, "Write the scene's cameras too")
+    belt_links: bool = field(
+        True, "Move each link of a tank's belts. Off, they stand still in a far smaller file"
+    )
     samples_per_frame: int = field(
         0, "0 takes enough that no wheel turns more than a quarter between two", PLAIN, 0, MOST_SAMPLES
     )

@@ -89,6 +89,15 @@ def _samples_per_frame(needed: int, settings: ExportSettings, own_rate: bool) ->
     return count if own_rate else 2 ** math.ceil(math.log2(count))
 
 
+def _warnings(groups: list[choosing.Group], belts: set[bpy.types.Object]) -> list[str]:
+    still = [group.name for group in groups if group.root and not parts.is_baked(group.root)]
+    shown = (obj for group in groups for obj in group.objects if obj not in belts and choosing.renders(obj))
+    return [
+        *(f"{name} has no bake, so it stands still" for name in still),
+        *(f"{obj.name} keeps its shape of the first frame" for obj in filter(choosing.changes_shape, shown)),
+    ]
+
+
 def write(
     path: Path, chosen: Sequence[bpy.types.Object] | None, settings: ExportSettings
 ) -> tuple[float, list[str]]:
@@ -105,17 +114,16 @@ def write(
     speed_up = per_frame if own_rate else 1
     if (scene.frame_end - scene.frame_start * settings.for_engine) * speed_up > FRAME_LIMIT:
         raise SkidpadError(f"At {per_frame} samples a frame, the range ends past Blender's last frame")
-    warnings = [
-        f"{g.name} has no bake, so it stands still" for g in groups if g.root and not parts.is_baked(g.root)
-    ]
-    if 2 * per_frame <= needed - 1:
+    belts = choosing.moving_belts(groups)
+    warnings = _warnings(groups, {links.belt for links in belts})
+    if 2 * per_frame < needed:
         warnings.append(f"Fast wheels will turn the wrong way; they need {needed} samples a frame")
 
     unreal = settings.preset == Preset.UNREAL
     per_metre = 100 if unreal and kind is not formats.GLTF else 1  # glTF is always in metres
     space = nodes.Space(scene.unit_settings.scale_length * per_metre, unreal)
     with unkeyed.edits_kept(), _scratch():
-        samples = sampling.sample(scene, groups, cameras, per_frame)
+        samples = sampling.sample(scene, groups, cameras, belts if settings.belt_links else [], per_frame)
         trees = [nodes.tree_of(g, samples, space, settings.skinned, settings.root_motion) for g in groups]
         views = {camera: nodes.camera_node(camera, samples, space, trees[0]) for camera in cameras}
         # Blender rounds world positions to 32 bits, and that noise is no motion.
