@@ -1,0 +1,1 @@
+"""Directions in the scene: their list, their places, the target to follow, and how they went."""

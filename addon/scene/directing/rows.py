@@ -1,0 +1,104 @@
+"""A vehicle's list of directions, and the empties that stand for their places."""
+
+from contextlib import suppress
+from typing import Any
+
+import bpy
+
+from ...sim import SkidpadError
+from ...sim.directing.settings import MAX_DIRECTIONS, STUNTS, Direction, DirectionKind
+from .. import keyframes
+from ..properties import declared
+
+_OURS = "skidpad_direction"  # on the empties that were made for a row, which go when it does
+_SHAPES = {"MARK": "SPHERE", "JUMP": "CONE", "DRIFT": "CUBE", "PARK": "ARROWS"}
+
+
+def director_of(root: Any) -> Any:
+    return root.skidpad.director
+
+
+def rows_of(root: Any) -> list[Any]:
+    return declared.entries(director_of(root), "directions")
+
+
+def is_stunt(row: Any) -> bool:
+    return DirectionKind[row.kind] in STUNTS
+
+
+def places_of(row: Any) -> list[Any]:
+    return [] if is_stunt(row) else [row.place, row.end] if row.kind == "DRIFT" else [row.place]
+
+
+def is_lost(row: Any) -> bool:
+    """Whether an object that it needs was deleted. The pointer keeps that alive, but in no collection."""
+    return not all(obj and obj.users_collection for obj in places_of(row))
+
+
+def rows_in_play(root: Any) -> list[Any]:
+    """Only the AI can drive to a place. A stunt takes over from any driver."""
+    by_ai = root.skidpad.controller.control_source == "AI"
+    return [row for row in rows_of(root) if row.use and (is_stunt(row) or (by_ai and not is_lost(row)))]
+
+
+def target_of(root: Any) -> Any:
+    return director_of(root).target if root.skidpad.controller.control_source == "AI" else None
+
+
+def kind_name(kind: str) -> str:
+    return "J-Turn" if kind == "J_TURN" else declared.title(kind)
+
+
+def label_of(row: Any) -> str:
+    return row.place.name if row.place and not is_stunt(row) else f"{kind_name(row.kind)} at frame {row.frame}"
+
+
+def new_place(root: Any, kind: str, name: str, location: Any, scene: Any) -> Any:
+    empty = bpy.data.objects.new(name, None)
+    empty.location, empty.empty_display_type, empty[_OURS] = location, _SHAPES[kind], True
+    empty.empty_display_size = 0.3 * root.skidpad.body.box_size[0] * root.matrix_world.to_scale().z
+    scene.collection.objects.link(empty)
+    return empty
+
+
+def require_room(root: Any) -> None:
+    keyframes.require_writable(root)
+    if len(rows_of(root)) >= MAX_DIRECTIONS:
+        raise SkidpadError(f"{root.name} has {MAX_DIRECTIONS} directions, which is the limit")
+
+
+def append(root: Any, direction: Direction, frame: int, places: list[Any]) -> Any:
+    keyframes.take_ownership(root)
+    director = director_of(root)
+    row = director.directions.add()
+    declared.write(row, direction)
+    row.use, row.frame, row.earliest_frame = True, frame, frame
+    row.place, row.end = [*places, None, None][:2]
+    director.active_direction = len(director.directions) - 1
+    if places:
+        root.skidpad.controller.control_source = "AI"
+    root.update_tag()
+    return row
+
+
+def remove(root: Any, row: Any) -> None:
+    keyframes.take_ownership(root)
+    director, places = director_of(root), {row.place, row.end} - {None}
+    index = list(director.directions).index(row)
+    row.is_dropped, row.place, row.end = True, None, None
+    with suppress(TypeError):  # which an override raises at a row of its library's
+        director.directions.remove(index)
+    director.active_direction = max(min(index, len(director.directions) - 1), 0)
+    for obj in places:
+        if obj.get(_OURS) and not obj.children and obj.users <= len(obj.users_collection):
+            bpy.data.objects.remove(obj)
+    root.update_tag()
+
+
+def directed_by(obj: Any, roots: list[Any]) -> list[Any]:
+    """Those of the vehicles that have this object as a place or as their target."""
+    return [
+        root
+        for root in roots
+        if director_of(root).target == obj or any(obj in places_of(row) for row in rows_of(root))
+    ]
