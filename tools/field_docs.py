@@ -30,6 +30,7 @@ _PLACES = {
     "Gear": "root.skidpad.controller.gears[i]",
     "ShaftPart": "root.skidpad.controller.network[i]",
     "AiSettings": "root.skidpad.ai",
+    "Direction": "root.skidpad.director.directions[i]",
     "Cue": "root.skidpad.ai.cues[i]",
     "SolverSettings": "scene.skidpad.bake.solver",
     "DriveState": "api.drive_state(root)",

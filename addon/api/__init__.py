@@ -6,6 +6,7 @@ from .approving import *  # noqa: F403
 from .baking import *  # noqa: F403
 from .belts import *  # noqa: F403
 from .cameras import *  # noqa: F403
+from .directing import *  # noqa: F403
 from .drivetrain import *  # noqa: F403
 from .driving import *  # noqa: F403
 from .editing import *  # noqa: F403

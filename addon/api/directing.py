@@ -76,7 +76,9 @@ def add_mark(
     returns the new row of `root.skidpad.director.directions`.
     """
     stop = stop or speed == 0
-    how: dict[str, Any] = {"arrival": "STOP"} if stop else {} if speed is None else {"arrival": "SPEED", "speed": speed}
+    how: dict[str, Any] = (
+        {"arrival": "STOP"} if stop else {} if speed is None else {"arrival": "SPEED", "speed": speed}
+    )
     return _add(vehicle, DirectionKind.MARK, frame, {"Mark": location}, duration=wait, drive_on=False, **how)
 
 
@@ -87,7 +89,9 @@ def add_jump(vehicle: bpy.types.Object, landing: Any) -> Any:
 
 def add_drift(vehicle: bpy.types.Object, start: Any, end: Any, angle: float = math.radians(30)) -> Any:
     """Has it slide through the bends of its path between two places, at an angle in radians."""
-    return _add(vehicle, DirectionKind.DRIFT, None, {"Drift Start": start, "Drift End": end}, drift_angle=angle)
+    return _add(
+        vehicle, DirectionKind.DRIFT, None, {"Drift Start": start, "Drift End": end}, drift_angle=angle
+    )
 
 
 def add_stunt(vehicle: bpy.types.Object, kind: str, frame: int | None = None, **options: Any) -> Any:
@@ -97,13 +101,19 @@ def add_stunt(vehicle: bpy.types.Object, kind: str, frame: int | None = None, **
     """
     found = DirectionKind.__members__.get(kind) if isinstance(kind, str) else None
     if found is None or found not in STUNTS:
-        raise SkidpadError(f"A stunt is one of {', '.join(each.name for each in sorted(STUNTS))}, not {kind!r}")
+        raise SkidpadError(
+            f"A stunt is one of {', '.join(each.name for each in sorted(STUNTS))}, not {kind!r}"
+        )
     if unknown := options.keys() - _STUNT_OPTIONS:
-        raise SkidpadError(f"A stunt has no option {unknown.pop()!r}; it takes {', '.join(sorted(_STUNT_OPTIONS))}")
+        raise SkidpadError(
+            f"A stunt has no option {unknown.pop()!r}; it takes {', '.join(sorted(_STUNT_OPTIONS))}"
+        )
     return _add(vehicle, found, frame, {}, **{"drive_on": found not in _STAYING} | options)
 
 
-def add_parking(vehicle: bpy.types.Object, location: Any, heading: float = 0.0, *, back_in: bool = False) -> Any:
+def add_parking(
+    vehicle: bpy.types.Object, location: Any, heading: float = 0.0, *, back_in: bool = False
+) -> Any:
     """Ends the drive at a pose. An object gives its own; a new empty is turned by `heading` about Z."""
     if not (isinstance(heading, Real) and math.isfinite(heading)):
         raise SkidpadError(f"heading must be a finite number of radians, not {heading!r}")
@@ -151,4 +161,6 @@ def convert_to_keys(vehicle: bpy.types.Object, tolerance: float = 0.0) -> float:
     times, places, _ = converting.convert_to_keys(bpy.context, root, tolerance)
     baked = bake()
     before = np.stack([np.interp(baked.recording.times[:-1], times, axis) for axis in places.T], axis=1)
-    return float(np.linalg.norm(baked.recording.position[:-1, baked.roots.index(root)] - before, axis=1).max())
+    return float(
+        np.linalg.norm(baked.recording.position[:-1, baked.roots.index(root)] - before, axis=1).max()
+    )

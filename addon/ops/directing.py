@@ -39,7 +39,9 @@ def _playhead(context: Any) -> int:
 
 
 def _location(name: str, description: str) -> Any:
-    return bpy.props.FloatVectorProperty(name=name, description=description, subtype="TRANSLATION", options={"SKIP_SAVE"})
+    return bpy.props.FloatVectorProperty(
+        name=name, description=description, subtype="TRANSLATION", options={"SKIP_SAVE"}
+    )
 
 
 def _frame(description: str) -> Any:
@@ -171,7 +173,11 @@ class SKIDPAD_OT_add_parking(Directing, bpy.types.Operator):
 
     location: _location("Location", "Where its middle is to stand")
     heading: bpy.props.FloatProperty(
-        name="Heading", description="About Z; at 0 it faces -Y", subtype="ANGLE", soft_min=-math.pi, soft_max=math.pi
+        name="Heading",
+        description="About Z; at 0 it faces -Y",
+        subtype="ANGLE",
+        soft_min=-math.pi,
+        soft_max=math.pi,
     )
     back_in: bpy.props.BoolProperty(name="Back In", description=_SPECS["back_in"].description)
 
@@ -272,7 +278,9 @@ class SKIDPAD_OT_convert_to_keys(Directing, bpy.types.Operator):
     def edit(self, context: Any, root: Any) -> None:
         strayed = api.convert_to_keys(root, self.tolerance)
         level = "WARNING" if strayed > 0.25 else "INFO"
-        self.report({level}, f"{root.name} now drives by its keys, within {strayed:.2f} m of its former drive")
+        self.report(
+            {level}, f"{root.name} now drives by its keys, within {strayed:.2f} m of its former drive"
+        )
 
 
 CLASSES = (

@@ -72,7 +72,9 @@ class SKIDPAD_PT_direct(Sidebar, bpy.types.Panel):
         grid.operator_menu_enum("skidpad.add_stunt", "kind", text="Stunt", icon="AUTO")
         grid.operator("skidpad.remove_direction", text="Remove", icon="REMOVE")
         if listed := rows.rows_of(root):
-            layout.template_list("SKIDPAD_UL_directions", "", director, "directions", director, "active_direction", rows=3)
+            layout.template_list(
+                "SKIDPAD_UL_directions", "", director, "directions", director, "active_direction", rows=3
+            )
             if row := chosen_row(root):
                 _draw_row(layout, context, row)
         if not is_driven_by_ai(root) and (director.target or not all(map(rows.is_stunt, listed))):

@@ -88,11 +88,14 @@ class Start:
             for root, path in paths.items():
                 keyframes.take_ownership(root)
                 ai_of(root).path, settings_of(root).controller.control_source = curve_of(path), "AI"
-                _put_on_start(root, context, routes, set(roots_in(context.scene)) - waiting)
+                self.put_on_start(root, context, routes, set(roots_in(context.scene)) - waiting)
                 waiting.remove(root)
         except SkidpadError:
             self.take_back(context)
             raise
+
+    def put_on_start(self, root: Any, context: Any, routes: RouteReader, others: set[Any]) -> None:
+        _put_on_start(root, context, routes, others)
 
     def take_back(self, context: Any) -> None:
         for root, path, source, transform in self._before:
@@ -158,11 +161,14 @@ def _put_on_start(root: Any, context: Any, routes: RouteReader, others: set[Any]
     if not free.any():
         raise SkidpadError(f"{root.name}: other vehicles leave no room on {vehicle.route.name}")
     spot = order[free[order].argmax()]
-    x, y = ahead[spot] * (-1 if vehicle.ai.backward else 1)
-    turn = Quaternion((0, 0, 1), np.arctan2(x, -y))
-    root.matrix_world = Matrix.LocRotScale(
-        (line.points[spot] / metres).tolist(), turn, root.matrix_world.to_scale()
-    )
+    stand_at(root, context, line.points[spot], ahead[spot] * (-1 if vehicle.ai.backward else 1), ground)
+
+
+def stand_at(root: Any, context: Any, point: Any, nose: Any, ground: Survey) -> None:
+    """On the ground at a point in metres, facing along a level direction."""
+    turn = Quaternion((0, 0, 1), np.arctan2(nose[0], -nose[1]))
+    place = point / context.scene.unit_settings.scale_length
+    root.matrix_world = Matrix.LocRotScale(place.tolist(), turn, root.matrix_world.to_scale())
     with suppress(SkidpadError):  # with no ground, the bake lays a plane under its wheels
         placing.place(root, context.scene, ground, align=True, step_aside=False)
     context.view_layer.update()

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 FOLLOWERS: list[str] = [
     # one a line
     "belts",
+    "directing.tidying",
     "effects.following",
     "cameras",
     "bake.events",

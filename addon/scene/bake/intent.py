@@ -4,7 +4,7 @@ Plain F-curves are evaluated directly. Only drivers and NLA strips need Blender 
 """
 
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
 import bpy
@@ -124,20 +124,27 @@ def _animation_of(owner: Any) -> list[Any]:
     ]
 
 
-def _stepped(scene: bpy.types.Scene, roots: Sequence[bpy.types.Object], frames: NDArray[np.float64]) -> Any:
-    """The roots' intent as Blender evaluates it, as an array (frames, roots, fields)."""
-    names = [spec.name for spec in fields.specs(sim.Intent)]
+@contextmanager
+def evaluated_apart(scene: bpy.types.Scene, objects: Sequence[bpy.types.Object]) -> Iterator[bpy.types.Scene]:
+    """A scene in which to step the objects through time. The real one ends up as it was."""
     with ExitStack() as stack:
-        if _read_the_scene(roots):
+        if _read_the_scene(objects) or any(obj.rigid_body for obj in objects):
             stack.enter_context(evaluation.frame_restored(scene))
         else:
-            # An empty scene evaluates only what the roots depend on, however heavy the real one is.
+            # An empty scene evaluates only what the objects depend on, however heavy the real one is.
             real, scene = scene, bpy.data.scenes.new("Skidpad Intent")
             stack.callback(bpy.data.scenes.remove, scene)
             scene.render.fps, scene.render.fps_base = real.render.fps, real.render.fps_base
-            for root in roots:
-                scene.collection.objects.link(root)
-        stack.enter_context(evaluation.kept_evaluated(scene, roots))
+            for obj in objects:
+                scene.collection.objects.link(obj)
+        stack.enter_context(evaluation.kept_evaluated(scene, objects))
+        yield scene
+
+
+def _stepped(real: bpy.types.Scene, roots: Sequence[bpy.types.Object], frames: NDArray[np.float64]) -> Any:
+    """The roots' intent as Blender evaluates it, as an array (frames, roots, fields)."""
+    names = [spec.name for spec in fields.specs(sim.Intent)]
+    with evaluated_apart(real, roots) as scene:
         rows = []
         for frame in frames.tolist():
             evaluation.go_to_frame(scene, frame)

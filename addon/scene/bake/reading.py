@@ -13,6 +13,7 @@ from ...sim import SkidpadError, fields
 from ...sim.vehicle.settings import ControlSource
 from .. import keyframes
 from ..ai.routes import RouteReader, has_route
+from ..directing.reading import with_driver
 from ..ground.result import Survey
 from ..ground.survey import survey
 from ..properties import declared
@@ -157,7 +158,7 @@ def read_shot(
         return Shot(
             scene=scene,
             timing=timing,
-            rigs=_with_drivers(rigs, scene),
+            rigs=_with_drivers(rigs, scene, timing),
             survey=survey(context),
             solver=declared.read(scene.skidpad.bake.solver, sim.SolverSettings),
             gravity=tuple(scene.gravity) if scene.use_gravity else (0.0, 0.0, 0.0),
@@ -203,13 +204,16 @@ def _with_take(rig: Rig) -> Rig:
     return replace(rig, take=take, kept_until=None)
 
 
-def _with_drivers(rigs: list[Rig], scene: bpy.types.Scene) -> list[Rig]:
+def _with_drivers(rigs: list[Rig], scene: bpy.types.Scene, timing: Timing) -> list[Rig]:
     routes = RouteReader(scene)
     for rig in rigs:
         # A locked vehicle replays its keys, whatever has become of its path.
         if rig.locked and rig.vehicle.controller.control_source == ControlSource.AI:
             rig.vehicle.controller.control_source = ControlSource.KEYS
-    return [replace(rig, vehicle=routes.with_driver(rig.vehicle, rig.root)) for rig in rigs]
+    return [
+        rig if rig.locked else replace(rig, vehicle=with_driver(rig.vehicle, rig.root, routes, scene, timing))
+        for rig in rigs
+    ]
 
 
 def _require_room(roots: list[bpy.types.Object], timing: Timing) -> None:

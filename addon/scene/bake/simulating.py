@@ -1,5 +1,6 @@
 """The second stage of a bake: runs the simulator in slices, so that it can show progress and be stopped."""
 
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -29,9 +30,17 @@ class Checkpoint(NamedTuple):
     replays: Replays
 
 
+def _with_keys(shot: Shot, index: int) -> sim.Vehicle:
+    """Its stunts are rehearsed from the drive that its keys give."""
+    vehicle = shot.rigs[index].vehicle
+    if vehicle.brief is None or vehicle.controller.control_source == ControlSource.AI:
+        return vehicle
+    return replace(vehicle, brief=replace(vehicle.brief, keys=lambda times: shot.intent(times)[:, [index]]))
+
+
 def simulation_of(shot: Shot) -> sim.Simulation:
     sim.compiler.wait()
-    vehicles = [rig.vehicle for rig in shot.rigs]
+    vehicles = [_with_keys(shot, index) for index in range(len(shot.rigs))]
     simulation = sim.Simulation(vehicles, shot.ground, shot.solver, gravity=shot.gravity)
     for index, vehicle in enumerate(vehicles):
         if vehicle.controller.control_source == ControlSource.SCRIPT:

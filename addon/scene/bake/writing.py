@@ -11,6 +11,7 @@ from ... import sim
 from ...sim import SkidpadError
 from .. import keyframes
 from ..ai import progress
+from ..directing.results import Directed, note_results
 from ..rig_scale import TOLERANCE
 from ..vehicles import absorb_uneven_scale, read_vehicle, settings_of
 from . import approved, cuts, drives, followers, latest, parts, shafts, stamps, telemetry
@@ -34,6 +35,7 @@ class Baked:
     backups: list[str]  # the actions that hold edited keys which the bake replaced
     locked: list[bpy.types.Object]  # those of the roots whose keys it left alone
     tight_bends: list[progress.TightBend] = field(default_factory=list)
+    directed: list[Directed] = field(default_factory=list)  # how each mark, jump, drift and stunt went
     # For each vehicle that the AI drove, the share of a lap or of its path that the range covers.
     driven: dict[bpy.types.Object, float] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)  # about cameras, effects or sound that could not follow
@@ -80,12 +82,25 @@ def finish(run: Run) -> Baked:
         )
     )
     warnings = followers.update(drives.followed(run.shot, baked.recording, run.simulation))
+    directed = [
+        result
+        for index, vehicle in enumerate(run.simulation.vehicles[: len(baked.roots)])
+        if vehicle.brief
+        for result in note_results(baked.roots[index], vehicle, baked.recording, index, run.shot.timing)
+    ]
+    warnings += [f"{result.vehicle}: {result.problem}" for result in directed if result.problem]
     driven = {
         baked.roots[index]: float(progress.shares_driven(run.simulation, baked.recording, index).max())
         for index in run.simulation.plans
         if run.shot.rigs[index].take is None
     }
-    return replace(baked, tight_bends=progress.tight_bends(run.simulation), driven=driven, warnings=warnings)
+    return replace(
+        baked,
+        tight_bends=progress.tight_bends(run.simulation),
+        driven=driven,
+        directed=directed,
+        warnings=warnings,
+    )
 
 
 def write_bake(shot: Shot, recording: sim.Recording, simulation: sim.Simulation) -> Baked:
@@ -142,7 +157,7 @@ def _evened(rig: Rig, scene: bpy.types.Scene) -> Rig:
     if rig.locked or not needs_evening(rig):
         return rig
     absorb_uneven_scale(rig.root, scene)
-    kept = {name: getattr(rig.vehicle, name) for name in ("position", "orientation", "ai", "route")}
+    kept = {name: getattr(rig.vehicle, name) for name in ("position", "orientation", "ai", "route", "brief")}
     return replace(rig, vehicle=replace(read_vehicle(rig.root, scene), **kept))
 
 

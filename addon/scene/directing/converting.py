@@ -23,7 +23,10 @@ def convert_to_keys(context: Any, root: Any, tolerance: float) -> tuple[Any, Any
     if root not in roots:
         raise SkidpadError(f"{root.name} is not among the vehicles that {context.scene.name} bakes")
     index, timing, rate = roots.index(root), shot.timing, shot.solver.step_rate
-    simulation, count = Run(shot).simulation, int(timing.seconds_at(timing.sampled_frames()[-1:])[0] * rate) + 1
+    simulation, count = (
+        Run(shot).simulation,
+        int(timing.seconds_at(timing.sampled_frames()[-1:])[0] * rate) + 1,
+    )
     times, intent, places = np.arange(count) / rate, np.zeros(count, sim.INTENT), np.zeros((count, 3))
     size = max(SLICE // len(roots), 1)
     for first in range(0, count, size):

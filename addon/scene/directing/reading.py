@@ -29,13 +29,17 @@ def read_target(root: Any, scene: Any, timing: Timing) -> sim.Target:
     if scene not in target.users_scene:
         raise SkidpadError(f"{root.name}: its target, {target.name}, was deleted or is in another scene")
     if root_of(target):
-        raise SkidpadError(f"{root.name}: its target, {target.name}, is a part of a vehicle; animate an empty")
+        raise SkidpadError(
+            f"{root.name}: its target, {target.name}, is a part of a vehicle; animate an empty"
+        )
     frames, points = np.arange(timing.start - timing.pre_roll, timing.end + 2, dtype=np.float64), []
     with intent.evaluated_apart(scene, [target]) as stand_in:
         for frame in frames.tolist():
             evaluation.go_to_frame(stand_in, frame)
             points.append(target.evaluated_get(stand_in.view_layers[0].depsgraph).matrix_world.translation[:])
-    return sim.Target(timing.seconds_at(frames), np.array(points) * scene.unit_settings.scale_length, target.name)
+    return sim.Target(
+        timing.seconds_at(frames), np.array(points) * scene.unit_settings.scale_length, target.name
+    )
 
 
 def _direction(row: Any, scene: Any, timing: Timing) -> sim.Direction:
@@ -53,7 +57,9 @@ def _direction(row: Any, scene: Any, timing: Timing) -> sim.Direction:
 
 def _route_through(vehicle: sim.Vehicle, directions: list[sim.Direction]) -> sim.Route | None:
     """For a vehicle with no path: a curve from where it stands through its marks, or to its jumps."""
-    marks = sorted((each for each in directions if each.kind == DirectionKind.MARK), key=lambda each: each.time)
+    marks = sorted(
+        (each for each in directions if each.kind == DirectionKind.MARK), key=lambda each: each.time
+    )
     jumps = [each for each in directions if each.kind == DirectionKind.JUMP]
     ahead = marks or sorted(jumps, key=lambda each: math.dist(each.place, vehicle.position))
     start, length = np.array(vehicle.position), vehicle.body.box_size[1]
@@ -66,11 +72,15 @@ def _route_through(vehicle: sim.Vehicle, directions: list[sim.Direction]) -> sim
     way = (points[-1] - points[-2]) * (1, 1, 0)
     points.append(points[-1] + way / np.linalg.norm(way) * RUN_OUT * length)
     with suppress(SkidpadError):
-        return sim.Route(catmull_rom(np.array(points), False, length / 4).points, name="the line of its marks")
+        return sim.Route(
+            catmull_rom(np.array(points), False, length / 4).points, name="the line of its marks"
+        )
     return None
 
 
-def with_driver(vehicle: sim.Vehicle, root: Any, routes: RouteReader, scene: Any, timing: Timing) -> sim.Vehicle:
+def with_driver(
+    vehicle: sim.Vehicle, root: Any, routes: RouteReader, scene: Any, timing: Timing
+) -> sim.Vehicle:
     """The vehicle with its AI's settings, its route and its brief."""
     directions = [_direction(row, scene, timing) for row in rows.rows_in_play(root)]
     target = read_target(root, scene, timing) if rows.target_of(root) else None

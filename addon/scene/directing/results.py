@@ -47,7 +47,9 @@ def _store(owner: Any, **values: Any) -> None:
             setattr(owner, name, value)
 
 
-def note_results(root: Any, vehicle: sim.Vehicle, recording: sim.Recording, index: int, timing: Timing) -> list[Directed]:
+def note_results(
+    root: Any, vehicle: sim.Vehicle, recording: sim.Recording, index: int, timing: Timing
+) -> list[Directed]:
     script, found, in_play = script_of(vehicle), [], rows.rows_in_play(root)
     if script is None or vehicle.brief is None or len(in_play) != len(script.outcomes):
         return []
@@ -56,13 +58,18 @@ def note_results(root: Any, vehicle: sim.Vehicle, recording: sim.Recording, inde
         return math.ceil(timing.drive_frames_at(np.array(seconds)) - 1e-3)
 
     for row, direction, rehearsed in zip(in_play, vehicle.brief.directions, script.outcomes, strict=True):
-        outcome, earliest = rehearsed, None if rehearsed.earliest is None else max(frame_at(rehearsed.earliest), row.frame + 1)
+        outcome, earliest = (
+            rehearsed,
+            None if rehearsed.earliest is None else max(frame_at(rehearsed.earliest), row.frame + 1),
+        )
         if earliest is not None:
             outcome = outcome._replace(problem=f"{outcome.problem}: the earliest frame is {earliest}")
         elif row.kind == "MARK" and not outcome.problem and direction.time <= recording.times[-1]:
             outcome = outcome._replace(miss=_gap(recording, index, direction.time, direction.place))
             if outcome.miss > 1.1 * MARK_MISS:
-                outcome = outcome._replace(problem=f"is missed by {outcome.miss:.1f} m: something is in the way")
+                outcome = outcome._replace(
+                    problem=f"is missed by {outcome.miss:.1f} m: something is in the way"
+                )
         problem = outcome.problem and f"{direction.name} {outcome.problem}"
         result = "" if problem else _summary(row.kind, outcome, frame_at(outcome.end))
         _store(row, problem=problem, result=result, earliest_frame=earliest or row.frame)

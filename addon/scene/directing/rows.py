@@ -50,7 +50,9 @@ def kind_name(kind: str) -> str:
 
 
 def label_of(row: Any) -> str:
-    return row.place.name if row.place and not is_stunt(row) else f"{kind_name(row.kind)} at frame {row.frame}"
+    return (
+        row.place.name if row.place and not is_stunt(row) else f"{kind_name(row.kind)} at frame {row.frame}"
+    )
 
 
 def new_place(root: Any, kind: str, name: str, location: Any, scene: Any) -> Any:

@@ -1,6 +1,6 @@
 """Keeps what the AI follows out of the ground, so that a vehicle never hits its own path."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -12,11 +12,15 @@ LEVEL_SHARE = 0.4  # of a road's area; a tube has a third at most
 NARROWEST = 1.0  # m
 
 
-def followed(roots: Iterable[Any]) -> tuple[set[Any], set[Any]]:
-    """The paths and the waypoints of these vehicles."""
-    drivers = [root.skidpad.ai for root in roots]
+def followed(roots: Sequence[Any]) -> tuple[set[Any], set[Any]]:
+    """The paths of these vehicles, and their waypoints, the places of their directions and their targets."""
+    drivers, directors = ([getattr(root.skidpad, name) for root in roots] for name in ("ai", "director"))
     paths = {ai.path for ai in drivers if ai.path and ai.path.type == "CURVE"}
-    return paths, {entry.target for ai in drivers for entry in ai.waypoints if not entry.is_dropped}
+    points = {entry.target for ai in drivers for entry in ai.waypoints if not entry.is_dropped}
+    points.update(obj for own in directors for row in own.directions for obj in (row.place, row.end))
+    for target in {own.target for own in directors} - {None}:
+        points.update((target, *target.children_recursive))
+    return paths, points
 
 
 def is_road(curve: Any, shape: Shape, matrix: np.ndarray) -> bool:

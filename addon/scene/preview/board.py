@@ -9,8 +9,10 @@ from ..ai.routes import ai_of
 from ..ai.starting import followers
 from ..bake.latest import latest_bake
 from ..bake.timing import time_stretch
+from ..directing.rows import directed_by
 from ..vehicles import root_of, roots_in, settings_of
 from . import strokes
+from .directions import pins_of
 from .sketch import Sketch, Switches, waypoint_places
 from .strokes import RIBBON, Label, Pen, Strokes
 
@@ -38,6 +40,7 @@ class Board:
         self._setting, self.edited = setting, False
         roots = [root for root in roots_in(scene) if _is_visible(root)]
         focus = [root for root in roots if root == root_of(active)] or followers(active, roots)
+        focus = focus or (directed_by(active, roots) if active else [])
         roots = focus if stored.only_active else focus + [root for root in roots if root not in focus]
         before, self._sketches = self._sketches, {}
         for root in roots:
@@ -94,4 +97,5 @@ def _state_of(root: Any, scene: Any) -> tuple[Any, ...]:
         (scene.unit_settings.scale_length, scene.render.fps, scene.render.fps_base),
         (stored.controller.control_source, ai.end_mode, ai.smooth_path, ai.spacing, ai.reach_distance),
         waypoint_places(root, scene),
+        pins_of(root),
     )

@@ -25,7 +25,9 @@ def _text(row: Any) -> str:
         how = {"ANY": "", "SPEED": f", {row.speed:g} m/s", "STOP": ", stop"}[row.arrival]
         soonest = f": earliest {row.earliest_frame}" if row.problem and row.earliest_frame > row.frame else ""
         return f"Frame {row.frame}{how}{soonest}"
-    return {"JUMP": "Landing", "DRIFT": f"Drift {math.degrees(row.drift_angle):.0f}°", "PARK": "Park"}[row.kind]
+    return {"JUMP": "Landing", "DRIFT": f"Drift {math.degrees(row.drift_angle):.0f}°", "PARK": "Park"}[
+        row.kind
+    ]
 
 
 def pins_of(root: Any) -> list[Pin]:
@@ -59,7 +61,10 @@ def add_directions(strokes: Strokes, root: Any, metres: float, length: float, fo
         if outcome.trail is None:
             continue
         jump = direction.kind == DirectionKind.JUMP
-        colour, trail = RED if outcome.problem else VIOLET if jump else ORANGE, outcome.trail + (0, 0, 0.03 * length)
+        colour, trail = (
+            RED if outcome.problem else VIOLET if jump else ORANGE,
+            outcome.trail + (0, 0, 0.03 * length),
+        )
         strokes.line(BOLD, trail, colour)
         if direction.kind in (DirectionKind.JUMP, DirectionKind.DRIFT):
             strokes.labels.append(Label(trail[0], f"{outcome.speed:.1f} m/s", colour))

@@ -18,6 +18,7 @@ from ..bake.latest import latest_bake
 from ..bake.timing import frames_per_second
 from ..vehicles import settings_of
 from . import strokes
+from .directions import add_directions
 from .motion import Motion
 from .strokes import BOLD, CYAN, GREEN, ORANGE, RED, THIN, VIOLET, WHITE, YELLOW, Label, Strokes
 
@@ -30,6 +31,7 @@ _FAN = [(-math.sin(math.radians(a)), -math.cos(math.radians(a)), 0.0) for a in R
 class Switches(NamedTuple):
     path: bool
     waypoints: bool
+    directions: bool
     look_ahead: bool
     rays: bool
     tight_bends: bool
@@ -66,6 +68,8 @@ class Sketch:
             self._add_plan(*found)
         elif self.motion and is_driven_by_ai(root) and np.any(self.motion.drive.get("look_ahead", 0)):
             self._add_keyed_plan()
+        if shown.directions:
+            add_directions(self.strokes, root, metres, self._length, found)
         if self._places:
             self._add_waypoints(ai_of(root))
         if self.motion and shown.trail:

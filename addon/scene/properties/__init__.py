@@ -2,7 +2,7 @@
 
 import bpy
 
-from . import ai, bake, belts, cameras, drive, effects, ground, styling, tracks, vehicle
+from . import ai, bake, belts, cameras, directing, drive, effects, ground, styling, tracks, vehicle
 from .declared import ROW_GROUPS, listed, nested
 
 
@@ -10,6 +10,7 @@ class SkidpadObject(bpy.types.PropertyGroup, vehicle.VehicleMixin):
     ground: nested(ground.SkidpadObjectGround)
     bake: nested(bake.SkidpadObjectBake)
     ai: nested(ai.SkidpadAi)
+    director: nested(directing.SkidpadDirector)
     drive: nested(drive.SkidpadObjectDrive)
     takes: listed(drive.SkidpadTake)
     style: nested(styling.SkidpadStyle)
@@ -43,6 +44,7 @@ CLASSES = (
     *ROW_GROUPS.values(),
     *vehicle.CLASSES,
     *ai.CLASSES,
+    *directing.CLASSES,
     *drive.CLASSES,
     *ground.CLASSES,
     *bake.CLASSES,

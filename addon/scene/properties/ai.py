@@ -46,6 +46,7 @@ class SkidpadPreview(bpy.types.PropertyGroup):
     only_active: _switch("Only Active Vehicle", "Leave out the other vehicles", False)
     path: _switch("Planned Speed", "The line that the AI means to drive, coloured by its planned speed")
     waypoints: _switch("Waypoints", "Waypoints in cyan, the current target in green, and speeds and stops")
+    directions: _switch("Directions", "Marks, jumps, drifts and stunts: green if met, red if not")
     look_ahead: _switch("Look-Ahead", "The point of its line that the AI steers back to")
     rays: _switch("Obstacle Rays", "Green where they are clear, red where they are blocked")
     tight_bends: _switch("Tight Bends", "Where the path turns more tightly than the vehicle can")

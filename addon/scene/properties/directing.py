@@ -26,7 +26,9 @@ class SkidpadDirection(bpy.types.PropertyGroup, Row):
         options=set(),
         override=_OVERRIDABLE,
     )
-    place: nested(bpy.types.Object, name="Place", description="Its origin is the place; move it like any object")
+    place: nested(
+        bpy.types.Object, name="Place", description="Its origin is the place; move it like any object"
+    )
     end: nested(bpy.types.Object, name="End", description="Its origin is where the drift ends")
     problem: _found("Why the last bake did not carry it out; empty if it did")
     result: _found("How it went in the last bake")
@@ -45,7 +47,9 @@ class SkidpadDirector(bpy.types.PropertyGroup):
     )
     problem: _found("Why the last bake could not keep to the target; empty if it did")
     directions: listed(SkidpadDirection, name="Directions", options=set())
-    active_direction: bpy.props.IntProperty(name="Direction", min=0, options={"HIDDEN"}, override=_OVERRIDABLE)
+    active_direction: bpy.props.IntProperty(
+        name="Direction", min=0, options={"HIDDEN"}, override=_OVERRIDABLE
+    )
 
 
 CLASSES = (SkidpadDirection, SkidpadDirector)
