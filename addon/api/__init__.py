@@ -15,6 +15,7 @@ from .exporting import *  # noqa: F403
 from .ground import *  # noqa: F403
 from .ramps import *  # noqa: F403
 from .rigging import *  # noqa: F403
+from .sound import *  # noqa: F403
 from .styling import *  # noqa: F403
 from .takes import *  # noqa: F403
 from .towing import *  # noqa: F403

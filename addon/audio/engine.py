@@ -1,4 +1,4 @@
-"""The engine's note and the shot of a shift.
+"""The engine's note.
 
 A four-stroke engine repeats every two turns, so its sound is one cycle played at rpm / 120 Hz. Its strongest
 harmonic is the firing rate, `cylinders` times that. The exhaust's resonances stay put as the pitch moves,
@@ -107,22 +107,3 @@ def add_engine(
         if clip is not None:
             pitch = rpm / max(recorded_at, 1)
             signals.add_loop(mix, clock, signals.looped(clip), pitch, volume * (share if both else 1), seed)
-
-
-@cache
-def _clunk() -> Wave:
-    """A thump of the driveline, the knock of the selector, and a breath as the throttle shuts."""
-    time = np.arange(RATE // 4) / RATE
-    thump = np.sin(2 * np.pi * 75 * time) * np.exp(-time / 0.04)
-    knock = signals.noise(lambda hertz: bump(hertz, 650, 0.3) + 0.3 * bump(hertz, 1700, 0.2), 3)[: len(time)]
-    breath = signals.noise(lambda hertz: bump(hertz, 3000, 0.6), 4)[: len(time)]
-    shot = 0.4 * thump + 0.2 * knock * np.exp(-time / 0.02) + 0.03 * breath * np.exp(-time / 0.07)
-    return signals.faded(shot.astype(np.float32), 0.004, 0.05)
-
-
-def add_shifts(mix: Wave, seconds: Floats, pitches: Floats, volume: float, clip: Wave | None) -> None:
-    shot = _clunk() if clip is None else signals.faded(clip.copy(), 0.001, 0.005)
-    for second, pitch in zip(seconds.tolist(), pitches.tolist(), strict=True):
-        if second >= 0:
-            part = mix[round(second * RATE) :][: int(len(shot) / pitch)]
-            part += volume * np.interp(np.arange(len(part)) * pitch, np.arange(len(shot)), shot)

@@ -37,7 +37,8 @@ class SoundSettings:
         0.0, "What the running clip was recorded at; 0 is two thirds of the limit", RPM, 0, 1e5, "Clips"
     )
 
-    shift_volume: float = field(0.5, "Volume of the shot at each change of gear", PLAIN, 0, 2, "Shift")
+    shift_volume: float = field(0.5, "Volume of the shot at each change of gear", PLAIN, 0, 2, "Shifts")
+    impact_volume: float = field(1.0, "Volume of the body striking something hard", PLAIN, 0, 2, "Shifts")
 
     tyre_volume: float = field(0.5, "Volume of squeal, scrub and gravel", PLAIN, 0, 2, "Tyres")
     road_volume: float = field(0.5, "Volume of rolling, which rises with speed", PLAIN, 0, 2, "Tyres")

@@ -9,11 +9,12 @@ from numpy.typing import NDArray
 
 from .. import sim
 from ..sim.vehicle.telemetry import Drivetrain
-from . import engine, revs, signals, tyres
+from . import engine, revs, shots, signals, tyres
 from .settings import SoundSettings
 from .signals import Floats, Wave
 
 S = TypeVar("S", bound=Hashable)
+HARD_CRASH = 12.0  # m/s, at which an impact is at its loudest
 LONGEST = 3600  # s; an hour takes 350 MB in the file
 
 
@@ -64,10 +65,13 @@ def render(
     engine_clips = clips.get("idle"), clips.get("running")
     engine.add_engine(mixes[sources["engine"]], clock, heard, tape, settings, engine_clips, seed)
     if settings.cylinders or clips.keys() - {"tyre"}:
-        at = heard.shifts
-        engine.add_shifts(
-            mixes[sources["shift"]], seconds[at], tape[at], settings.shift_volume, clips.get("shift")
-        )
+        at, shot = heard.shifts, clips.get("shift", shots.clunk())
+        shots.add_shots(mixes[sources["shift"]], shot, seconds[at], tape[at], settings.shift_volume)
+    at = np.flatnonzero(np.diff(performance.drive["impacts"]) > 0) + 1
+    force = settings.impact_volume * np.sqrt(
+        signals.ramp(performance.drive["impact_speed"][at], 0, HARD_CRASH)
+    )
+    shots.add_shots(mixes[sources["engine"]], shots.crash(), seconds[at], tape[at], force)
     tyres.add_tyres(
         mixes[sources["tyre"]], clock, performance.wheels, tape, settings, clips.get("tyre"), seed
     )

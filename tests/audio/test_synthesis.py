@@ -17,6 +17,7 @@ TIMES = np.arange(6 * 24 + 1) / 24
 APART = {"engine": "engine", "shift": "shift", "tyre": "tyre"}
 TOGETHER = dict.fromkeys(APART, "all")
 _DRIVE = [(name, "f8") for name in ("rpm", "throttle", "engine_torque", "gear", "shifting", "drivetrain")]
+_DRIVE += [("impacts", "i4"), ("impact_speed", "f8")]
 _TELEMETRY = [("contact", "?"), ("slip", "f8"), ("rpm", "f8")]
 _WHEEL = [
     ("telemetry", _TELEMETRY),
@@ -108,6 +109,12 @@ def test_one_shot_at_each_shift(duration):
     ]
     sounding = np.flatnonzero(wave)
     assert sounding[np.diff(sounding, prepend=0) > 1000] / RATE == pytest.approx([2, 4], abs=0.001)
+
+
+def test_a_harder_impact_is_louder():
+    wave = heard(performance(impacts=TIMES // 2.5, impact_speed=np.where(TIMES < 4, 2, 12)))["engine"]
+    assert 0 == loudness(wave, 2.3) < 2 * loudness(wave, 2.65) < loudness(wave, 5.15)
+    assert worst_click(wave) < 0.01
 
 
 def test_tyre_threshold_and_curves():

@@ -9,7 +9,8 @@ It has `follows(root) -> bool`, which only reads a setting, and any of these, ca
 - `keyed(root)`: the objects that `update` may give a new action, which Live Update has to make safe to undo.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
 from importlib import import_module
 from types import ModuleType
@@ -30,6 +31,7 @@ FOLLOWERS: list[str] = [
     "effects.following",
     "cameras",
     "bake.events",
+    "sound.following",
 ]
 
 
@@ -41,6 +43,23 @@ def _module(name: str) -> ModuleType:
 def _hooks(root: bpy.types.Object, name: str) -> list[Any]:
     modules = map(_module, FOLLOWERS)
     return [getattr(module, name) for module in modules if hasattr(module, name) and module.follows(root)]
+
+
+_live: list[None] = []
+
+
+@contextmanager
+def updating_live() -> Iterator[None]:
+    _live.append(None)
+    try:
+        yield
+    finally:
+        _live.pop()
+
+
+def is_live() -> bool:
+    """Whether this update is Live Update's, which follows the mouse. A slow follower can catch up later."""
+    return bool(_live)
 
 
 def is_followed(root: bpy.types.Object) -> bool:

@@ -133,7 +133,7 @@ class Monitor:
             for rig in free:
                 _require_only_keys_to_change(rig)
             keyed = [obj for rig in free for obj in reading.keyed_parts(rig.root) + followers.keyed(rig.root)]
-            with undoing.new_actions_noted(keyed):
+            with undoing.new_actions_noted(keyed), followers.updating_live():
                 self.status = Status(problem=" ".join(finish(run).warnings[:1]))
         elif run.finished:
             self.edited = True  # one more look, for an edit that Blender did not report

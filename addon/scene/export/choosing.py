@@ -10,6 +10,8 @@ from .. import compat, keyframes
 from ..bake.parts import Hierarchy
 from ..belts import belts_of
 from ..belts.links import RigidLinks, is_plain
+from ..effects import tyres
+from ..effects.owned import is_effect
 from ..vehicles import is_root, root_of, settings_of
 
 SOLID = {"MESH", "CURVE", "SURFACE", "FONT", "META"}
@@ -42,7 +44,8 @@ def _depth(obj: Any) -> int:
 def _family(top: bpy.types.Object, hierarchy: Hierarchy, present: set[Any]) -> list[bpy.types.Object]:
     family = [top, *hierarchy.below(top)]
     offsets = {settings_of(obj).bake.offset for obj in family}
-    return [obj for obj in family if obj in present and obj.type in _PLACED and obj not in offsets]
+    kept = (obj for obj in family if obj in present and obj.type in _PLACED)
+    return [obj for obj in kept if obj not in offsets and not is_effect(obj)]
 
 
 def groups_of(layer: Any, chosen: Sequence[bpy.types.Object] | None) -> list[Group]:
@@ -91,7 +94,7 @@ def changes_shape(obj: Any) -> bool:
     """Whether shape keys or a modifier's fields are animated. An export keeps the first frame's shape."""
     keys = getattr(obj.data, "shape_keys", None)
     curves = (*compat.fcurves(obj), *(obj.animation_data.drivers if obj.animation_data else ()))
-    paths = [curve.data_path for curve in curves]
+    paths = [curve.data_path for curve in curves if tyres.MODIFIER not in curve.data_path]
     return bool(keys and keys.animation_data) or any(path.startswith("modifiers") for path in paths)
 
 

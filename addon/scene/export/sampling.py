@@ -15,6 +15,7 @@ from ...sim import SkidpadError
 from .. import compat, keyframes
 from ..bake.timing import time_stretch
 from ..belts import links
+from ..effects import tyres
 from .choosing import Group, armature_of, renders
 
 # Past half a turn between samples a wheel plays backward, and engines blend a wide turn unevenly.
@@ -161,15 +162,20 @@ def _link_poses(
 
 @contextmanager
 def _as_exported(objects: Sequence[Any]) -> Iterator[None]:
-    """Blender does not evaluate an object that is disabled in viewports, though it renders."""
-    hidden = [obj for obj in objects if obj.hide_viewport]
+    """Blender does not evaluate an object that is disabled in viewports, though it renders.
+
+    A tyre's flat spot would go round with it.
+    """
+    flattening = filter(None, (obj.modifiers.get(tyres.MODIFIER) for obj in objects))
+    switches = [(obj, "hide_viewport") for obj in objects if obj.hide_viewport]
+    switches += [(modifier, "show_viewport") for modifier in flattening if modifier.show_viewport]
     try:
-        for obj in hidden:
-            obj.hide_viewport = False
+        for owner, name in switches:
+            setattr(owner, name, False)
         yield
     finally:
-        for obj in hidden:
-            obj.hide_viewport = True
+        for owner, name in switches:
+            setattr(owner, name, True)
 
 
 def _shapes(depsgraph: Any, shown: set[bpy.types.Object]) -> dict[bpy.types.Object, list[Shape]]:

@@ -2,7 +2,7 @@
 
 import bpy
 
-from . import ai, bake, belts, cameras, directing, drive, effects, ground, styling, tracks, vehicle
+from . import ai, bake, belts, cameras, directing, drive, effects, ground, sound, styling, tracks, vehicle
 from .declared import ROW_GROUPS, listed, nested
 
 
@@ -17,6 +17,7 @@ class SkidpadObject(bpy.types.PropertyGroup, vehicle.VehicleMixin):
     belts: nested(belts.SkidpadBelts)
     film: nested(cameras.SkidpadFilm)
     effects: nested(effects.SkidpadEffects)
+    sound: nested(sound.SkidpadSound)
     track: nested(tracks.SkidpadTrack)
 
 
@@ -48,6 +49,7 @@ CLASSES = (
     *drive.CLASSES,
     *ground.CLASSES,
     *bake.CLASSES,
+    *sound.CLASSES,
     *styling.CLASSES,
     *belts.CLASSES,
     *cameras.CLASSES,
