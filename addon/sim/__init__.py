@@ -3,7 +3,8 @@
 from . import compiler
 from .bodies.frames import Frame
 from .bodies.joint_description import WORLD, Joint, Motor, swing_twist_angles
-from .bodies.settings import JointKind, MotorMode
+from .bodies.props import Collisions, Prop
+from .bodies.settings import JointKind, JointSettings, MotorMode, MotorSettings, PropSettings, PropShape
 from .directing.script import Outcome
 from .directing.settings import Brief, Direction, Target
 from .drivers.plan import Plan, line_of
@@ -13,7 +14,7 @@ from .drivetrain.settings import CurvePoint, Gear, ShaftPart
 from .errors import SkidpadError
 from .events import Event
 from .ground.settings import SURFACES, Surface
-from .ground.world import Ground, Hit, Placement, TriangleMesh
+from .ground.world import Ground, Hit, Motion, Placement, TriangleMesh
 from .handle import VehicleHandle
 from .recording import Recording
 from .settings import SolverSettings
@@ -45,6 +46,7 @@ __all__ = [
     "AxleSettings",
     "BodySettings",
     "Brief",
+    "Collisions",
     "ControllerSettings",
     "Cue",
     "CurvePoint",
@@ -59,12 +61,18 @@ __all__ = [
     "Intent",
     "Joint",
     "JointKind",
+    "JointSettings",
     "Kind",
+    "Motion",
     "Motor",
     "MotorMode",
+    "MotorSettings",
     "Outcome",
     "Placement",
     "Plan",
+    "Prop",
+    "PropSettings",
+    "PropShape",
     "Recording",
     "Route",
     "ShaftPart",

@@ -6,12 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .bodies.frames import Frame
-from .bodies.joint_description import WORLD, Joint, build_joints
 from .bodies.joints import ROWS, JointModel, JointRow
-from .bodies.pairs import pair_code
-from .bodies.records import CONTACTS_PER_BODY, Body, BodyModel, Contact
-from .bodies.tracks import Key, pooled
+from .bodies.props import PropTable
+from .bodies.records import CONTACTS_PER_BODY, GROUND, Body, BodyModel, Contact, Extent
+from .bodies.tracks import Key
 from .directing.records import Directors, DirectorState
 from .directing.script import build_directors
 from .drivers.assembly import Drivers, build_drivers
@@ -47,6 +45,7 @@ class Clock:
     steps: int
     driven: int  # one more than the step at which a driver function was last called
     sensed: bool  # contacts are up to date with the poses
+    settling: bool  # the vehicles are finding their ride height, and props wait
 
 
 class Model(NamedTuple):
@@ -62,6 +61,8 @@ class Model(NamedTuple):
     joints: Table[JointModel]
     keys: Table[Key]
     apart: NDArray[np.int64]  # the sorted codes of pairs of bodies that never touch
+    tracked: NDArray[np.int64]  # the bodies that have a track of poses
+    solids: GroundArrays  # the triangles of bodies, each in its own space
 
 
 class State(NamedTuple):
@@ -79,6 +80,8 @@ class State(NamedTuple):
     patches: Table[Box]  # one for each body, then one for each wheel
     joints: Table[JointRow]
     world: Table[Body]  # one body that never moves, for joints to hold on to
+    extents: Table[Extent]
+    awake: NDArray[np.int64]  # their count, then the bodies that are not asleep
 
     def copy(self) -> "State":
         return State._make(np.frombuffer(bytearray(part.tobytes()), part.dtype) for part in self)
@@ -88,7 +91,8 @@ class Cache(NamedTuple):
     spans: Table[Span]
     triangles: Table[Triangle]
     points: Floats
-    extents: Floats
+    pairs: NDArray[np.int64]  # their count, then the codes of bodies that are near each other
+    room: NDArray[np.bool_]  # whether every patch has fitted
     ray_box: Table[Box]
     ray_triangles: Table[Triangle]
 
@@ -98,30 +102,28 @@ def build_model(
     ground: Ground,
     solver: SolverSettings,
     gravity: Vec3,
-    joints: Sequence[Joint] = (),
+    props: PropTable,
 ) -> tuple[Model, dict[int, Plan]]:
     world = table(World, 1)
     step = 1 / solver.step_rate
     assign(world, step=step, iterations=solver.iterations, tolerance=0.25 * step, gravity=gravity)
     shapes = [assembly.shape_points(vehicle) for vehicle in vehicles]
     networks = [assembly.driven_network(vehicle) for vehicle in vehicles]
-    joint_models, tracks = build_joints(joints, [Frame(vehicle.body.centre_of_mass) for vehicle in vehicles])
-    keys, starts = pooled(tracks)
-    assign(joint_models, first_key=starts[:-1], end_key=starts[1:])
-    apart = [pair_code(j.first, j.second) for j in joints if j.first != WORLD and not j.collide]
     model = Model(
         world,
-        table(BodyModel, len(vehicles)),
-        np.concatenate(shapes),
+        table(BodyModel, len(vehicles) + len(props.props)),
+        np.concatenate([np.zeros((0, 3)), *shapes]),
         table(VehicleModel, len(vehicles)),
         table(WheelModel, sum(len(vehicle.wheels) for vehicle in vehicles)),
         table(PartModel, sum(map(len, networks))),
         Drivers(table(DriverModel, 0), table(Mark, 0), np.zeros(0, bool)),
         build_directors(vehicles),
+        ground.standing(),
+        table(JointModel, 0),
+        table(Key, 0),
+        np.zeros(0, np.int64),
+        np.zeros(0, np.int64),
         ground.arrays,
-        joint_models,
-        keys,
-        np.array(sorted(apart), np.int64),
     )
     weight = float(np.linalg.norm(gravity))
     model.vehicles["tower"] = towers = towers_of(vehicles)
@@ -140,7 +142,9 @@ def build_model(
         first_point += len(shape)
         first_wheel += len(wheels)
         first_part += len(parts)
-    drivers, plans = build_drivers(vehicles, model.vehicles, model.wheels, model.parts, ground, weight)
+    drivers, plans = build_drivers(
+        vehicles, model.vehicles, model.wheels, model.parts, ground, weight, props.props
+    )
     return model._replace(drivers=drivers), plans
 
 
@@ -160,8 +164,10 @@ def build_state(model: Model, vehicles: Sequence[Vehicle]) -> State:
         table(Box, count + len(model.wheels)),
         table(JointRow, ROWS * len(model.joints)),
         table(Body, 1),
+        table(Extent, count),
+        np.array([len(vehicles), *range(count)], np.int64),
     )
-    state.world["axes"] = np.eye(3)
+    assign(state.world, axes=np.eye(3), held=True, idle=True)
     for index, vehicle in enumerate(vehicles):
         w, x, y, z = np.divide(vehicle.orientation, np.linalg.norm(vehicle.orientation))
         axes = axes_of((w, x, y, z))
@@ -171,7 +177,7 @@ def build_state(model: Model, vehicles: Sequence[Vehicle]) -> State:
     assign(state.vehicles, left_ratio=1, right_ratio=1)
     assign(state.drivers, mark=model.drivers.models["start_mark"], obstacle=np.inf)
     state.drivers["joining"] = model.drivers.models["starts_far"]
-    assign(state.wheels, steer_cos=1, last_steer_cos=1)
+    assign(state.wheels, steer_cos=1, last_steer_cos=1, under=GROUND)
     state.patches["half_size"] = -1  # covers nothing
     return state
 
@@ -183,12 +189,14 @@ def build_cache(model: Model, outgrown: Cache | None = None) -> Cache:
     if outgrown is not None:
         capacity = np.maximum(outgrown.spans["capacity"], 2 * outgrown.spans["count"])
     assign(spans, first=np.cumsum(capacity) - capacity, capacity=capacity, count=STALE)
-    points = np.zeros((2 * model.bodies["point_count"].max() + 3, 3))
+    points = np.zeros((3 * model.bodies["point_count"].max() + 3, 3))
+    pairs = 4 * len(model.bodies) if outgrown is None else max(len(outgrown.pairs), 2 * outgrown.pairs[0])
     return Cache(
         spans,
         table(Triangle, int(capacity.sum())),
         points,
-        np.zeros((len(model.bodies), 3)),
+        np.zeros(pairs, np.int64),
+        np.ones(1, bool),
         table(Box, 1),
         table(Triangle, RAY_CAPACITY),
     )

@@ -22,6 +22,7 @@ class Recording:
     shafts: Floats  # rpm and torque of each part of each network; `VehicleHandle.shaft_columns` names them
     wheel_counts: Sequence[int]
     joints: Floats  # each joint's angles about X, Y and Z; a hinge's angle or a slider's distance is the last
+    props: Floats  # each prop's pose: the position of its origin, then a quaternion
 
     @property
     def position(self) -> Floats:
@@ -90,4 +91,5 @@ class Recording:
             np.concatenate([part.shafts for part in parts]),
             parts[0].wheel_counts,
             np.concatenate([part.joints for part in parts]),
+            np.concatenate([part.props for part in parts]),
         )

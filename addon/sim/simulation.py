@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import fields, start
 from .bodies.joint_description import Joint
+from .bodies.props import Collisions, Prop, PropTable
 from .directing.rehearsal import rehearsed
 from .errors import SkidpadError
 from .fields import Vec3
@@ -16,6 +17,7 @@ from .ground.patches import STALE
 from .ground.world import Ground
 from .handle import VehicleHandle, checked_intent
 from .model import State, build_cache, build_model, build_state
+from .prop_assembly import with_props
 from .recording import Recording
 from .records import Floats, dtype_of, row, table
 from .settings import SolverSettings
@@ -47,8 +49,10 @@ class Simulation:
         solver: SolverSettings | None = None,
         gravity: Vec3 = (0.0, 0.0, -9.81),
         joints: Sequence[Joint] = (),
+        props: Sequence[Prop] = (),
+        collisions: Collisions | None = None,
     ) -> None:
-        if not 1 <= len(vehicles) <= MAX_VEHICLES:
+        if not (0 if props else 1) <= len(vehicles) <= MAX_VEHICLES:
             raise SkidpadError(f"A simulation takes 1 to {MAX_VEHICLES:,} vehicles, not {len(vehicles):,}")
         if np.shape(gravity) != (3,) or not np.linalg.norm(gravity) <= 1e4:
             raise SkidpadError(
@@ -61,7 +65,12 @@ class Simulation:
             self.vehicles, lambda few: Simulation(few, self.ground, self.solver, gravity)
         )
         self.joints = [*joints, *hitch_joints(self.vehicles)]
-        self.model, self.plans = build_model(self.vehicles, self.ground, self.solver, gravity, self.joints)
+        self.prop_table = PropTable(props, [self.ground.placements[number] for number in self.ground.movers])
+        self.props = self.prop_table.props[: len(props)]
+        model, self.plans = build_model(self.vehicles, self.ground, self.solver, gravity, self.prop_table)
+        self.model = with_props(
+            model, self.vehicles, self.prop_table, self.joints, collisions or Collisions()
+        )
         self.state = build_state(self.model, self.vehicles)
         self._cache = build_cache(self.model)
         self._now: Recording | None = None
@@ -140,7 +149,7 @@ class Simulation:
         while done < len(due):
             now = self._steps
             if now >= end - 1:
-                first, end = now, min(int(due[-1]), now + MAX_INTENTS // len(self.vehicles)) + 2
+                first, end = now, min(int(due[-1]), now + MAX_INTENTS // max(len(self.vehicles), 1)) + 2
                 intents = self._intents(np.minimum(np.arange(first, end), due[-1]) / rate, intent)
             stop = (
                 end - 1 if driver is None else min(self._call(driver, max((every or 0) * rate, 1)), end - 1)
@@ -182,7 +191,7 @@ class Simulation:
             table(WheelSample, (count, len(model.wheels))),
         )
         shafts, joints = np.zeros((count, len(model.parts), 2)), np.zeros((count, len(model.joints), 3))
-        return Samples(steps, vehicles, wheels, shafts, joints)
+        return Samples(steps, vehicles, wheels, shafts, joints, np.zeros((count, len(self.props), 7)))
 
     def _recording(self, times: Floats, samples: Samples) -> Recording:
         counts = self.model.vehicles["wheel_count"].tolist()
@@ -193,6 +202,7 @@ class Simulation:
             samples.shafts,
             counts,
             samples.joints,
+            samples.props,
         )
 
     def _advance(self, samples: Samples, intents: Any, first: int) -> None:
@@ -203,6 +213,8 @@ class Simulation:
             self._cache = build_cache(self.model, self._cache)
 
     def _intents(self, times: Floats, source: IntentSource) -> Any:
+        if not self.vehicles:
+            return np.zeros((len(times), 0), INTENT)
         if not callable(source):
             held = _NEUTRAL if source is None else _as_record(checked_intent(vars(source), "Intent"))
             return np.tile(held.view(np.uint8), (len(times), len(self.vehicles))).view(INTENT)
@@ -222,4 +234,5 @@ class Simulation:
 
     def _refuse_non_finite(self) -> None:
         for index in np.flatnonzero(~np.isfinite(self.state.bodies["position"]).all(axis=1)):
-            raise SkidpadError(f"{self.vehicles[index].name}: its settings are too extreme to simulate")
+            bodies: list[Any] = [*self.vehicles, *self.prop_table.props]
+            raise SkidpadError(f"{bodies[index].name}: its settings are too extreme to simulate")

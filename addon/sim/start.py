@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
+from . import start_props
+from .bodies.frames import Frame
 from .bodies.joints import ROWS
 from .bodies.records import CONTACTS_PER_BODY, GROUND
 from .drivetrain.settings import Transmission
@@ -25,6 +27,11 @@ SETTLED = 2e-5  # movement in a round, over the body's radius
 
 def prepare(simulation: "Simulation") -> None:
     model, bodies = simulation.model, simulation.state.bodies
+    count = len(simulation.vehicles)
+    before = Frame(bodies["position"][:count].copy(), bodies["orientation"][:count].copy())
+    simulation.state.clock["settling"] = True
+    if len(bodies) > count:
+        start_props.hold(simulation)
     in_reach = np.zeros(len(bodies), bool)
     for index, vehicle in enumerate(simulation.vehicles):
         hubs = np.subtract([wheel.hub for wheel in vehicle.wheels], vehicle.body.centre_of_mass)
@@ -44,17 +51,19 @@ def prepare(simulation: "Simulation") -> None:
 
     state = simulation.state
     speeds = np.array([vehicle.start.start_speed for vehicle in simulation.vehicles])
-    state.bodies["velocity"] = -speeds[:, None] * state.bodies["axes"][:, 1]
+    state.bodies["velocity"][:count] = -speeds[:, None] * state.bodies["axes"][:count, 1]
     state.wheels["spin"] = speeds[model.wheels["body"]] / model.wheels["tyre"]["radius"]
     assign(state.wheels, road_speed=speeds[model.wheels["body"]])
     assign(state.wheels, angle=0, last_compression=state.wheels["compression"])
     _start_engines(simulation, speeds)
     sources = model.vehicles["controller"]["control_source"]
     assign(state.vehicles, source=sources, intent=row(Intent, Intent()), brake_time=0, reverse_selected=False)
-    assign(state.vehicles, last_velocity=state.bodies["velocity"])
+    assign(state.vehicles, last_velocity=state.bodies["velocity"][:count])
+    if len(bodies) > count:
+        start_props.release(simulation, before, _trains(simulation))
     assign(state.vehicles, impacts=0, impact_speed=0, impact_left=0)
     assign(state.vehicles["engine"], shifts=0)
-    assign(state.clock, steps=0, sensed=False)
+    assign(state.clock, steps=0, sensed=False, settling=False)
 
 
 def _start_engines(simulation: "Simulation", speeds: Floats) -> None:
@@ -136,9 +145,9 @@ def _settle(simulation: "Simulation", wanted: NDArray[np.bool_]) -> None:
         wheels = chosen[model.wheels["body"]]
         masks = {
             "bodies": chosen,
-            "vehicles": chosen,
+            "vehicles": chosen[: len(model.vehicles)],
             "wheels": wheels,
-            "parts": chosen.repeat(model.vehicles["part_count"]),
+            "parts": chosen[: len(model.vehicles)].repeat(model.vehicles["part_count"]),
             "contacts": chosen.repeat(CONTACTS_PER_BODY),
             "joints": chosen[model.joints["second"]].repeat(ROWS),
         }

@@ -2,44 +2,40 @@
 
 from typing import Any, NamedTuple
 
-from .bodies.collision import Bodies, collide_with_ground, has_moved, keep_contacts, turning_margin
-from .bodies.contacts import prepare_contacts, solve_contacts, warm_start_contacts
+from .bodies.contacts import CALM_EFFORT, prepare_contacts, solve_contacts, warm_start_contacts
 from .bodies.joints import (
-    Joints,
     close_joint,
     is_free_to_move,
-    measure_joint,
     prepare_joint,
     report_joint,
     solve_joint,
 )
-from .bodies.motion import accelerate, move, to_world, update_frame, velocity_at
-from .bodies.pairs import collide_bodies
+from .bodies.kinematic import report_prop
+from .bodies.motion import accelerate, move
+from .bodies.records import GROUND
+from .bodies.sleeping import CHECK_STEPS, put_to_sleep
 from .directing.performing import direct, take_controls
 from .drivers.following import drive, put_back, report_driver
 from .drivers.obstacles import LOOKS_PER_SECOND, look
 from .drivetrain.shafts import solve_shafts
-from .ground.patches import STALE, covers, fill, narrow, place
 from .jit import entry, inlined
 from .model import Cache, Model, State
 from .records import Floats, Table
-from .vectors import ZERO, absolute, add, add_scaled, load, load_matrix, scale, store, times
+from .sensing import find_contacts, gather, joints_of
+from .vectors import ZERO, add, load, store, sub
 from .vehicle.assists import recover, recovery_due
 from .vehicle.blows import note_blows
 from .vehicle.controller import RunningGear, apply_air, control, follow_tower
-from .vehicle.linkage import link_wheels
+from .vehicle.footing import feel_footing, find_footing, press_footing
 from .vehicle.records import NO_TOWER
 from .vehicle.report import VehicleSample, WheelSample, report_drive, report_pose, report_shafts, report_wheel
 from .vehicle.settings import ControlSource, Intent
-from .vehicle.sidewall import touch_sidewall
 from .vehicle.towing import keep_trailers_behind
 from .vehicle.wheels import (
-    find_ground,
     finish_wheel,
     prepare_wheel,
     solve_wheels,
     warm_start_wheels,
-    wheel_frame,
 )
 
 
@@ -49,71 +45,7 @@ class Samples(NamedTuple):
     wheels: Table[WheelSample]  # (samples, wheels)
     shafts: Floats  # (samples, parts, 2)
     joints: Floats  # (samples, joints, 3)
-
-
-@inlined
-def _joints(model: Model, state: State) -> Joints:
-    return Joints(model.joints, state.joints, state.bodies, state.world)
-
-
-@inlined
-def _gather_patches(model: Model, state: State, cache: Cache, step: float) -> bool:
-    """Keeps each body's and wheel's nearby triangles at hand. False when they outgrow the cache."""
-    fits = True
-    for patch in range(len(state.patches)):
-        wheel_index = patch - len(state.bodies)
-        index = patch if wheel_index < 0 else model.wheels[wheel_index].body
-        shape, body = model.bodies[index], state.bodies[index]
-        if wheel_index < 0:
-            update_frame(shape, body)
-            if index < len(model.vehicles) and model.vehicles[index].linked:
-                link_wheels(model.vehicles[index], model.wheels, state.wheels, load_matrix(body.axes), step)
-            axes, velocity = load_matrix(body.axes), load(body.velocity)
-            centre = add_scaled(to_world(body, load(shape.box_centre)), velocity, step / 2)
-            margin = turning_margin(shape, body, step)
-            half_size = add_scaled(load(shape.half_size), absolute(times(axes, velocity)), step / 2)
-            half_size = add(half_size, (margin, margin, margin))
-            spare = scale((0.06, 0.04, 0.015), shape.radius)
-        else:
-            wheel = model.wheels[wheel_index]
-            arm, axes, lowest, reach = wheel_frame(wheel, state.wheels[wheel_index], body, step)
-            radius, velocity = wheel.tyre.radius, velocity_at(body, arm)
-            bottom = lowest - radius
-            centre = add_scaled(add(load(body.position), arm), axes[2], (wheel.hard_stop + bottom) / 2)
-            half_size = reach, radius, (wheel.hard_stop - bottom) / 2
-            spare = scale((0.2, 0.1, 0.25), radius)
-        box, span = state.patches[patch], cache.spans[patch]
-        if not covers(box, centre, axes, half_size):
-            place(box, centre, axes, add(half_size, spare), velocity)
-            span.count = STALE
-        narrow(box, span, centre, axes, half_size)
-        if span.count == STALE:
-            fill(model.ground, shape.floor, box, span, cache.triangles)
-        fits &= span.count <= span.capacity
-    return fits
-
-
-@inlined
-def _find_contacts(model: Model, state: State, cache: Cache, step: float) -> None:
-    bodies = Bodies(model.bodies, state.bodies, state.contacts, model.hull_points, cache.points)
-    for index in range(len(state.bodies)):
-        if state.bodies[index].contact_count:
-            keep_contacts(model.bodies, state.bodies, state.contacts, index)
-        span = cache.spans[index]
-        if span.count and has_moved(model.bodies[index], state.bodies[index], step):
-            collide_with_ground(
-                bodies, index, model.ground, cache.triangles[span.first : span.first + span.count], step
-            )
-    if len(state.bodies) > 1:
-        collide_bodies(bodies, state.sweep_order, cache.extents, model.apart, step)
-    for index in range(len(model.joints)):
-        measure_joint(_joints(model, state), index)
-    for index in range(len(state.wheels)):
-        wheel, span = model.wheels[index], cache.spans[len(state.bodies) + index]
-        body, end = state.bodies[wheel.body], span.first + span.count
-        if find_ground(wheel, state.wheels[index], body, model.ground, cache.triangles, span, step):
-            near, friction = cache.triangles[span.first : end], model.bodies[wheel.body].friction
-            touch_sidewall(wheel, state.wheels[index], state.bodies, state.contacts, near, friction, step)
+    props: Floats  # (samples, props, 7)
 
 
 @inlined
@@ -128,7 +60,18 @@ def _let_the_ai_drive(model: Model, state: State, cache: Cache, step: float) -> 
             and state.clock[0].steps % max(int(1.0 / (LOOKS_PER_SECOND * step)), 1) == 0
         ):
             box, found = cache.ray_box[0], cache.ray_triangles
-            look(model.drivers, own, marks, index, model.bodies, state.bodies, model.ground, box, found)
+            look(
+                model.drivers,
+                own,
+                marks,
+                index,
+                model.bodies,
+                state.bodies,
+                model.ground,
+                model.solids,
+                box,
+                found,
+            )
         vehicle, wheelspin = model.vehicles[index], 0.0
         for number in range(vehicle.first_wheel, vehicle.first_wheel + vehicle.wheel_count):
             wheelspin = max(
@@ -152,40 +95,51 @@ def _take_intent(model: Model, state: State, intents: Table[Intent]) -> None:
 @inlined
 def _prepare(model: Model, state: State, step: float) -> None:
     """Reads the velocities that the last step left, then adds this step's forces and first guesses."""
+    awake = state.awake[1 : 1 + state.awake[0]]
     gear = RunningGear(model.wheels, state.wheels, model.parts, state.parts)
-    gravity = load(model.world[0].gravity)
+    gravity, has_props = load(model.world[0].gravity), len(state.bodies) > len(state.vehicles)
     for index in range(len(state.vehicles)):
-        control(model.vehicles[index], state.vehicles[index], gear, state.bodies[index], gravity, step)
-    for index in range(len(state.bodies)):
+        body = state.bodies[index]
+        if has_props:
+            find_footing(model.vehicles[index], state.wheels, body, state.bodies)
+            # The controller goes by its speed over the deck that carries it.
+            store(body.velocity, sub(load(body.velocity), load(body.carried)))
+        control(model.vehicles[index], state.vehicles[index], gear, body, gravity, step)
+        if has_props:
+            store(body.velocity, add(load(body.velocity), load(body.carried)))
+    for index in awake:
         store(state.bodies[index].shift, ZERO)
         store(state.bodies[index].turn, ZERO)
     for index in range(len(state.wheels)):
         wheel = model.wheels[index]
         prepare_wheel(wheel, state.wheels[index], state.bodies[wheel.body], step)
-    for index in range(len(state.bodies)):
+    for index in awake:
         if state.bodies[index].contact_count:
             prepare_contacts(state.bodies, state.contacts, index, model.bodies[index].slop, step)
     for index in range(len(state.vehicles)):
         apply_air(model.vehicles[index], state.bodies[index], step)
-    for index in range(len(state.bodies)):
+    for index in awake:
         body = state.bodies[index]
-        accelerate(model.bodies[index], body, gravity, step)
-        body.unsettled, body.change = True, 0.0
+        if not body.held:
+            accelerate(model.bodies[index], body, gravity, step)
+        body.unsettled, body.change = not body.held, 0.0
     for index in range(len(state.vehicles)):
         warm_start_wheels(model.vehicles[index], state.wheels, state.bodies[index])
-    for index in range(len(state.bodies)):
+    for index in awake:
         if state.bodies[index].contact_count:
             warm_start_contacts(state.bodies, state.contacts, index)
     for index in range(len(model.joints)):
-        if is_free_to_move(_joints(model, state), index):
-            prepare_joint(_joints(model, state), index, model.keys, state.clock[0].steps * step, step)
-            close_joint(_joints(model, state), index)
+        if is_free_to_move(joints_of(model, state), index, state.clock[0].settling):
+            prepare_joint(joints_of(model, state), index, model.keys, state.clock[0].steps * step, step)
+            close_joint(joints_of(model, state), index)
 
 
 @inlined
 def _solve(model: Model, state: State, step: float) -> None:
     """Passes over the rows of each body until they agree. A vehicle in a crash does not slow the others."""
-    for _ in range(model.world[0].iterations):
+    awake = state.awake[1 : 1 + state.awake[0]]
+    wheels_on_props = len(state.wheels) if len(state.bodies) > len(state.vehicles) else 0
+    for turn in range(CALM_EFFORT * model.world[0].iterations):
         for index in range(len(state.vehicles)):
             vehicle, body = model.vehicles[index], state.bodies[index]
             if body.unsettled:
@@ -195,16 +149,26 @@ def _solve(model: Model, state: State, step: float) -> None:
                         vehicle, own, model.parts, state.parts, model.wheels, state.wheels, body, step
                     )
                 solve_wheels(vehicle, model.wheels, state.wheels, body, step)
-        for index in range(len(state.bodies)):
+        for index in range(wheels_on_props):
+            wheel = state.wheels[index]
+            if wheel.under != GROUND:
+                press_footing(wheel, state.bodies[model.wheels[index].body], state.bodies[wheel.under])
+        for index in awake:
             if state.bodies[index].contact_count:
                 solve_contacts(state.bodies, state.contacts, index)
         for index in range(len(model.joints)):
-            if is_free_to_move(_joints(model, state), index):
-                solve_joint(_joints(model, state), index)
+            if is_free_to_move(joints_of(model, state), index, state.clock[0].settling):
+                solve_joint(joints_of(model, state), index)
+        for index in range(wheels_on_props):
+            wheel = state.wheels[index]
+            if wheel.under != GROUND:
+                feel_footing(wheel, state.bodies[model.wheels[index].body], state.bodies[wheel.under])
         unsettled = False
-        for index in range(len(state.bodies)):
+        for index in awake:
             body = state.bodies[index]
-            body.unsettled, body.change = body.change > model.world[0].tolerance, 0.0
+            effort = CALM_EFFORT if index >= len(state.vehicles) and body.calm and body.contact_count else 1
+            wanted = turn + 1 < effort * model.world[0].iterations and not body.held
+            body.unsettled, body.change = wanted and effort * body.change > model.world[0].tolerance, 0.0
             unsettled |= body.unsettled
         if not unsettled:
             break
@@ -212,8 +176,12 @@ def _solve(model: Model, state: State, step: float) -> None:
 
 @inlined
 def _move(model: Model, state: State, step: float) -> None:
-    for index in range(len(state.bodies)):
+    for index in state.awake[1 : 1 + state.awake[0]]:
         move(state.bodies[index], step)
+    if state.awake[0] > len(state.vehicles) and (state.clock[0].steps + 1) % CHECK_STEPS == 0:
+        put_to_sleep(
+            model.bodies, state.bodies, state.contacts, model.joints, state.extents, state.awake, step
+        )
     for index in range(len(state.vehicles)):
         vehicle, own, body = model.vehicles[index], state.vehicles[index], state.bodies[index]
         own.grounded_wheels = 0
@@ -240,7 +208,10 @@ def _move(model: Model, state: State, step: float) -> None:
 def _record(model: Model, state: State, samples: Samples, sample: int, step: float) -> None:
     earlier = max(state.clock[0].steps - samples.steps[sample], 0.0)
     for index in range(len(model.joints)):
-        report_joint(_joints(model, state), index, earlier * step, samples.joints[sample, index])
+        report_joint(joints_of(model, state), index, earlier * step, samples.joints[sample, index])
+    for number in range(samples.props.shape[1]):
+        index = len(state.vehicles) + number
+        report_prop(model.bodies[index], state.bodies[index], earlier, step, samples.props[sample, number])
     for index in range(len(state.wheels)):
         wheel = model.wheels[index]
         report_wheel(wheel, state.wheels[index], earlier, step, samples.wheels[sample, wheel.number])
@@ -269,9 +240,9 @@ def advance(model: Model, state: State, cache: Cache, intents: Table[Intent], sa
         if not clock.sensed:
             if len(model.joints):
                 keep_trailers_behind(model.vehicles, state.vehicles, state.wheels, state.bodies)
-            if not _gather_patches(model, state, cache, step):
+            if not gather(model, state, cache, step):
                 return sample
-            _find_contacts(model, state, cache, step)
+            find_contacts(model, state, cache, step)
             _let_the_ai_drive(model, state, cache, step)
             for index in range(len(state.directors)):
                 direct(model, state, index)

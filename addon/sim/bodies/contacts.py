@@ -20,6 +20,10 @@ from .records import CONTACTS_PER_BODY, GROUND, Body, Contact
 
 IMPACT_SPEED = 1.0  # m/s; slower contacts do not bounce
 CRUMPLE_SPEED = 5.0  # m/s; a faster blow crumples a body with little bounce, and rebounds no harder
+CALM_SPEED = 0.1  # m/s
+# A stack that is solved no better than a crash sways more and more. A calm prop gets this many times the
+# passes and the precision, which costs little, since it then falls asleep.
+CALM_EFFORT = 8
 OVERLAP_TIME = 0.02  # s in which overlap falls to a third
 
 
@@ -56,6 +60,7 @@ def prepare_contacts(
     states: Table[Body], contacts: Table[Contact], index: int, slop: float, step: float
 ) -> None:
     body = states[index]
+    body.calm = True
     for slot in range(index * CONTACTS_PER_BODY, index * CONTACTS_PER_BODY + body.contact_count):
         contact = contacts[slot]
         normal, point = load(contact.normal), to_world(body, load(contact.anchor))
@@ -80,7 +85,9 @@ def prepare_contacts(
                 nudge(states[contact.other], load(contact.other_arm), scale(amount, -1.0))
 
         contact.least_speed = -max(contact.separation, 0.0) / step
-        closing = -dot(_relative_velocity(states, body, contact), normal)
+        velocity = _relative_velocity(states, body, contact)
+        closing = -dot(velocity, normal)
+        body.calm &= dot(velocity, velocity) < CALM_SPEED**2
         if contact.impact_speed > 0.0 and contact.impulse > 0.0:
             # It struck in the last step, which closed the gap. That blow is no guess for this step's.
             elastic = CRUMPLE_SPEED / max(1.0 - contact.bounce, 1e-9)

@@ -9,18 +9,50 @@ from typing import NamedTuple
 from ..fields import Vec3
 from ..jit import kernel
 from ..records import Floats
-from ..vectors import ZERO, add, add_scaled, clamp, combine, cross, dot, load_row, scale, sub, times
+from ..vectors import (
+    ZERO,
+    add,
+    add_scaled,
+    clamp,
+    combine,
+    cross,
+    dot,
+    length,
+    load_row,
+    scale,
+    sub,
+    times,
+    unit,
+)
 
 MAX_PASSES = 32
 
 
 class Cloud(NamedTuple):
-    """points[first:end], shrunk towards `centre` to `size` times its extent."""
+    """points[first:end], shrunk towards `centre` to `size` times its extent, and swept by a disc."""
 
     first: int
     end: int
     centre: Vec3
     size: float
+    disc: Vec3  # its axis times its radius
+    rounding: float  # of a ball around all of it, which `farthest` and `closest` leave to their callers
+    radius: float
+
+
+@kernel
+def changed(cloud: Cloud, first: int, size: float, disc: Vec3) -> Cloud:
+    return Cloud(
+        first, first + cloud.end - cloud.first, cloud.centre, size, disc, cloud.rounding, cloud.radius
+    )
+
+
+@kernel
+def on_rim(disc: Vec3, direction: Vec3) -> Vec3:
+    """A disc's farthest point along a direction, from its centre."""
+    if disc[0] == 0.0 and disc[1] == 0.0 and disc[2] == 0.0:
+        return ZERO
+    return scale(unit(cross(cross(disc, direction), disc)), length(disc))
 
 
 @kernel
@@ -30,7 +62,8 @@ def farthest(points: Floats, cloud: Cloud, direction: Vec3) -> Vec3:
         reach = dot(load_row(points, index), direction)
         if reach > most:
             best, most = index, reach
-    return add_scaled(cloud.centre, sub(load_row(points, best), cloud.centre), cloud.size)
+    point = add(load_row(points, best), on_rim(cloud.disc, direction))
+    return add_scaled(cloud.centre, sub(point, cloud.centre), cloud.size)
 
 
 @kernel

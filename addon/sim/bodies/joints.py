@@ -236,9 +236,17 @@ def solve_joint(joints: Joints, index: int) -> None:
 
 
 @kernel
-def is_free_to_move(joints: Joints, index: int) -> bool:
+def is_driven(model: JointModel, keys: Table[Key], time: float) -> bool:
+    return keys[moment_of(keys, model.first_key, model.end_key, time).before].mode != MotorMode.OFF
+
+
+@kernel
+def is_free_to_move(joints: Joints, index: int, settling: bool) -> bool:
+    """Props are held while the vehicles settle, and must not hold those too."""
     first, second = ends_of(joints, joints.models[index])
-    return first.inverse_mass + second.inverse_mass > 0.0
+    if settling and (second.held or (first.held and joints.models[index].first != GROUND)):
+        return False
+    return not ((first.held or first.asleep) and (second.held or second.asleep))
 
 
 @kernel

@@ -12,6 +12,7 @@ from ..vectors import (
     combine,
     cross,
     dot,
+    length,
     load,
     load_matrix,
     product,
@@ -66,7 +67,8 @@ def nudge(body: Body, arm: Vec3, amount: Vec3) -> None:
 
 @kernel
 def update_frame(model: BodyModel, body: Body) -> None:
-    axes, inverse = axes_of(orientation_of(body)), load(model.inverse_inertia)
+    free = 0.0 if body.held else 1.0
+    axes, inverse = axes_of(orientation_of(body)), scale(load(model.inverse_inertia), free)
     weighted = scale(axes[0], inverse[0]), scale(axes[1], inverse[1]), scale(axes[2], inverse[2])
     tensor = (
         combine(weighted, (axes[0][0], axes[1][0], axes[2][0])),
@@ -75,7 +77,7 @@ def update_frame(model: BodyModel, body: Body) -> None:
     )
     store_matrix(body.axes, axes)
     store_matrix(body.inverse_inertia, tensor)
-    body.inverse_mass = model.inverse_mass
+    body.inverse_mass = model.inverse_mass * free
 
 
 @kernel
@@ -87,6 +89,8 @@ def accelerate(model: BodyModel, body: Body, gravity: Vec3, step: float) -> None
     momentum = product(inertia, spin)
     changed = add_scaled(spin, product(load(model.inverse_inertia), cross(momentum, spin)), step)
     gain = math.sqrt(dot(spin, momentum) / (dot(changed, product(inertia, changed)) + 1e-300))
+    if model.rolling_drag > 0.0 and body.contact_count:
+        gain *= max(1.0 - model.rolling_drag * step / (length(spin) + 1e-300), 0.0)
     store(body.spin, combine(axes, scale(changed, gain)))
 
 

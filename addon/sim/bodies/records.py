@@ -4,6 +4,8 @@ from ..records import Slot3, Slot4, Slot33
 
 CONTACTS_PER_BODY = 16
 GROUND = -1  # the `other` of a contact with the ground
+# When two bodies meet, the one of higher rank shows its triangles and the other its convex shape.
+SOLID, SHELL, HOLLOW, SCENERY = range(4)  # a vehicle's shell counts for props alone
 
 
 class BodyModel:
@@ -19,6 +21,21 @@ class BodyModel:
     friction: float
     bounce: float
     floor: float  # height of its flat floor; -inf for none
+    reach: float  # like the radius, with all that a vehicle's wheels can touch
+    group: int  # one bit
+    meets: int  # the bits of the groups that it collides with
+    rank: int
+    piece: int  # its triangles among the model's solids; -1 for none
+
+    # For props.
+    is_prop: bool
+    rounding: float  # radius of a ball swept over the hull: a point makes a sphere, and two a capsule
+    disc: float  # radius of a disc about its Z axis swept over the hull: two points make a cylinder
+    rolling_drag: float  # rad/s² while it touches something
+    origin: Slot3  # the prop's own frame, in the body's space
+    frame: Slot4
+    first_key: int  # its track of poses
+    end_key: int
 
 
 class Body:
@@ -40,6 +57,25 @@ class Body:
     # Bodies that start inside each other pass through each other until they part.
     ghost: bool
     overlapping: bool
+    carried: Slot3  # for a vehicle, the velocity of the ferry or platform that it stands on
+    held: bool  # it follows its track, and nothing moves it
+    idle: bool  # asleep, or held and still
+    asleep: bool
+    stirred: bool  # touched in its sleep
+    rest_time: float  # s for which it has been nearly still
+    island: int  # awake, a body nearer the root of its island; asleep, the next of those it sleeps with
+    calm: bool  # it touches things, and neither strikes nor slides on any
+    tyres: int  # how many stand on it
+
+
+class Extent:
+    """A body's bounding ball over one step, and its ends along the line of the sweep."""
+
+    centre: Slot3
+    reach: float
+    low: float
+    high: float
+    idle: bool
 
 
 class Contact:
@@ -54,6 +90,7 @@ class Contact:
     impulse: float
     friction_impulse: Slot3
     impact_speed: float  # m/s at which it was closing a step ago
+    rolls: bool  # on a round shape, whose point of contact is new at each step
     # Prepared for the solver.
     arm: Slot3
     other_arm: Slot3

@@ -1,6 +1,33 @@
 """Settings of props and joints."""
 
-from ..fields import Choice
+import math
+from dataclasses import dataclass
+
+from ..fields import ANGLE, ANGLE_RATE, KILOGRAMS, METRES, NEWTONS, PLAIN, SPEED, TORQUE, Choice, Vec3, field
+
+GROUPS = 32
+FULL_GRIP = 0.6  # the friction at which a prop grips a tyre as tarmac does
+
+
+class PropShape(Choice):
+    BOX = 0, "The box around it"
+    SPHERE = 1, "A true ball"
+    CAPSULE = 2, "A cylinder with round ends"
+    CYLINDER = 3, "A true cylinder"
+    HULL = 4, "Its convex hull, as if shrink-wrapped"
+    HOLLOW = 5, "Its own faces for the props and vehicles on it, like a tipper bed; its hull for the ground"
+
+
+@dataclass
+class PropSettings:
+    shape: PropShape = field(PropShape.BOX, "What it collides as")
+    mass: float = field(20.0, "Mass of the whole prop", KILOGRAMS, 1e-4, 1e8)
+    friction: float = field(FULL_GRIP, "Friction where it rests or scrapes", PLAIN, 0, 10)
+    bounce: float = field(0.1, "Share of its speed that it keeps in a light knock", PLAIN, 0, 1)
+    rolling_resistance: float = field(0.03, "Slows it as it rolls, as a share of its weight", PLAIN, 0, 1)
+    start_asleep: bool = field(False, "Stay exactly in place until something touches it", section="Start")
+    start_velocity: Vec3 = field((0.0, 0.0, 0.0), "In world space", SPEED, -1000, 1000, "Start")
+    start_spin: Vec3 = field((0.0, 0.0, 0.0), "About the world's axes", ANGLE_RATE, -1000, 1000, "Start")
 
 
 class JointKind(Choice):
@@ -15,3 +42,31 @@ class MotorMode(Choice):
     OFF = 0, "The joint moves freely"
     VELOCITY = 1, "Holds the target velocity"
     POSITION = 2, "Goes to the target position and holds it"
+
+
+@dataclass
+class JointSettings:
+    """A joint as a panel shows it. A slider reads the distances and forces, the others angles and torques."""
+
+    kind: JointKind = field(JointKind.HINGE, "How the two may move against each other")
+    collide: bool = field(False, "Let the two joined bodies touch each other")
+    use_limits: bool = field(False, "Stop at the limits, which count from the start pose", section="Limits")
+    min_angle: float = field(-math.pi / 2, "Lower limit", ANGLE, -1000, 1000, "Limits")
+    max_angle: float = field(math.pi / 2, "Upper limit", ANGLE, -1000, 1000, "Limits")
+    min_distance: float = field(-1.0, "Lower limit", METRES, -1e4, 1e4, "Limits")
+    max_distance: float = field(1.0, "Upper limit", METRES, -1e4, 1e4, "Limits")
+    friction_torque: float = field(0.0, "Resists turning while the motor is off", TORQUE, 0, 1e9, "Limits")
+    friction_force: float = field(0.0, "Resists sliding while the motor is off", NEWTONS, 0, 1e9, "Limits")
+
+
+@dataclass
+class MotorSettings:
+    """Each of these can be keyed."""
+
+    mode: MotorMode = field(MotorMode.OFF, "What the motor holds")
+    target_angle: float = field(0.0, "From the start pose, about the joint's Z axis", ANGLE, -1e5, 1e5)
+    target_spin: float = field(0.0, "About the joint's Z axis", ANGLE_RATE, -1000, 1000)
+    max_torque: float = field(1000.0, "The motor stalls against more than this", TORQUE, 0, 1e12)
+    target_distance: float = field(0.0, "From the start pose, along the joint's Z axis", METRES, -1e4, 1e4)
+    target_speed: float = field(0.0, "Along the joint's Z axis", SPEED, -1000, 1000)
+    max_force: float = field(1000.0, "The motor stalls against more than this", NEWTONS, 0, 1e12)

@@ -46,7 +46,13 @@ def driver_of(
 
 
 def build_drivers(
-    vehicles: Sequence[Vehicle], models: Any, wheels: Any, parts: Any, ground: Ground, gravity: float
+    vehicles: Sequence[Vehicle],
+    models: Any,
+    wheels: Any,
+    parts: Any,
+    ground: Ground,
+    gravity: float,
+    props: Sequence[Any] = (),
 ) -> tuple[Drivers, dict[int, Plan]]:
     """The drivers' arrays, and the plan of each vehicle that has one."""
     drivers, plans = table(DriverModel, len(vehicles)), {}
@@ -77,7 +83,10 @@ def build_drivers(
         assign(driver, first_mark=first, end_mark=first + len(marks), start_mark=start, first_seen=-1)
         rings.append(marks)
         if vehicle.ai.avoid_obstacles and vehicle.route and vehicle.route.obstacles is not None:
-            names = [*map(ground.name_of, range(len(ground.placements))), *(other.name for other in vehicles)]
+            names = [
+                *map(ground.name_of, range(len(ground.placements))),
+                *(other.name for other in (*vehicles, *props)),
+            ]
             driver["first_seen"] = sum(map(len, seen))
             seen.append(np.array([name in vehicle.route.obstacles for name in names]))
     return Drivers(drivers, concatenated(rings), np.concatenate(seen)), plans

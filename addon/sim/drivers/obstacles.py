@@ -4,17 +4,19 @@ import math
 
 from ..bodies.motion import to_world
 from ..bodies.records import Body, BodyModel
+from ..bodies.solids import wall_along
 from ..fields import Vec3
 from ..ground.query import Box, GroundArrays, Triangle
 from ..ground.rays import crossing, gather_along
 from ..jit import kernel
 from ..records import Table
-from ..vectors import add, add_scaled, combine, cross, dot, load, load_matrix, sub, times
+from ..vectors import add, add_scaled, combine, cross, dot, length, load, load_matrix, sub, times
 from .assembly import Drivers
 from .records import RAY_ANGLES, DriverModel, DriverState, Mark
 
 LOOKS_PER_SECOND = 20
 STEEP = 0.7  # a face whose normal points up less than this is an obstacle, not a slope
+LIGHT = 0.05  # of the vehicle's mass; it drives through a lighter prop
 
 
 @kernel
@@ -52,6 +54,7 @@ def look(
     models: Table[BodyModel],
     bodies: Table[Body],
     ground: GroundArrays,
+    solids: GroundArrays,
     box: Box,
     found: Table[Triangle],
 ) -> None:
@@ -72,7 +75,13 @@ def look(
             if other != index and (
                 driver.first_seen < 0 or drivers.seen[driver.first_seen + len(ground.pieces) + other]
             ):
-                nearest = min(nearest, _to_box(models[other], bodies[other], origin, direction))
+                shape, thing = models[other], bodies[other]
+                if not shape.is_prop:
+                    nearest = min(nearest, _to_box(shape, thing, origin, direction))
+                elif thing.inverse_mass * LIGHT < body.inverse_mass and (
+                    length(sub(load(thing.position), origin)) < nearest + shape.radius
+                ):
+                    nearest = min(nearest, wall_along(solids, shape.piece, thing, box, origin, STEEP, found))
         own.rays[ray] = nearest
         if nearest < driver.ai.detect_distance and _is_in_the_way(
             driver, own, marks, add_scaled(origin, direction, nearest)

@@ -11,13 +11,13 @@ from typing import Any
 
 import numpy as np
 
-from ..bodies.motion import velocity_at
 from ..bodies.records import Body
 from ..jit import inlined, kernel
 from ..records import Table, table
 from ..vectors import clamp, dot, load
 from ..vehicle.records import VehicleModel, VehicleState, WheelModel, WheelState
 from ..vehicle.spin import grip_impulse, spin_with
+from ..vehicle.wheels import over_ground
 from .engine import solve_clutch
 from .records import NONE, PartModel, PartState
 
@@ -80,7 +80,7 @@ def solve_shafts(
         model, part = models[index], parts[index]
         if model.wheel != NONE:
             wheel_model, wheel = wheel_models[model.wheel], wheels[model.wheel]
-            speed = dot(velocity_at(body, load(wheel.arm)), load(wheel.forward))
+            speed = dot(over_ground(wheel, body), load(wheel.forward))
             speed -= wheel.forward_response * wheel.forward_impulse
             _, free, response, _ = spin_with(wheel_model, wheel, speed, step)
             free -= response * wheel.shaft_impulse

@@ -38,6 +38,7 @@ class Span:
     front: float  # the stretch of the patch's Y axis that this step needs
     back: float
     count: int  # STALE until gathered; above the capacity when the pool must grow
+    standing: int  # how many of them are the ground's; the rest are lent by bodies for one step
 
 
 @inlined

@@ -29,6 +29,7 @@ from .index import LEAF_SIZE, Indices, Node, Vertices
 from .settings import Surface
 
 FLOOR = -1  # the `piece` of the flat plane that a vehicle with nothing beneath it gets
+STANDING = -1  # the `body` of a triangle of ground that does not move
 
 
 class Piece:
@@ -37,6 +38,7 @@ class Piece:
     axes: Slot33  # the mesh's X, Y and Z in world metres
     origin: Slot3
     mirrored: bool
+    skipped: bool  # it moves, so the step takes its triangles from a body
     number: int  # in the list of placements
     first_node: int
     first_vertex: int
@@ -63,6 +65,14 @@ class Box:
     half_size: Slot3
 
 
+class Region(NamedTuple):
+    """A box as plain values."""
+
+    centre: Vec3
+    axes: Mat3
+    half_size: Vec3
+
+
 class Triangle:
     a: Slot3  # world space
     b: Slot3
@@ -73,6 +83,9 @@ class Triangle:
     level: float  # of its plane, along the normal
     piece: int
     index: int  # in the pooled triangles
+    body: int  # that it is part of, or STANDING
+    grip: float  # of a body's triangle
+    rolling_resistance: float
 
 
 @inlined
@@ -111,18 +124,25 @@ def set_corners(triangle: Triangle, a: Vec3, b: Vec3, c: Vec3, mirrored: bool) -
     store(triangle.b, b)
     store(triangle.c, c)
     store(triangle.normal, scale(unit(cross(sub(b, a), sub(c, a))), -1.0 if mirrored else 1.0))
-    triangle.level = dot(load(triangle.normal), a)
+    triangle.level, triangle.body = dot(load(triangle.normal), a), STANDING
 
 
-@inlined
-def _gather_piece(
-    ground: GroundArrays, piece_index: int, box: Box, found: Table[Triangle], cursor: int, end: int
+@kernel
+def gather_piece(
+    ground: GroundArrays,
+    piece_index: int,
+    axes: Mat3,
+    origin: Vec3,
+    box: Region,
+    found: Table[Triangle],
+    cursor: int,
+    end: int,
 ) -> int:
+    """Like `gather`, for one piece placed at these axes and origin. Returns the cursor after them."""
     piece = ground.pieces[piece_index]
-    box_axes, half_size = load_matrix(box.axes), load(box.half_size)
-    axes, origin = load_matrix(piece.axes), load(piece.origin)
+    box_axes, half_size = box.axes, box.half_size
     to_box = times(box_axes, axes[0]), times(box_axes, axes[1]), times(box_axes, axes[2])
-    shift = times(box_axes, sub(origin, load(box.centre)))
+    shift = times(box_axes, sub(origin, box.centre))
     index, stop = 0, ground.nodes[piece.first_node].after
     while index < stop:
         node = ground.nodes[piece.first_node + index]
@@ -164,7 +184,7 @@ def gather(ground: GroundArrays, box: Box, found: Table[Triangle], first: int, e
     axes = load_matrix(box.axes)
     to_box = times(axes, (1.0, 0.0, 0.0)), times(axes, (0.0, 1.0, 0.0)), times(axes, (0.0, 0.0, 1.0))
     shift = scale(times(axes, load(box.centre)), -1.0)
-    cursor, index = first, 0
+    region, cursor, index = Region(load(box.centre), axes, load(box.half_size)), first, 0
     while index < len(ground.piece_nodes):
         node = ground.piece_nodes[index]
         if _node_misses(node, to_box, shift, load(box.half_size)):
@@ -172,8 +192,11 @@ def gather(ground: GroundArrays, box: Box, found: Table[Triangle], first: int, e
             continue
         index += 1
         if node.count <= LEAF_SIZE:
-            for piece in range(node.first, node.first + node.count):
-                cursor = _gather_piece(ground, as_int(piece), box, found, cursor, end)
+            for number in range(node.first, node.first + node.count):
+                piece = ground.pieces[number]
+                if not piece.skipped:
+                    own, origin = load_matrix(piece.axes), load(piece.origin)
+                    cursor = gather_piece(ground, as_int(number), own, origin, region, found, cursor, end)
     return cursor - first
 
 
@@ -188,6 +211,8 @@ def barycentric(triangle: Triangle, point: Vec3) -> Vec3:
 @inlined
 def surface_at(ground: GroundArrays, triangle: Triangle, point: Vec3) -> tuple[float, float]:
     """Grip and added rolling resistance."""
+    if triangle.body != STANDING:
+        return triangle.grip, triangle.rolling_resistance
     if triangle.piece == FLOOR:
         return 1.0, 0.0
     piece = ground.pieces[triangle.piece]

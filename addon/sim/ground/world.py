@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .. import fields
+from ..bodies.frames import axes_from, normalised
 from ..errors import SkidpadError
 from ..records import Floats, assign, concatenated, dtype_of, row, table
 from . import index
@@ -34,6 +35,16 @@ class TriangleMesh:
 
 
 @dataclass
+class Motion:
+    """Poses at rising times, which something follows whatever is in its way."""
+
+    times: ArrayLike  # s
+    positions: ArrayLike  # (times, 3) m
+    orientations: ArrayLike  # (times, 4) quaternions, w first
+    held: ArrayLike = True  # or one for each time: a prop that is not held moves freely
+
+
+@dataclass
 class Placement:
     mesh: TriangleMesh
     matrix: ArrayLike = field(default_factory=lambda: np.eye(4))  # the mesh's space to world metres
@@ -41,6 +52,9 @@ class Placement:
     # Layers of (a weight from 0 to 1 for each vertex, surface); a later one covers an earlier one.
     paint: Sequence[tuple[ArrayLike, Surface]] = ()
     name: str = "the ground"
+    # With a motion, `matrix` places the mesh in the space that moves, and not in the world.
+    motion: Motion | None = None
+    group: int = 0  # of collisions, if it moves
 
 
 class Hit(NamedTuple):
@@ -57,6 +71,9 @@ class Ground:
         pools, offsets = _pooled(tuple(meshes))
         starts = offsets[[meshes[placement.mesh] for placement in self.placements]]
         matrices = np.array([placement.matrix for placement in self.placements], np.float64).reshape(-1, 4, 4)
+        self.movers = [number for number, each in enumerate(self.placements) if each.motion is not None]
+        for number in self.movers:
+            matrices[number] = _first_pose(self.placements[number]) @ matrices[number]
         for number in np.flatnonzero(~np.isfinite(matrices).all(axis=(1, 2))):
             raise SkidpadError(f"{self.placements[number].name}: its transform is not finite")
 
@@ -74,6 +91,14 @@ class Ground:
         surfaces, paint = self._surfaces(pieces)
         piece_nodes, order = _tree_of_pieces(pools[0][starts[:, 0]], matrices)
         self.arrays = GroundArrays(piece_nodes, pieces[order], *pools, surfaces, paint)
+
+    def standing(self) -> GroundArrays:
+        """The arrays without what moves. `arrays` and `raycast` have that where it starts."""
+        if not self.movers:
+            return self.arrays
+        pieces = self.arrays.pieces.copy()
+        pieces["skipped"] = np.isin(pieces["number"], self.movers)
+        return self.arrays._replace(pieces=pieces)
 
     def name_of(self, piece: int) -> str:
         return self.placements[self.arrays.pieces["number"][piece]].name if piece >= 0 else "the floor"
@@ -108,7 +133,15 @@ class Ground:
         return np.array(surfaces, dtype_of(Surface)), np.concatenate(paints)
 
 
-@functools.lru_cache(maxsize=1)
+def _first_pose(placement: Any) -> Floats:
+    motion, matrix = placement.motion, np.eye(4)
+    if np.shape(motion.positions)[1:] != (3,) or np.shape(motion.orientations)[1:] != (4,):
+        raise SkidpadError(f"{placement.name}: its motion needs a position and a quaternion for each time")
+    matrix[:3, :3], matrix[:3, 3] = axes_from(normalised(motion.orientations[0])).T, motion.positions[0]
+    return matrix
+
+
+@functools.lru_cache(maxsize=2)  # the ground's, and the props'
 def _pooled(meshes: tuple[TriangleMesh, ...]) -> tuple[tuple[Any, Any, Any, Any], NDArray[np.int64]]:
     """All meshes' arrays end to end, and where each mesh starts in the first three."""
     parts = [(m.nodes, m.vertices, m.triangles, m.slots) for m in meshes or [TriangleMesh([], [])]]

@@ -142,6 +142,10 @@ class WheelState:
     bearing: float  # force along the suspension for a unit load
     grip: float
     rolling_resistance: float
+    under: int  # the body that it stands on, or GROUND
+    ground_velocity: Slot3  # of that body, at the contact
+    ground_give: float  # how much that changes for a unit impulse, at the most
+    passed_on: Slot3  # the impulse that it has given that body in this step
 
     # The tyre's slip at the start of the step.
     road_speed: float

@@ -10,7 +10,7 @@ from ..drivetrain.records import PartState
 from ..fields import RPM_PER_RADIAN
 from ..jit import kernel
 from ..records import Floats, Slot3, Slot4, Table
-from ..vectors import ZERO, add, axes_of, combine, load, load_matrix, scale, store, times
+from ..vectors import ZERO, add, axes_of, combine, load, load_matrix, scale, store, sub, times
 from .assists import is_overturned
 from .records import VehicleModel, VehicleState, WheelModel, WheelState
 from .settings import Handling
@@ -106,7 +106,7 @@ def report_drive(
     )
     drive.low_range, drive.two_wheel_drive = intent.low_range, intent.two_wheel_drive
 
-    left, backward, _ = times(load_matrix(body.axes), load(body.velocity))
+    left, backward, _ = times(load_matrix(body.axes), sub(load(body.velocity), load(body.carried)))
     drive.speed, drive.side_speed, drive.reversing = -backward, -left, backward > REVERSING
     drive.drifting = grounded > 0 and abs(left) > vehicle.arcade.drift_threshold
     drive.wheels, drive.grounded_wheels = vehicle.wheel_count, grounded

@@ -3,10 +3,11 @@
 The suspension cannot give way to such a push, so these are rigid contacts of the body.
 """
 
-from ..bodies.collision import Touch, add_contact, facing
-from ..bodies.records import GROUND, Body, Contact
+from ..bodies.collision import facing
+from ..bodies.manifold import Touch, add_contact
+from ..bodies.records import Body, Contact
 from ..ground.query import Triangle, barycentric
-from ..jit import as_int, kernel
+from ..jit import kernel
 from ..records import Table
 from ..vectors import add, add_scaled, combine, dot, load, scale, sub, times, unit
 from .footprint import MIN_LEAN
@@ -44,5 +45,5 @@ def touch_sidewall(
         separation = dot(sub(point, load(triangle.a)), normal)
         if -radius < separation < reach - side and min(barycentric(triangle, point)) > -1e-9:
             there = add_scaled(point, normal, -separation)
-            touch = Touch(as_int(GROUND), triangle.piece, there, normal, separation, friction, 0.0)
+            touch = Touch(triangle.body, triangle.piece, there, normal, separation, friction, 0.0)
             add_contact(bodies, contacts, model.body, 0.1 * radius, touch)

@@ -2,7 +2,7 @@
 
 from ..bodies.contacts import overlap_share
 from ..bodies.motion import nudge, push, response, shift_at, velocity_at
-from ..bodies.records import Body
+from ..bodies.records import GROUND, Body
 from ..fields import Vec3
 from ..ground.patches import Span
 from ..ground.query import GroundArrays, Triangle, surface_at
@@ -70,7 +70,7 @@ def find_ground(
     half_width = 0.0 if model.linkage == BIKE else model.tyre.width / 2
     tread = Tread(model.tyre.radius, model.shoulder_radius, half_width, reach, max(wheel.compression, 0.0))
     (height, point, normal), found, beside = lower_wheel(pool, span, wheel.triangle, hub, axes, tread, lowest)
-    wheel.near_ground = found >= 0
+    wheel.near_ground, wheel.under = found >= 0, pool[found].body if found >= 0 else GROUND
     wheel.ground_compression = height
     if found < 0:
         return beside
@@ -97,6 +97,12 @@ def contact_axes(wheel: WheelState) -> Mat3:
     return load(wheel.forward), load(wheel.left), load(wheel.normal)
 
 
+@kernel
+def over_ground(wheel: WheelState, body: Body) -> Vec3:
+    """The velocity of the contact, over what it stands on."""
+    return sub(velocity_at(body, load(wheel.arm)), load(wheel.ground_velocity))
+
+
 @inlined
 def prepare_wheel(model: WheelModel, wheel: WheelState, body: Body, step: float) -> None:
     wheel.momentum = model.tyre.inertia * wheel.spin
@@ -105,10 +111,10 @@ def prepare_wheel(model: WheelModel, wheel: WheelState, body: Body, step: float)
         prepare_suspension(model, wheel, wheel.compression, step)
         return
     arm, axes = load(wheel.arm), contact_axes(wheel)
-    forward_speed, left_speed, rising = times(axes, velocity_at(body, arm))
-    wheel.forward_response = model.forward_sharing * response(body, arm, axes[0])
-    wheel.side_response = model.sharing * response(body, arm, axes[1])
-    wheel.normal_response = model.sharing * response(body, arm, axes[2])
+    forward_speed, left_speed, rising = times(axes, over_ground(wheel, body))
+    wheel.forward_response = model.forward_sharing * response(body, arm, axes[0]) + wheel.ground_give
+    wheel.side_response = model.sharing * response(body, arm, axes[1]) + wheel.ground_give
+    wheel.normal_response = model.sharing * response(body, arm, axes[2]) + wheel.ground_give
     prepare_tyre(model, wheel, forward_speed, left_speed - wheel.camber_speed, step)
     expected = wheel.ground_compression - rising * step / wheel.lean
     prepare_suspension(model, wheel, expected if wheel.load > 0.0 else max(expected, wheel.compression), step)
@@ -139,7 +145,7 @@ def warm_start_wheels(vehicle: VehicleModel, wheels: Table[WheelState], body: Bo
 def _solve_wheel(model: WheelModel, wheel: WheelState, other: float, body: Body, step: float) -> Vec3:
     """Returns the impulse that the wheel adds to the body in this pass."""
     axes = contact_axes(wheel)
-    forward_speed, left_speed, rising = times(axes, velocity_at(body, load(wheel.arm)))
+    forward_speed, left_speed, rising = times(axes, over_ground(wheel, body))
     before = wheel.forward_impulse, wheel.side_impulse, wheel.load
     if wheel.near_ground:
         wheel.load = solve_suspension(model, wheel, other, rising - wheel.normal_response * before[2], step)
@@ -178,5 +184,5 @@ def finish_wheel(model: WheelModel, wheel: WheelState, body: Body, step: float) 
     if model.tyre.inertia == 0.0:
         # It rolls at road speed, and in the air at the speed that it would on a road.
         heading = load(wheel.forward) if wheel.near_ground else scale(load_matrix(body.axes)[1], -1.0)
-        wheel.spin = dot(velocity_at(body, load(wheel.arm)), heading) / model.tyre.radius
+        wheel.spin = dot(over_ground(wheel, body), heading) / model.tyre.radius
     wheel.angle += wheel.spin * step

@@ -1,0 +1,195 @@
+"""The first phases of a step: what is near each body and wheel, and where they touch.
+
+`gather` may find that the cache is too small and be run again, so it changes nothing that a second run
+would change differently.
+"""
+
+from .bodies.collision import collide_with_triangles, has_moved
+from .bodies.joints import Joints, is_driven, measure_joint
+from .bodies.kinematic import follow_track
+from .bodies.manifold import Bodies, drop_unrenewed, keep_contacts, turning_margin
+from .bodies.motion import to_world, update_frame, velocity_at
+from .bodies.pairs import bound, collide_pair, find_pairs, host_of, pair_of
+from .bodies.records import GROUND
+from .bodies.sleeping import wake
+from .bodies.solids import around_body, around_patch, lend_triangles
+from .ground.patches import STALE, covers, fill, narrow, place
+from .jit import inlined
+from .model import Cache, Model, State
+from .vectors import absolute, add, add_scaled, load, load_matrix, scale, times
+from .vehicle.linkage import link_wheels
+from .vehicle.sidewall import touch_sidewall
+from .vehicle.wheels import find_ground, wheel_frame
+
+
+@inlined
+def joints_of(model: Model, state: State) -> Joints:
+    return Joints(model.joints, state.joints, state.bodies, state.world)
+
+
+@inlined
+def _follow_tracks(model: Model, state: State, step: float) -> None:
+    for index in model.tracked:
+        body = state.bodies[index]
+        follow_track(model.bodies[index], body, model.keys, state.clock[0].steps * step, step)
+        if body.held and body.asleep:
+            idle = body.idle
+            wake(state.bodies, state.awake, index)
+            body.idle = idle
+
+
+@inlined
+def _gather_patches(model: Model, state: State, cache: Cache, step: float) -> None:
+    """Keeps each body's and wheel's nearby ground at hand."""
+    awake = state.awake[0]
+    for turn in range(awake + len(state.wheels)):
+        wheel_index = turn - awake
+        index = state.awake[1 + turn] if wheel_index < 0 else model.wheels[wheel_index].body
+        patch = index if wheel_index < 0 else len(state.bodies) + wheel_index
+        shape, body = model.bodies[index], state.bodies[index]
+        box, span = state.patches[patch], cache.spans[patch]
+        if wheel_index < 0:
+            update_frame(shape, body)
+            if len(state.bodies) > 1:
+                bound(shape, body, state.extents[index], step)
+            if body.held:
+                continue
+            if index < len(model.vehicles) and model.vehicles[index].linked:
+                link_wheels(model.vehicles[index], model.wheels, state.wheels, load_matrix(body.axes), step)
+            axes, velocity = load_matrix(body.axes), load(body.velocity)
+            centre = add_scaled(to_world(body, load(shape.box_centre)), velocity, step / 2)
+            margin = turning_margin(shape, body, step)
+            half_size = add_scaled(load(shape.half_size), absolute(times(axes, velocity)), step / 2)
+            half_size = add(half_size, (margin, margin, margin))
+            spare = scale((0.06, 0.04, 0.015), shape.radius)
+            if shape.is_prop:  # which may tumble, and has no side that is down
+                spare = scale((0.25, 0.25, 0.25), shape.radius)
+        else:
+            wheel = model.wheels[wheel_index]
+            arm, axes, lowest, reach = wheel_frame(wheel, state.wheels[wheel_index], body, step)
+            radius, velocity = wheel.tyre.radius, velocity_at(body, arm)
+            bottom = lowest - radius
+            centre = add_scaled(add(load(body.position), arm), axes[2], (wheel.hard_stop + bottom) / 2)
+            half_size = reach, radius, (wheel.hard_stop - bottom) / 2
+            spare = scale((0.2, 0.1, 0.25), radius)
+        if not covers(box, centre, axes, half_size):
+            place(box, centre, axes, add(half_size, spare), velocity)
+            span.count = STALE
+        narrow(box, span, centre, axes, half_size)
+        if span.count == STALE:
+            fill(model.ground, shape.floor, box, span, cache.triangles)
+            span.standing = span.count
+        span.count = span.standing
+        cache.room[0] &= span.count <= span.capacity
+
+
+@inlined
+def _gather_solids(model: Model, state: State, cache: Cache, step: float) -> None:
+    """Adds the triangles of props and moving ground to the patches of the wheels and bodies near them."""
+    for code in cache.pairs[1 : 1 + cache.pairs[0]]:
+        one, other = pair_of(code)
+        shower, first_wheel, wheels = host_of(model.bodies, one, other), 0, 0
+        if one < len(model.vehicles) <= other:
+            first_wheel, wheels = model.vehicles[one].first_wheel, model.vehicles[one].wheel_count
+        for turn in range(wheels + (shower != GROUND)):
+            index = other if turn < wheels else shower
+            host, guest = state.bodies[index], state.bodies[one + other - index]
+            patch = len(state.bodies) + first_wheel + turn if turn < wheels else one + other - index
+            if guest.held:
+                continue
+            if turn < wheels:
+                region = around_patch(state.patches[patch], host, step)
+            else:
+                region = around_body(model.bodies[patch], guest, host, step)
+            span, piece = cache.spans[patch], model.bodies[index].piece
+            first = span.first + span.count
+            end = first if guest.asleep else span.first + span.capacity
+            count = lend_triangles(model.solids, piece, host, index, region, cache.triangles, first, end)
+            if guest.asleep:
+                guest.stirred |= count > 0
+            else:
+                span.count += count
+                cache.room[0] &= span.count <= span.capacity
+
+
+@inlined
+def gather(model: Model, state: State, cache: Cache, step: float) -> bool:
+    """False when what it found outgrows the cache."""
+    cache.room[0] = True
+    if not state.clock[0].settling:
+        _follow_tracks(model, state, step)
+    _gather_patches(model, state, cache, step)
+    if len(state.bodies) > 1:
+        find_pairs(model.bodies, state.extents, state.sweep_order, model.apart, cache.pairs)
+        if cache.pairs[0] >= len(cache.pairs):
+            return False
+        if len(state.bodies) > len(state.vehicles):
+            _gather_solids(model, state, cache, step)
+    return bool(cache.room[0])
+
+
+@inlined
+def _touch_triangles(model: Model, state: State, cache: Cache, bodies: Bodies, step: float) -> None:
+    for index in state.awake[1 : 1 + state.awake[0]]:
+        body, span = state.bodies[index], cache.spans[index]
+        body.overlapping, body.tyres = False, 0
+        if body.contact_count:
+            keep_contacts(model.bodies, state.bodies, state.contacts, index)
+        if body.held or not span.count:
+            continue
+        first, end = span.first, span.first + span.count
+        if not has_moved(model.bodies[index], body, step):
+            first += span.standing
+        while first < end:  # one owner's triangles at a time
+            last = max(first + 1, span.first + span.standing)
+            while last < end and cache.triangles[last].body == cache.triangles[first].body:
+                last += 1
+            collide_with_triangles(bodies, index, model.ground, cache.triangles[first:last], step)
+            first = last
+
+
+@inlined
+def _wake_the_touched(model: Model, state: State, cache: Cache, step: float) -> None:
+    for code in cache.pairs[1 : 1 + cache.pairs[0]]:
+        for index in pair_of(code):
+            if state.bodies[index].stirred:
+                wake(state.bodies, state.awake, index)
+    for number in range(len(model.joints)):
+        joint = model.joints[number]
+        driven = is_driven(joint, model.keys, state.clock[0].steps * step)
+        first_moves = joint.first != GROUND and not state.bodies[joint.first].idle
+        for index in (joint.first, joint.second):
+            if index != GROUND and (driven or first_moves or not state.bodies[joint.second].idle):
+                wake(state.bodies, state.awake, index)
+                if driven:
+                    state.bodies[index].rest_time = 0.0
+
+
+@inlined
+def find_contacts(model: Model, state: State, cache: Cache, step: float) -> None:
+    bodies = Bodies(model.bodies, state.bodies, state.contacts, model.hull_points, cache.points)
+    _touch_triangles(model, state, cache, bodies, step)
+    for code in cache.pairs[1 : 1 + cache.pairs[0]]:
+        one, other = pair_of(code)
+        left_out = state.bodies[other].held and (state.bodies[one].held or state.clock[0].settling)
+        if not left_out and host_of(model.bodies, one, other) == GROUND:
+            collide_pair(bodies, one, other, step)
+    for index in range(len(model.joints)):
+        measure_joint(joints_of(model, state), index)
+    for index in range(len(state.wheels)):
+        wheel, own, span = model.wheels[index], state.wheels[index], cache.spans[len(state.bodies) + index]
+        body, end = state.bodies[wheel.body], span.first + span.count
+        if find_ground(wheel, own, body, model.ground, cache.triangles, span, step):
+            near, friction = cache.triangles[span.first : end], model.bodies[wheel.body].friction
+            touch_sidewall(wheel, own, state.bodies, state.contacts, near, friction, step)
+        if own.under != GROUND:
+            state.bodies[own.under].tyres += 1
+            state.bodies[own.under].stirred = state.bodies[own.under].asleep
+    has_props = len(state.bodies) > len(state.vehicles)
+    if has_props:
+        _wake_the_touched(model, state, cache, step)
+    for index in state.awake[1 : 1 + state.awake[0]]:
+        body = state.bodies[index]
+        body.ghost = body.overlapping
+        if has_props:
+            drop_unrenewed(body, state.contacts, index)
