@@ -62,4 +62,4 @@ def assert_rigid_and_closed(points, rest):
     assert np.abs(shape(points) - shape(rest)[0]).max() < 1e-4
     # Round a wheel the plates, which lie inside the pins, close up.
     share = gaps(points) / np.median(gaps(rest))
-    assert 0.8 < share.min() and share.max() < 1.08
+    assert share.min() > 0.8 and share.max() < 1.08

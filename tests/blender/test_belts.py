@@ -52,7 +52,9 @@ def test_it_wraps_every_wheel_through_any_travel(layout):
             wheel.hub.delta_location.z = on_ground * random.uniform(-0.3, 0.3) * wheel.radius
         points = link_points(left)
         assert_rigid_and_closed(points, rest)
-        chain = np.linspace(points[:, [0, 1, 4, 5]].mean(axis=1), points[:, [2, 3, 6, 7]].mean(axis=1), 9).reshape(-1, 3)
+        chain = np.linspace(
+            points[:, [0, 1, 4, 5]].mean(axis=1), points[:, [2, 3, 6, 7]].mean(axis=1), 9
+        ).reshape(-1, 3)
         for wheel in wheels:
             nearest = np.linalg.norm(chain - wheel.hub.matrix_world.translation[:], axis=1).min()
             assert wheel.radius - THICKNESS - 0.01 < nearest < wheel.radius, wheel.name

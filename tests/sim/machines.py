@@ -24,7 +24,7 @@ def tank(scale=1.0, **values):
         for y, z, radius in places
         for x in (1.3, -1.3)
     ]
-    body = scale * box((3.1, 5.6, 1.7), (0, 0, 1.35))
+    body = scale * np.concatenate([box((3.1, 5.6, 1.2), (0, 0, 1.6)), box((2, 4, 0.5), (0, 0, 0.75))])
     return tuned(sim.sized_vehicle(wheels, body, sim.Kind.TANK), **values)
 
 

@@ -7,7 +7,8 @@ from functools import cache
 import numpy as np
 import pytest
 from laps import on_route
-from scenes import bare_car, block, compose, grid, keyed, plane, quaternion
+from machines import bike, box_trailer, off_roader, tank
+from scenes import bare_car, block, compose, grid, keyed, plane, quaternion, tuned
 
 from skidpad import sim
 from skidpad.sim import fields
@@ -36,6 +37,10 @@ class Scene:
     surface: sim.Surface = dataclasses.field(default_factory=sim.Surface)
     solver: sim.SolverSettings = dataclasses.field(default_factory=sim.SolverSettings)
 
+    def __post_init__(self):
+        towed = self.car.controller.form == sim.Form.TRAILER
+        self.tower = bare_car(start_speed=9, position=(0, 0, 0.05)) if towed else None
+
     def owners(self, declaration):
         car, controller = self.car, self.car.controller
         rows = [row for spec in fields.row_specs(type(controller)) for row in getattr(controller, spec.name)]
@@ -46,7 +51,9 @@ class Scene:
     def motion(self):
         floor = plane()
         floor.surfaces = [self.surface]
-        simulation = sim.Simulation([self.car], sim.Ground([floor, *self.obstacles]), self.solver)
+        simulation = sim.Simulation(
+            [self.car, *filter(None, [self.tower])], sim.Ground([floor, *self.obstacles]), self.solver
+        )
         result = simulation.run(TIMES, keyed(**self.intent))
         # The drift threshold moves nothing: it only raises this flag.
         parts = result.position, result.orientation, result.spin, result.steer, result.drive["drifting"]
@@ -76,6 +83,11 @@ def scenes():
         (bare_car(**ENGINE, start_speed=30), {"brake": 0.1}),
         (bare_car(auto_reverse=True), {"brake": lambda t: t < 0.4, "throttle": lambda t: t > 1}),
         (own, TOUR),
+        (off_roader(position=(0, 0, 0.1)), TOUR, (bumps,)),
+        (tank(), TOUR),
+        (bike(), TOUR),
+        (bike(stability=False), {"throttle": 0.2, "steer": 1}),
+        (tuned(box_trailer(bare_car()), max_yaw=0.3, max_pitch=0.05, max_roll=0.05), TOUR, (bumps,)),
         (bare_car(start_speed=20), {"steer": 0.2}, (wall,)),
         (bare_car(start_speed=0.25, parking_force=100), {}),
         (bare_car(air_control=4, position=(0, 0, 90)), TOUR),

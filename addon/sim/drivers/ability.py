@@ -7,12 +7,13 @@ from typing import Any
 import numpy as np
 
 from ..drivetrain.network import curve_of
+from ..drivetrain.settings import Differential
 from ..fields import RPM_PER_RADIAN
 from ..records import Floats, assign, row
 from ..vehicle import assembly
 from ..vehicle.arcade import curvature
 from ..vehicle.description import Vehicle
-from ..vehicle.rider import GRIP_USED
+from ..vehicle.rider import GRIP_USED, LOCK_USED
 from ..vehicle.settings import Form, Handling
 from ..vehicle.towing import squared_cut
 from .line import Size
@@ -25,7 +26,18 @@ TRACTION = 0.3, 1.0
 STOPPING = 0.25, 0.9
 # Shares of the grip that leave enough to hold a trailer in line, to balance, and to steer by tracks.
 TOWING, LEANING, SKID_STEERING = 0.7, 0.85, 0.55
+LOCKED_AXLES = 0.65  # likewise, to turn wheels that a locked differential holds at one speed
 TIPPING_MARGIN = 0.85  # the body's roll carries its weight outward
+
+
+def _is_locked(vehicle: Vehicle) -> bool:
+    """Whether its wheels are held at one speed, which resists every turn."""
+    controller = vehicle.controller
+    kinds = [part.differential for part in controller.network] or [
+        controller.differential if axle.differential.name == "DEFAULT" else axle.differential
+        for axle in vehicle.axles
+    ]
+    return controller.form == Form.WHEELED and Differential.LOCKED in kinds
 
 
 def size_of(vehicle: Vehicle) -> Size:
@@ -41,7 +53,9 @@ def size_of(vehicle: Vehicle) -> Size:
     if vehicle.controller.form == Form.TRACKED:
         bend, centre = 1 / length, -vehicle.body.centre_of_mass[1]
     elif vehicle.controller.form == Form.TWO_WHEELER:
-        bend *= 0.5  # the rider keeps some lock for balance
+        bend *= LOCK_USED
+    elif _is_locked(vehicle):
+        bend *= 0.45
     lead = -(hubs[:, 1].min() + hubs[:, 1].max()) / 2 - centre
     return Size(length, float(half_width), math.hypot(1 / max(bend, 1e-3 / length), lead))
 
@@ -88,6 +102,7 @@ def fill_driver(
     guide = (hubs.min(axis=0) + hubs.max(axis=0)) / 2
     guide[2] = (hubs[:, 2] - radii).min()
     height = max(-guide[2], 1e-3 * size.wheelbase)
+    locked = _is_locked(vehicle)
     forward, side = axle["forward_friction"].min(), axle["side_friction"].min()
     # Accelerating moves weight to the rear, which helps a rear drive and hinders a front one.
     transfer = driven[~wheels["front"]].mean() - driven[wheels["front"]].sum() / max(wheels["front"].sum(), 1)
@@ -98,6 +113,8 @@ def fill_driver(
     front_braking = max(bias[wheels["front"]].sum() / max(bias.sum(), 1e-9), 0.01)
     stopping = forward if controller.anti_lock else 0.75 * forward
     tipping = TIPPING_MARGIN * (np.ptp(hubs[:, 0]) / 2 - abs(guide[0])) / height
+    if locked:
+        side *= LOCKED_AXLES
     towed = sum(trailer.body.mass for trailer in trailers)
     for trailer in trailers:
         bottoms = np.array([np.subtract(wheel.hub, (0, 0, wheel.radius)) for wheel in trailer.wheels])
@@ -116,7 +133,7 @@ def fill_driver(
             controller.max_lean
         ) + controller.crown_radius
         tipping = LEANING * min(rider["height"] * math.sin(controller.max_lean) / leverage, GRIP_USED * side)
-        stopping = min(stopping, 0.75 * -hubs[:, 1].min() / height)
+        stopping = min(stopping, 0.55 * -hubs[:, 1].min() / height)
         traction = min(traction, 0.75 * hubs[:, 1].max() / height)
     elif controller.form == Form.TRACKED:
         side *= SKID_STEERING
@@ -142,6 +159,10 @@ def fill_driver(
     # Fixed axles that are not at the turn centre slip sideways in a bend, and resist it with this moment.
     stiffness = 2 * axle["side_friction"] * wheels["preload"] / np.tan(axle["peak_slip_angle"])
     moment = (stiffness * (hubs[:, 1] + centre) ** 2)[~axle["steered"]].sum()
+    if locked:  # so do wheels that must turn at one speed
+        moment += (
+            2 * axle["forward_friction"] * wheels["preload"] / axle["peak_slip"] * hubs[:, 0] ** 2
+        ).sum()
     steered_grip = (axle["side_friction"] * wheels["preload"])[axle["steered"]].sum()
     assign(
         record,

@@ -86,6 +86,8 @@ def _steer_by_share(
     if controller.form == Form.TWO_WHEELER:
         share = curvature / tightest(vehicle, mark.grip * driver.side_friction, speed)
     else:
+        most = 0.8 * driver.side_friction * mark.grip * driver.gravity / (speed * speed + 1e-9)
+        curvature = clamp(curvature, -most, most)
         # How far tracks slip depends on the ground and the speed, so it steers by the turn that it gets.
         missing = curvature - dot(load(body.spin), load_matrix(body.axes)[2]) / max(speed, 1.0)
         spread = TRACK_SLIP * driver.half_width * (curvature + missing)
@@ -113,6 +115,8 @@ def steer_along(
         # It must lean before it can turn, which takes this long.
         preview = LEAN_DELAY / vehicle.rider.frequency
         slowness, left = LEAN_SLOWNESS / vehicle.rider.frequency, _across_level(body, pivot)
+    elif controller.form == Form.TRACKED:
+        slowness *= 1.0 + 0.3 * speed / natural  # the hull turns at once, and its path only follows
     slip = math.atan(left / max(speed, 0.5 * natural))  # of the fixed axles, to the vehicle's left
 
     bend, turning = _turning_at(marks, own.mark, own.along)

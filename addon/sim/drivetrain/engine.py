@@ -95,11 +95,13 @@ def prepare_engine(
         state.stalled = state.spin < model.stall or (state.stalled and throttle > 0.0)
     available, fall = torque_at(model, state.spin)
     available *= 0.0 if state.stalled else gain
-    torque = throttle * available
+    torque, bite = throttle * available, model.bite + throttle * model.launch
+    if throttle > 0.0 and not state.stalled:
+        # Pulling away, idle control still makes up the friction, so that a light throttle has no dead travel.
+        torque += (1.0 - throttle) * friction * clamp(1.0 - (state.spin - bite) / model.take_up, 0.0, 1.0)
     state.asked = (torque - friction) * step
 
     faster = max(state.spin, output.spin) if throttle > 0.0 else output.spin
-    bite = model.bite + throttle * model.launch
     engagement = clamp((faster - bite) / model.take_up, 0.0, 1.0)
     if controller.stalling and state.clutch_locked and throttle > 0.0:
         engagement = 1.0

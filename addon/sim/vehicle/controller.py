@@ -16,7 +16,7 @@ from .arcade import curvature, drive_arcade
 from .assists import control_in_air
 from .pedals import ANTI_LOCK_SPEED, STOPPED, apply_pedals, read_pedals
 from .records import VehicleModel, VehicleState, WheelModel, WheelState
-from .rider import keep_wheels_down, precess, ride
+from .rider import ease_pedals, precess, ride
 from .settings import ControlSource, Form, Handling
 from .steering import drivers_angle, lock_at, steering_target, turn_wheels
 from .tracks import set_ratios
@@ -74,9 +74,7 @@ def _control_form(
             gear.wheels[vehicle.first_wheel + vehicle.wheel_count - 1],
         )
         weight = vehicle.rider.gravity * step / body.inverse_mass
-        state.throttle, brake = keep_wheels_down(vehicle, front, rear, weight, state.throttle, brake)
-        if state.thrown:
-            state.throttle, brake = 0.0, 0.1
+        state.throttle, brake = ease_pedals(vehicle, state, front, rear, weight, brake)
     elif controller.form == Form.TRACKED and not set_ratios(controller, state):
         state.throttle, brake = 0.0, 1.0
     elif controller.form == Form.TRAILER:

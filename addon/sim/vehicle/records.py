@@ -57,6 +57,7 @@ class VehicleState:
     left_ratio: float  # of the tracks, with the steering
     right_ratio: float
     balancing: float  # the curvature that the rider steers, 1/m, positive right
+    spare_grip: float  # the share of the pedals that the lean leaves
     last_speed: float
     thrown: bool  # the rider has come off
     overturned_time: float

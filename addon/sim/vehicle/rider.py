@@ -33,8 +33,10 @@ from ..vectors import (
 from .records import RiderModel, VehicleModel, VehicleState, WheelModel, WheelState
 
 UP = (0.0, 0.0, 1.0)
-GRIP_USED = 0.88  # most that a careful rider leans on
-FOOT_REACH = math.radians(35)  # a foot cannot hold a machine that leans further
+GRIP_USED = 0.8  # most that a careful rider leans on
+LOCK_USED = 0.55
+FORESIGHT = 0.5  # s; slowing down, it leans for the speed that it will have this much later
+FOOT_REACH = math.radians(40)  # a foot cannot hold a machine that leans further
 THROWN_BEYOND = math.radians(16)  # past the most lean that the rider asks for
 THROWING_BLOW = 3.0  # m/s lost in one step
 FASTEST_ROLL = 0.3  # rad/s for each rad/s of the rider's frequency
@@ -65,8 +67,10 @@ def tightest(vehicle: VehicleModel, grip: float, speed: float) -> float:
     controller = vehicle.controller
     most = holding(vehicle.rider, controller.crown_radius, controller.max_lean)
     if controller.stability:
-        most = min(most, GRIP_USED * grip * vehicle.rider.gravity)
-    turn = 0.7 * math.tan(controller.max_steer_angle) / vehicle.wheelbase  # the rest is for balance
+        # In a tight bend the front tyre points partly backward, and has less to give.
+        held = GRIP_USED * grip * vehicle.rider.gravity
+        most = min(most, held / (1.0 + 0.6 * held * vehicle.wheelbase / (speed * speed + 1e-9)))
+    turn = LOCK_USED * math.tan(controller.max_steer_angle) / vehicle.wheelbase  # the rest is for balance
     return min(turn, most / (speed * speed + 1e-9))
 
 
@@ -86,13 +90,26 @@ def precess(
 
 
 @kernel
-def keep_wheels_down(
-    vehicle: VehicleModel, front: WheelState, rear: WheelState, weight: float, throttle: float, brake: float
+def ease_pedals(
+    vehicle: VehicleModel,
+    state: VehicleState,
+    front: WheelState,
+    rear: WheelState,
+    weight: float,
+    brake: float,
 ) -> tuple[float, float]:
-    """Eases the throttle as the front lifts, and the brake as the rear does. `weight` is an impulse."""
-    if vehicle.controller.stability and front.load + rear.load > 0.0:
-        throttle *= clamp(front.load / (0.08 * weight), 0.0, 1.0)
-        brake *= clamp(0.5 + rear.load / (0.16 * weight), 0.0, 1.0)
+    """Throttle and brake that keep both wheels down, within the grip that the lean leaves.
+
+    `weight` is the machine's, as an impulse over the step.
+    """
+    throttle = state.throttle
+    if state.thrown:
+        return 0.0, 0.1
+    if vehicle.controller.stability and not state.intent.aids_off and front.load + rear.load > 0.0:
+        throttle = clamp(
+            throttle * (brake == 0.0), -1.0, state.spare_grip * clamp(front.load / (0.08 * weight), 0.0, 1.0)
+        )
+        brake = min(brake, state.spare_grip * clamp(0.4 + rear.load / (0.3 * weight), 0.0, 1.0))
     return throttle, brake
 
 
@@ -115,7 +132,7 @@ def ride(
     pace = length(load(body.velocity))
     state.thrown |= axes[2][2] < 0.0 or abs(lean) > max(controller.max_lean + THROWN_BEYOND, FOOT_REACH)
     state.thrown |= body.contact_count > 0 and state.last_speed - pace > THROWING_BLOW
-    state.last_speed = pace
+    slowing, state.last_speed = clamp((state.last_speed - pace) / step, 0.0, rider.gravity), pace
     if state.thrown:
         return math.copysign(controller.max_steer_angle, lean)
     speed = -dot(load(body.velocity), axes[1])
@@ -125,7 +142,8 @@ def ride(
 
     grip = min(front.grip, rear.grip) * tyre.axle.side_friction + 1e-9
     bend = steer * tightest(vehicle, grip, speed)
-    wanted = _steady_lean(rider, crown, speed * speed * bend)
+    later = max(abs(speed) - FORESIGHT * slowing, 0.0)
+    wanted = _steady_lean(rider, crown, later * later * steer * tightest(vehicle, grip, later))
     rolling = dot(load(body.spin), ahead) / (dot(axes[1], ahead) ** 2 + 1e-9) ** 0.5
     fastest = FASTEST_ROLL * rider.frequency
     urge = (
@@ -139,17 +157,25 @@ def ride(
         grip * rider.gravity,
     )
 
+    used = max(abs(side), abs(holding(rider, crown, lean)), speed * speed * abs(bend)) / (
+        grip * rider.gravity
+    )
+    state.spare_grip = min(front.grip, 1.0) * max(1.0 - used * used, 0.05)
+
     # The ground under the centre of mass accelerates by v² k + v b k', where b reaches to the rear axle.
     lead = max(speed, 0.1) * rider.behind / step
     balanced = (side + lead * state.balancing) / (speed * speed + lead)
     foot = clamp(2.0 - speed / (controller.foot_speed + 1e-9), 0.0, 1.0) * (controller.foot_speed > 0.0)
     lock = math.tan(controller.max_steer_angle) / vehicle.wheelbase
-    state.balancing = clamp(balanced + (bend - balanced) * min(foot * foot * 40.0 * step, 1.0), -lock, lock)
+    at_ease = (
+        foot * foot * clamp(1.0 - abs(wanted - lean) / 0.2, 0.0, 1.0)
+    )  # steering as if it could not fall
+    state.balancing = clamp(balanced + (bend - balanced) * min(40.0 * at_ease * step, 1.0), -lock, lock)
     if foot > 0.0 and abs(lean) < FOOT_REACH:
         held = (
             3.0 * inertia * urge - falling + speed * speed * state.balancing * _leverage(rider, crown, lean)
         )
-        most = rider.gravity * rider.height
+        most = 1.5 * rider.gravity * rider.height
         push(body, ZERO, scale(ahead, foot * clamp(held, -most, most) * step / body.inverse_mass))
 
     angle = math.atan(vehicle.wheelbase * state.balancing)
