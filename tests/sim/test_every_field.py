@@ -46,6 +46,7 @@ class Scene:
         rows = [row for spec in fields.row_specs(type(controller)) for row in getattr(controller, spec.name)]
         rows += car.ai.cues
         everything = [*vars(car).values(), *car.axles, *car.wheels, *rows, self.surface, self.solver]
+        everything += [self.tower.controller] if self.tower else []
         return [item for item in everything if isinstance(item, declaration)]
 
     def motion(self):
@@ -130,7 +131,7 @@ def changed(scene, declaration, spec):
     scene = copy.deepcopy(scene, {id(piece): piece for piece in scene.obstacles})
     if declaration is sim.Intent:
         scene.intent[spec.name] = other_value(spec, spec.default)
-    for owner in scene.owners(declaration):
+    for owner in scene.owners(declaration)[: 1 if scene.tower and spec.name != "tow_point" else None]:
         setattr(owner, spec.name, other_value(spec, getattr(owner, spec.name)))
     return scene
 

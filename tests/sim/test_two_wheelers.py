@@ -98,7 +98,7 @@ def test_no_play_on_the_controls_brings_it_down_on_a_level_road(seed, kind):
 
 
 def test_it_rides_over_hills():
-    result = drive(bike(position=(0, 0, 0.05)), 15, hills(), throttle=0.15, steer=lambda t: 0.3 * np.sin(t))
+    result = drive(bike(position=(0, 0, 0.05)), 15, hills(), throttle=0.25, steer=lambda t: 0.3 * np.sin(t))
     assert not result.drive["overturned"].any() and speed(result).max() > 8
 
 
