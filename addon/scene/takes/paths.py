@@ -47,11 +47,10 @@ def line_of(take: Take, vehicle: sim.Vehicle) -> Line:
     along, standing = np.append(0, steps.cumsum()), steps < STILL * lasts
     marks = np.linspace(0, along[-1], int(np.clip(along[-1] / (SPACING * length) + 1, 3, MAX_CUES // 2)))
     points = np.column_stack([np.interp(marks, along, axis) for axis in position.T])
-    moving_time = np.interp(marks, along, np.append(0, (lasts * ~standing).cumsum()))
+    # A cue is a limit, which the AI speeds up to and brakes down from: so the greater of a stretch's two ends.
+    speeds = np.interp(marks, (along[:-1] + along[1:]) / 2, steps / lasts)
     cues: list[sim.Cue] = []
-    for point, speed in enumerate(
-        np.clip(marks[1] / np.maximum(np.diff(moving_time), 1e-9), 0.1, 400).tolist()
-    ):
+    for point, speed in enumerate(np.maximum(speeds[:-1], speeds[1:]).clip(STILL, 400).tolist()):
         if not cues or abs(speed - cues[-1].speed) > SPEED_STEP * speed:
             cues.append(sim.Cue(point, CueKind.SPEED, speed=speed))
     waits = np.bincount(np.rint(along[:-1] / marks[1]).astype(int), lasts * standing)[: len(marks) - 1]
