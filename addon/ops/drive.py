@@ -7,7 +7,8 @@ import bpy
 
 from .. import api, sim
 from ..scene.live import under_way
-from ..scene.live.bindings import STOP_KEYS
+from ..scene.live.bindings import STOP_KEYS, key_hints
+from ..scene.properties.preferences import preferences
 from ..scene.takes import stored
 from ..sim import SkidpadError
 from .bake import NeedsVehicle
@@ -15,9 +16,7 @@ from .rigging import leave_edit_mode
 
 TICK = 1 / 120  # s; Blender skips those that fall within a redraw
 LOOK_BUTTONS = {"MIDDLEMOUSE", "RIGHTMOUSE"}
-STATUS = (
-    "Driving    Esc or Enter: stop and keep the take    Right mouse: look round    Keys: see the preferences"
-)
+_CLUTTER = ("show_region_ui", "show_region_toolbar", "show_gizmo")
 
 
 class Session:
@@ -28,7 +27,13 @@ class Session:
         self.region = next(region for region in area.regions if region.type == "WINDOW")
         self.timer = context.window_manager.event_timer_add(TICK, window=context.window)
         self.looking = False
-        context.workspace.status_text_set(STATUS)
+        space = area.spaces.active
+        # They would be drawn again for every frame, and cannot be used meanwhile.
+        switches = [(space.overlay, "show_overlays"), *((space, name) for name in _CLUTTER)]
+        self._hidden = [(owner, name) for owner, name in switches if getattr(owner, name)]
+        for owner, name in self._hidden:
+            setattr(owner, name, False)
+        context.workspace.status_text_set(f"Esc or Enter: Stop and Keep    {key_hints(preferences())}")
         sessions.append(self)
 
     def has_view(self) -> bool:
@@ -39,12 +44,14 @@ class Session:
     def close(self) -> None:
         sessions.clear()
         bpy.context.window_manager.event_timer_remove(self.timer)
-        if has_view := self.has_view():
-            self.area.tag_redraw()
-        self.player.leave(has_view)
+        self.player.leave(has_view := self.has_view())
         if self.window in bpy.context.window_manager.windows[:]:
             with bpy.context.temp_override(window=self.window):
                 self.window.workspace.status_text_set(None)
+                for owner, name in self._hidden if has_view else ():
+                    setattr(owner, name, True)
+        if has_view:
+            self.area.tag_redraw()
 
     def handle(self, event: Any) -> None:
         player, pointer = self.player, (event.mouse_x - self.region.x, event.mouse_y - self.region.y)

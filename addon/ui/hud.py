@@ -15,7 +15,7 @@ WHITE, GREY, DIM = (1, 1, 1, 1), (0.72, 0.72, 0.72, 1), (0.42, 0.42, 0.42, 1)
 GREEN, RED, AMBER, BLUE = (0.3, 0.85, 0.35, 1), (1, 0.3, 0.25, 1), (1, 0.72, 0.15, 1), (0.35, 0.65, 1, 1)
 PANEL, GROOVE, PRESSED = (0.02, 0.02, 0.02, 0.72), (1, 1, 1, 0.14), (0.28, 0.45, 0.7, 0.9)
 WIDTH, PAD, LINE = 272, 10, 17
-BELOW_TOP = 64  # clear of the viewport's own text
+BELOW_TOP = 64  # clear of the viewport's own text, which a live drive hides
 MPH, KMH = 3600 / 1609.344, 3.6
 LAMPS = (
     ("ABS", "brake_limited", AMBER),

@@ -23,8 +23,14 @@ from skidpad.scene.vehicles import stored_vehicle
 seeded = settings(derandomize=True, deadline=None, max_examples=60, database=None)
 
 
-def cockpit(transmission="AUTOMATIC"):
+def car_with_engine():
     root = base_car()
+    api.apply_drivetrain_preset(root, "V6")
+    return root
+
+
+def cockpit(transmission="AUTOMATIC"):
+    root = car_with_engine()
     root.skidpad.controller.transmission = transmission
     return Cockpit(stored_vehicle(root), sim.Intent())
 
@@ -119,7 +125,7 @@ def test_simplified_keys_stay_within_their_tolerance_of_a_stick(seed):
 
 def test_the_overlay_reads_the_same_live_and_on_playback(scene):
     grounds.grid(size=400)
-    root = base_car()
+    root = car_with_engine()
     vehicle, drive = stored_vehicle(root), api.begin_drive(root)
     drive.set_intent(throttle=0.6, steer=0.3)
     drive.advance(3)

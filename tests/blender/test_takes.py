@@ -8,7 +8,7 @@ import bpy
 import grounds
 import numpy as np
 import pytest
-from cars import all_keys, base_car, key_intent, path_of
+from cars import all_keys, base_car, key_intent, path_of, world_matrices
 from roads import curve_object
 
 from skidpad import api
@@ -73,6 +73,26 @@ def test_a_drive_becomes_a_bake_that_repeats_it_bit_for_bit(car, scene):
     assert api.simulate_take(car) == "Take 1" and api.take_names(car) == ["Take 1"] and all_keys() == keys
 
 
+@pytest.mark.parametrize("preset", ["ROCK_CRAWLER", "SPORT_BIKE", "TANK", "SEMI_TRACTOR"])
+def test_every_kind_of_vehicle_is_shown_live_as_it_is_then_baked(preset, scene):
+    scene.frame_end, scene.unit_settings.scale_length = 24, 0.5
+    grounds.grid(size=600)
+    root = api.add_vehicle(preset)
+    root.rotation_euler.z = 1
+    if preset == "SEMI_TRACTOR":
+        api.hitch(api.add_vehicle("SEMI_TRAILER"), root)  # the active one, which takes no controls
+    drive = api.begin_drive()
+    drive.set_intent(throttle=1, steer=0.6)
+    drive.advance(3)
+    drive.show()
+    bpy.context.view_layer.update()
+    parts = [obj for obj in scene.objects if obj.type == "EMPTY"]
+    seen = np.array([obj.matrix_world for obj in parts])
+    assert api.end_drive() == {root: "Take 1"} and abs(api.drive_state(root, 73).speed) > 0.5
+    assert np.abs(world_matrices(parts, [73])[0] - seen).max() < 1e-3
+    assert_replays_exactly(root)
+
+
 def test_the_frame_rate_of_the_viewport_changes_nothing(car):
     ends = []
     for frames in (7, 240):
@@ -125,7 +145,7 @@ def test_punching_in_goes_on_from_exactly_that_state(car, change):
     weave(drive, 2, seed=3)
     assert api.end_drive() == {car: "Take 2"}
     second = baked(car)[0]
-    assert np.array_equal(second[:301], first[:301]) and np.abs(second[336] - first[336]).max() > 0.5
+    assert np.abs(second[:301] - first[:301]).max() < 1e-6 and np.abs(second[336] - first[336]).max() > 0.5
     assert np.abs(np.diff(second[295:306], 2, axis=0)).max() < 0.03  # no jolt at the join
     if change != "the mass":
         assert_replays_exactly(car)

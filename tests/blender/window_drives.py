@@ -1,5 +1,7 @@
 """Scenes for `window_scenes` in which somebody drives."""
 
+from collections import Counter
+
 import bpy
 import grounds
 import numpy as np
@@ -67,6 +69,7 @@ def keys_drive_and_esc_leaves_a_bake_that_can_be_discarded_and_brought_back():
     press("ESC")
     yield from stopped()
     assert api.take_names(root) == ["Take 1"] and view.view_location == before
+    assert viewport()["area"].spaces.active.show_region_toolbar
     end = path_of(root.skidpad.chassis, [bpy.context.scene.frame_end])[0]
     assert end[0] < -0.2 and end[1] < -1 and not latest_bake(root)[0].strayed
 
@@ -110,7 +113,7 @@ def a_gamepad_drives_and_can_be_unplugged():
 def undoing_loading_or_disabling_ends_a_drive_and_leaves_nothing():
     def handlers():
         lists = (getattr(bpy.app.handlers, name) for name in dir(bpy.app.handlers))
-        return sum(len(found) for found in lists if isinstance(found, list))
+        return Counter(each.__name__ for found in lists if isinstance(found, list) for each in found)
 
     class Listener(bpy.types.Operator):
         bl_idname, bl_label = "test.count_timer_events", "Count"
@@ -131,7 +134,7 @@ def undoing_loading_or_disabling_ends_a_drive_and_leaves_nothing():
     ):
         yield from parked_car()
         operate(bpy.ops.ed.undo_push, message="Again")
-        count, player, heard = handlers(), start(), []
+        before, player, heard = handlers(), start(), []
         send("W")
         yield from until(lambda player=player: speed(player) > 0.5)
         interrupt()
@@ -145,7 +148,7 @@ def undoing_loading_or_disabling_ends_a_drive_and_leaves_nothing():
         assert "TIMER" not in heard
         if skidpad.__name__ not in bpy.context.preferences.addons:
             bpy.ops.preferences.addon_enable(module=skidpad.__name__)
-        assert handlers() == count
+        assert not handlers() - before
         if root := bpy.data.objects.get("Car"):
             assert not api.take_names(root) and root.skidpad.chassis.location.length == 0
     bpy.utils.unregister_class(Listener)

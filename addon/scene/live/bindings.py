@@ -1,6 +1,6 @@
 """Every control of a live drive, with its default keys and buttons."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 
 class Control(NamedTuple):
@@ -13,9 +13,9 @@ class Control(NamedTuple):
 
 CONTROLS = (
     Control("forward", "Throttle", ("W", "UP_ARROW")),
-    Control("back", "Slow, then Back", ("S", "DOWN_ARROW")),
-    Control("left", "Steer Left", ("A", "LEFT_ARROW")),
-    Control("right", "Steer Right", ("D", "RIGHT_ARROW")),
+    Control("back", "Back", ("S", "DOWN_ARROW")),
+    Control("left", "Left", ("A", "LEFT_ARROW")),
+    Control("right", "Right", ("D", "RIGHT_ARROW")),
     Control("brake", "Brake", ("SPACE", "NONE"), "A"),
     Control("handbrake", "Handbrake", ("LEFT_CTRL", "RIGHT_CTRL"), "B", 0),
     Control("boost", "Boost", ("LEFT_SHIFT", "RIGHT_SHIFT"), "Y", 1),
@@ -52,3 +52,12 @@ PAD_BUTTONS = {
     "DPAD_LEFT": "D-Pad Left",
     "DPAD_RIGHT": "D-Pad Right",
 }
+
+
+def key_hints(preferences: Any) -> str:
+    """The first key of each control that has one, for the status bar."""
+    names = preferences.bl_rna.properties["brake_key"].enum_items
+    keys = {control: getattr(preferences, f"{control.name}_key") for control in CONTROLS}
+    return "    ".join(
+        f"{names[key].name}: {control.label}" for control, key in keys.items() if key != "NONE"
+    )

@@ -22,7 +22,7 @@ from ..bake.reading import Shot
 from ..bake.simulating import Run, simulation_of
 from ..takes.replaying import Handover
 from ..takes.take import SAME_TIME, Take, hands_off, motion_of
-from .posing import rows_of
+from .pose_tables import rows_of
 
 MOST_SECONDS = 1800  # of a take
 READ_AHEAD = 120  # steps of the other vehicles' intent that are read at once
