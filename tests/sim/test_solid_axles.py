@@ -65,7 +65,7 @@ def cross_axled(differential):
         differential=differential, traction_control=False, position=(0, 0, 0.85), orientation=tilt
     )
     result = drive(
-        car, 4.2, plane(), *rails, throttle=lambda t: 0.12 * (t > 3), brake=lambda t: t < 3, low_range=True
+        car, 4.5, plane(), *rails, throttle=lambda t: 0.12 * (t > 3), brake=lambda t: t < 3, low_range=True
     )
     assert result.wheels["contact"][170].sum() < 4
     return result.position[180, 0, 1] - result.position[-1, 0, 1]
