@@ -6,10 +6,11 @@ import bpy
 from mathutils import Matrix
 
 from .. import sim
-from ..scene import keyframes
+from ..scene import keyframes, props
 from ..scene.bake import evaluation, live, offsets, parts, reading, starter, telemetry
 from ..scene.bake.simulating import Run
 from ..scene.bake.writing import Baked, finish
+from ..scene.props import keying
 from ..scene.vehicles import require_root, root_of, settings_of
 from ..sim import SkidpadError
 from ..sim.simulation import Driver
@@ -51,7 +52,9 @@ def clear_bake(vehicle: bpy.types.Object | None = None) -> list[str]:
     bpy.context.view_layer.update()
     roots = reading.roots_to_bake(bpy.context) if vehicle is None else [require_root(vehicle)]
     unlocked = [root for root in roots if not parts.is_locked(root)]
-    backups = parts.clear_vehicles(unlocked or roots)  # which refuses, if there is nothing else to clear
+    others = props.keyed_in(bpy.context) if vehicle is None else []
+    backups = parts.clear_vehicles(unlocked if unlocked or others else roots)  # which refuses a locked one
+    backups += keying.clear(others)
     live.leave_alone(bpy.context)
     bpy.context.view_layer.update()
     return backups

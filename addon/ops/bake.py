@@ -10,6 +10,7 @@ from ..scene.ai import progress
 from ..scene.bake import intent, parts, reading, unburying
 from ..scene.bake.simulating import RESPONSIVE_SLICE, Run
 from ..scene.bake.writing import Baked, finish
+from ..scene.props import has_props
 from ..scene.selection import leave_edit_mode
 from ..scene.vehicles import is_root, root_of
 from ..sim import SkidpadError
@@ -42,10 +43,13 @@ def _offer_placing(menu: Any, _context: bpy.types.Context) -> None:
 
 class NeedsVehicle(bpy.types.Operator):
     bl_options = {"REGISTER", "UNDO"}
+    takes_props = False  # whether a scene of props alone will do
 
     @classmethod
     def poll(cls, context: Any) -> bool:
         if any(obj.type == "EMPTY" and is_root(obj) for obj in context.scene.objects):
+            return True
+        if cls.takes_props and has_props(context.scene):
             return True
         cls.poll_message_set(reading.why_nothing_to_bake(context.scene))
         return False
@@ -145,16 +149,16 @@ class Baking(bpy.types.Operator):
         self.tell(baked)
         for area in context.screen.areas:
             area.tag_redraw()
-        if not (baked.moved or baked.driven or any(map(intent.is_animated, baked.roots))):
+        if baked.roots and not (baked.moved or baked.driven or any(map(intent.is_animated, baked.roots))):
             context.window_manager.popup_menu(_offer_starter_keys, title="Nothing moves yet", icon="INFO")
         return {"FINISHED"}
 
     def tell(self, baked: Baked) -> None:
         keyed = [root for root in baked.roots if root not in baked.locked]
-        what = keyed[0].name if len(keyed) == 1 else f"{len(keyed)} vehicles"
+        what = keyed[0].name if len(keyed) == 1 else f"{len(keyed)} vehicles" if keyed else "the props"
         hint = (
             ""
-            if baked.moved or baked.driven
+            if baked.moved or baked.driven or not keyed
             else ". Nothing moves: key the throttle, or use Add Starter Keys"
         )
         self.report(
@@ -170,6 +174,7 @@ class SKIDPAD_OT_bake(Baking, NeedsVehicle):
 
     bl_idname = "skidpad.bake"
     bl_label = "Bake"
+    takes_props = True
 
     def refuse(self, context: bpy.types.Context, problem: str) -> None:
         if bpy.app.background or not unburying.is_about_burial(problem):
@@ -202,6 +207,7 @@ class SKIDPAD_OT_clear_bake(NeedsVehicle):
 
     bl_idname = "skidpad.clear_bake"
     bl_label = "Clear Bake"
+    takes_props = True
 
     def execute(self, context: bpy.types.Context) -> set[Any]:
         try:

@@ -115,7 +115,7 @@ def _prepare(model: Model, state: State, step: float) -> None:
         prepare_wheel(wheel, state.wheels[index], state.bodies[wheel.body], step)
     for index in awake:
         if state.bodies[index].contact_count:
-            prepare_contacts(state.bodies, state.contacts, index, model.bodies[index].slop, step)
+            prepare_contacts(state.bodies, state.contacts, index, model.bodies[index], step)
     for index in range(len(state.vehicles)):
         apply_air(model.vehicles[index], state.bodies[index], step)
     for index in awake:

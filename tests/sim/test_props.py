@@ -132,7 +132,7 @@ def test_groups_and_pairs_can_be_kept_apart():
 def test_a_held_prop_follows_its_track_and_flies_on_when_it_is_let_go():
     times = np.arange(49) / 24
     turns = [quaternion((0, 0, 1), 90 * t) for t in times]
-    motion = sim.Motion(times, np.outer(times, (2, 0, 0)) + (0, 0, 50), turns, held=times < 1)
+    motion = sim.Motion(times, np.add(np.outer(times, (2, 0, 0)), (0, 0, 50)), turns, held=times < 1)
     _, result = run(2, [sim.Prop(motion=motion)], rate=24)
     assert result.props[:25, 0] == pytest.approx(np.column_stack([motion.positions, turns])[:25], abs=1e-4)
     assert result.props[-1, 0, :3] == pytest.approx([4, 0, 50 - G / 2], abs=0.03)
@@ -147,7 +147,7 @@ def test_a_ferry_carries_a_car_and_a_crate(pace):
     )
     deck = np.array([0.3 * 64, pace * 8, 0.3 * (1 - np.cos(8))])
     assert result.position[-1, 0] == pytest.approx(deck, abs=0.03)
-    assert result.props[-1, 0, :3] == pytest.approx(deck + (2.5, 0, 0.5), abs=0.01)
+    assert result.props[-1, 0, :3] == pytest.approx(np.add(deck, (2.5, 0, 0.5)), abs=0.01)
     assert np.abs(result.drive["speed"]).max() < 0.05
 
 

@@ -75,7 +75,7 @@ def holders(root: bpy.types.Object) -> dict[str, Any]:
     }
 
 
-def _sources(roots: Sequence[bpy.types.Object]) -> Iterator[Any]:
+def sources_of(roots: Sequence[bpy.types.Object]) -> Iterator[Any]:
     """The roots, and each data-block that they follow through parents, constraints and drivers."""
     pending: list[Any] = list(roots)
     seen = set()
@@ -95,9 +95,9 @@ def _drivers(owner: Any) -> Any:
     return getattr(getattr(owner, "animation_data", None), "drivers", ())
 
 
-def _read_the_scene(roots: Sequence[bpy.types.Object]) -> bool:
+def read_the_scene(roots: Sequence[bpy.types.Object]) -> bool:
     """Whether a driver that the roots depend on could tell a stand-in scene from the real one."""
-    for owner in _sources(roots):
+    for owner in sources_of(roots):
         if isinstance(owner, bpy.types.Scene):
             return True
         for driver in (curve.driver for curve in _drivers(owner)):
@@ -128,7 +128,7 @@ def _animation_of(owner: Any) -> list[Any]:
 def evaluated_apart(scene: bpy.types.Scene, objects: Sequence[bpy.types.Object]) -> Iterator[bpy.types.Scene]:
     """A scene in which to step the objects through time. The real one ends up as it was."""
     with ExitStack() as stack:
-        if _read_the_scene(objects) or any(obj.rigid_body for obj in objects):
+        if read_the_scene(objects) or any(obj.rigid_body for obj in objects):
             stack.enter_context(evaluation.frame_restored(scene))
         else:
             # An empty scene evaluates only what the objects depend on, however heavy the real one is.
@@ -202,7 +202,7 @@ class KeyedIntent:
         )
         if index in self.stepped:
             probes = np.linspace(frames[0], frames[-1], _PROBES)
-            return _stepped(self._scene, [root], probes), [_animation_of(o) for o in _sources([root])]
+            return _stepped(self._scene, [root], probes), [_animation_of(o) for o in sources_of([root])]
         values = {spec.name: self._held[spec.name][index] for spec in self._specs}
         for _, spec, sample in (entry for entry in self._samplers if entry[0] == index):
             values[spec.name] = sample(frames), sample.key_frames[sample.key_frames <= frames[-1]]

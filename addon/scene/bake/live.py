@@ -13,7 +13,8 @@ import bpy
 
 from ... import sim
 from ...sim import SkidpadError
-from .. import compat, keyframes
+from .. import compat, keyframes, props
+from ..props import keying
 from . import edits, evaluation, followers, intent, parts, reading, stamps, undoing
 from .simulating import RESPONSIVE_SLICE, Run
 from .writing import finish, needs_evening
@@ -103,15 +104,15 @@ class Monitor:
         running, self.run = self.run, None
         roots = [root for root in reading.roots_to_bake(context) if not parts.is_locked(root)]
         # If the shot cannot be read, it is not the one that was baked.
-        self.status.stale = any(map(parts.is_baked, roots))
+        self.status.stale = any(map(parts.is_baked, roots)) or props.are_baked(context)
         just_opened, self.just_opened = self.just_opened, False
-        if not (self.status.stale or (live and roots)):
+        if not (self.status.stale or (live and (roots or props.keyed_in(context)))):
             return
         shot = reading.read_shot(context)
         stamped = stamps.stamps_of(shot)
         digest = stamps.shot_digest(stamped)
         outdated = stamps.outdated(shot, stamped)
-        self.status.stale = any(map(parts.is_baked, outdated))
+        self.status.stale = any(parts.is_baked(obj) or obj.skidpad.bake.stamp for obj in outdated)
         self._on_opening = digest if just_opened or digest == self._on_opening else ""
         if live and outdated and digest not in {self._on_opening, context.scene.skidpad.bake.left_alone}:
             job = stamped, [(rig.locked, rig.kept_until) for rig in shot.rigs]
@@ -133,7 +134,9 @@ class Monitor:
             for rig in free:
                 _require_only_keys_to_change(rig)
             keyed = [obj for rig in free for obj in reading.keyed_parts(rig.root) + followers.keyed(rig.root)]
-            with undoing.new_actions_noted(keyed), followers.updating_live():
+            for obj in filter(keying.has_users_keys, run.shot.stage.keyed):
+                raise SkidpadError(f"{obj.name} has keys of yours; press Bake to back them up and go on")
+            with undoing.new_actions_noted(keyed + run.shot.stage.keyed), followers.updating_live():
                 self.status = Status(problem=" ".join(finish(run).warnings[:1]))
         elif run.finished:
             self.edited = True  # one more look, for an edit that Blender did not report

@@ -17,6 +17,8 @@ from ..directing.reading import with_driver
 from ..ground.result import Survey
 from ..ground.survey import survey
 from ..properties import declared
+from ..props import has_props
+from ..props.stage import Stage, read_stage
 from ..takes import stored as takes
 from ..takes.take import Take
 from ..vehicles import Present, read_vehicle, root_of, roots_in, settings_of, tower_of
@@ -53,11 +55,12 @@ class Shot:
     gravity: fields.Vec3
     metres: float  # in a unit of the scene
     intent: KeyedIntent
+    stage: Stage  # props, joints and moving ground
 
     @property
     def ground(self) -> sim.Ground:
         """Indexed on first use, which telling whether a bake is stale does without."""
-        return self.survey.ground
+        return self.stage.ground
 
 
 def roots_to_bake(context: Any) -> list[bpy.types.Object]:
@@ -120,7 +123,7 @@ def _plan(context: Any) -> tuple[list[bpy.types.Object], Timing]:
     """The vehicles and frames to bake."""
     context.view_layer.update()  # objects that a script has just moved or linked
     roots = roots_to_bake(context)
-    if not roots:
+    if not (roots or has_props(context.scene)):
         raise SkidpadError(why_nothing_to_bake(context.scene))
     timing = read_timing(context.scene)
     _require_room(roots, timing)
@@ -155,11 +158,13 @@ def read_shot(
             rigs = [replace(rig, locked=parts.is_baked(rig.root)) for rig in rigs]
         rigs = [rig if rig.locked or rig.root == driven else _with_take(rig) for rig in rigs]
         _require_tyres(rigs, present)
+        ground = survey(context)
         return Shot(
             scene=scene,
             timing=timing,
             rigs=_with_drivers(rigs, scene, timing),
-            survey=survey(context),
+            survey=ground,
+            stage=read_stage(context, rigs, ground, timing, present),
             solver=declared.read(scene.skidpad.bake.solver, sim.SolverSettings),
             gravity=tuple(scene.gravity) if scene.use_gravity else (0.0, 0.0, 0.0),
             metres=scene.unit_settings.scale_length,
@@ -169,7 +174,9 @@ def read_shot(
 
 def read_shot_to_bake(context: bpy.types.Context, from_frame: int | None = None) -> Shot:
     shot = read_shot(context, from_frame)
-    if all(rig.locked for rig in shot.rigs):
+    if not (shot.rigs or shot.stage.things):
+        raise SkidpadError("Every prop is in a collection that this view layer excludes")
+    if all(rig.locked for rig in shot.rigs) and not shot.stage.things:
         which = shot.rigs[0].root.name if len(shot.rigs) == 1 else "Every vehicle"
         raise SkidpadError(f"{which} is locked; unlock it to bake")
     return shot

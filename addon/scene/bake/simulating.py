@@ -17,6 +17,7 @@ from .reading import Shot
 
 # The work in one slice, in steps of one vehicle. Slices give the same bits whatever their size.
 RESPONSIVE_SLICE, LARGE_SLICE = 8_000, 1_000_000
+PROPS_PER_VEHICLE = 4  # in cost, with most of them asleep
 STEPPED_INTENT_COST = 40  # a step whose intent Blender evaluates costs about this many plain ones
 CHECKPOINT_SECONDS, MOST_CHECKPOINTS = 5.0, 128  # a long bake keeps them further apart
 
@@ -41,7 +42,9 @@ def _with_keys(shot: Shot, index: int) -> sim.Vehicle:
 def simulation_of(shot: Shot) -> sim.Simulation:
     sim.compiler.wait()
     vehicles = [_with_keys(shot, index) for index in range(len(shot.rigs))]
-    simulation = sim.Simulation(vehicles, shot.ground, shot.solver, gravity=shot.gravity)
+    simulation = sim.Simulation(
+        vehicles, shot.ground, shot.solver, gravity=shot.gravity, **shot.stage.arguments()
+    )
     for index, vehicle in enumerate(vehicles):
         if vehicle.controller.control_source == ControlSource.SCRIPT:
             simulation.vehicle(index).set_intent(**shot.intent.held(index))
@@ -65,7 +68,11 @@ class Run:
         self._guides = Guides(approved.guides(shot), self.simulation, self._times)
         self._replays = Replays(shot.rigs, self.simulation, self._times)
         self.checkpoints: list[Checkpoint] = []
-        cost = len(shot.rigs) + STEPPED_INTENT_COST * bool(shot.intent.stepped)
+        cost = (
+            len(shot.rigs)
+            + len(shot.stage.things) / PROPS_PER_VEHICLE
+            + STEPPED_INTENT_COST * bool(shot.intent.stepped)
+        )
         self._slice_seconds = slice_steps / cost / shot.solver.step_rate
         self._slices: list[sim.Recording] = []
         self._done = 0

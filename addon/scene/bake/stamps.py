@@ -64,15 +64,18 @@ def _own_digest(shot: Shot, index: int) -> str:
 
 
 def stamps_of(shot: Shot) -> list[str]:
-    """For each vehicle, what a bake of this shot stamps on it: its own digest, then the whole shot's."""
+    """For each vehicle, what a bake of this shot stamps on it: its own digest, then the whole shot's.
+
+    Props and joints share one more, at the end.
+    """
     own = [_own_digest(shot, index) for index in range(len(shot.rigs))]
     places = [
         (mine, rig.vehicle.position, rig.vehicle.orientation)
         for mine, rig in zip(own, shot.rigs, strict=True)
     ]
     conditions = shot.timing, shot.solver, shot.gravity, shot.metres
-    whole = digest(sorted(places), conditions, _ground(shot.survey))
-    return [f"{mine} {whole}" for mine in own]
+    whole = digest(sorted(places), conditions, _ground(shot.survey), *shot.stage.signature())
+    return [f"{mine} {whole}" for mine in own + ["props"] * bool(shot.stage.things or shot.stage.joints)]
 
 
 def shot_digest(stamps: list[str]) -> str:
@@ -80,8 +83,9 @@ def shot_digest(stamps: list[str]) -> str:
 
 
 def outdated(shot: Shot, stamps: list[str]) -> list[bpy.types.Object]:
-    """The roots that a bake would change: those that are not locked, and stale or not baked."""
-    return [rig.root for rig, stamp in zip(shot.rigs, stamps, strict=True) if not _is_current(rig, stamp)]
+    """The roots, props and joints that a bake would change: not locked, and stale or not baked."""
+    roots = [rig.root for rig, stamp in zip(shot.rigs, stamps, strict=False) if not _is_current(rig, stamp)]
+    return roots + [obj for obj in shot.stage.keyed if keyframes.stamp_of(obj) != stamps[-1]]
 
 
 def _is_current(rig: Rig, stamp: str) -> bool:

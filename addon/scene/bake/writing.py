@@ -12,6 +12,7 @@ from ...sim import SkidpadError
 from .. import keyframes
 from ..ai import progress
 from ..directing.results import Directed, note_results
+from ..props import is_joint, is_prop, keying
 from ..rig_scale import TOLERANCE
 from ..vehicles import absorb_uneven_scale, read_vehicle, settings_of
 from . import approved, cuts, drives, followers, latest, parts, shafts, stamps, telemetry
@@ -109,12 +110,14 @@ def write_bake(shot: Shot, recording: sim.Recording, simulation: sim.Simulation)
     for index, rig in free.items():
         require_own_parts(rig.root)
         _require_finite(rig, recording, index, frames)
+    keying.require_finite(shot, recording)
     hierarchy = parts.Hierarchy()
     dropped = [
         part
         for rig in free.values()
         for part in set(parts.baked_parts(rig.root, hierarchy)).difference(keyed_parts(rig.root))
         if settings_of(part).bake.stamp  # a follower's keys have none
+        and not (is_prop(part) or is_joint(part))
     ]
     backups = parts.clear_parts(dropped)
     shot = replace(shot, rigs=[_evened(rig, shot.scene) for rig in shot.rigs])
@@ -141,11 +144,14 @@ def write_bake(shot: Shot, recording: sim.Recording, simulation: sim.Simulation)
             if backup := keyframes.write(part, at, fitted, stamped[index], rig.kept_until):
                 backups.append(backup)
         settings_of(settings_of(rig.root).chassis).bake.last_frame = shot.timing.end
+    if shot.stage.things or shot.stage.joints:
+        backups += keying.write(shot, recording, keys, stamped[-1])
     stored = shot.scene.skidpad.bake
     stored.left_alone = ""
     if not stored.has_own_start:
         stored.start_frame = shot.timing.start
-    moved = np.abs(recording.position[..., :2] - recording.position[0, :, :2]).max() > STANDING
+    moved = np.abs(recording.position[..., :2] - recording.position[0, :, :2]).max(initial=0) > STANDING
+    moved |= bool(shot.stage.things) and keying.have_moved(shot, recording).any()
     roots = [rig.root for rig in shot.rigs]
     return Baked(
         roots, frames, recording, bool(moved), backups, [rig.root for rig in shot.rigs if rig.locked]

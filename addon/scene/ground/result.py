@@ -55,6 +55,8 @@ class Survey:
     left_out: dict[str, str] = field(default_factory=dict)  # the reason, by the object's full name
     partly_left_out: dict[str, str] = field(default_factory=dict)  # why some instances do not collide
     viewpoints: np.ndarray | None = None  # set if a verdict depended on where the vehicles stand
+    props: dict[str, Any] = field(default_factory=dict)  # each one's `props.shapes.Meshes`, by its full name
+    joints: list[str] = field(default_factory=list)
 
     @cached_property
     def ground(self) -> "sim.Ground":
@@ -89,6 +91,7 @@ class _Judge:
 
     def run(self, batches: list[Batch]) -> Survey:
         survey, pieces = self.survey, 0
+        batches = self._without_props(batches)
         with_faces = {batch.source for batch in batches if not batch.instanced}
         painted = {(b.source, key) for b in batches for key, found in b.weights.items() if found is not None}
         for batch in batches:
@@ -114,10 +117,24 @@ class _Judge:
             name = obj.name_full
             if name not in survey.colliding:
                 nothing = Reason.VOLUME if obj.type == "VOLUME" else Reason.NO_FACES
+                nothing = Reason.PROP if obj in self.selection.props else nothing
                 survey.left_out[name] = reasons.get(obj, nothing).value
             elif obj in reasons:
                 survey.partly_left_out[name] = reasons[obj].value
         return survey
+
+    def _without_props(self, batches: list[Batch]) -> list[Batch]:
+        self.survey.joints, owners = [obj.name_full for obj in self.selection.joints], self.selection.props
+        if not owners:
+            return batches
+        from ..props.shapes import meshes_of
+
+        own: dict[Any, list[Batch]] = {prop: [] for prop in owners.values()}
+        for batch in batches:
+            if batch.source in owners:
+                own[owners[batch.source]].append(batch)
+        self.survey.props = {prop.name_full: meshes_of(parts, prop) for prop, parts in own.items()}
+        return [batch for batch in batches if batch.source not in owners]
 
     def _in_metres(self, batches: list[Batch]) -> Iterator[tuple[Batch, np.ndarray, list[float]]]:
         """Each batch with its matrices and the scales of the first. One pass serves thousands of batches."""

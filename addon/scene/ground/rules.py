@@ -7,6 +7,7 @@ from typing import Any
 
 import bpy
 
+from ..props import is_joint, is_prop, prop_of
 from ..vehicles import is_root
 from .routes import followed
 from .surfaces import ground_of
@@ -18,6 +19,8 @@ class Reason(Enum):
     """Why something is left out of the ground."""
 
     VEHICLE = "Part of a vehicle"
+    PROP = "A prop, which collides by its own shape"
+    FOLLOWS_PROP = "Moves with a prop"
     NEVER = "Collides is set to Never"
     OUTSIDE = "Not in the ground collection"
     NOT_RENDERED = "Does not render"
@@ -36,6 +39,9 @@ class Reason(Enum):
     NO_FACES = "Has no faces"
 
 
+_FOLLOWING = {Reason.VEHICLE: Reason.FOLLOWS_VEHICLE, Reason.PROP: Reason.FOLLOWS_PROP}
+
+
 @dataclass
 class Selection:
     sources: dict[Any, bool] = field(default_factory=dict)  # object: whether the user chose it
@@ -45,6 +51,8 @@ class Selection:
     roots: list[Any] = field(default_factory=list)
     paths: set[Any] = field(default_factory=set)
     waypoints: set[Any] = field(default_factory=set)
+    props: dict[Any, Any] = field(default_factory=dict)  # each prop and each part of one: that prop
+    joints: list[Any] = field(default_factory=list)
 
 
 def select(scene: Any, view_layer: bpy.types.ViewLayer) -> Selection:
@@ -67,7 +75,9 @@ def select(scene: Any, view_layer: bpy.types.ViewLayer) -> Selection:
             selection.vehicle_parts.add(obj)
             if is_root(obj):
                 selection.roots.append(obj)
-        if not can_have_faces(obj):
+        if carried is Reason.PROP or obj.type == "EMPTY":
+            _note_props(obj, carried, selection)
+        if not can_have_faces(obj) or carried is Reason.PROP:
             continue
         settings = ground_of(obj)
         collides = settings.collides
@@ -90,11 +100,21 @@ def select(scene: Any, view_layer: bpy.types.ViewLayer) -> Selection:
         else:
             selection.sources[obj] = chosen
     selection.paths, selection.waypoints = followed(selection.roots)
-    for obj in selection.waypoints & selection.sources.keys():
+    for obj in selection.waypoints & selection.sources.keys() - selection.props.keys():
         if ground_of(obj).collides != "ALWAYS":
             del selection.sources[obj]
             selection.left_out[obj] = Reason.ROUTE
     return selection
+
+
+def _note_props(obj: Any, carried: Reason | None, selection: Selection) -> None:
+    """A prop's meshes are read with the ground's, and set aside when that is judged."""
+    if is_joint(obj):
+        selection.joints.append(obj)
+    elif carried is Reason.PROP:
+        selection.props[obj] = prop_of(obj)
+        if can_have_faces(obj) and (is_prop(obj) or ground_of(obj).collides != "NEVER"):
+            selection.sources[obj] = True
 
 
 def can_have_faces(obj: Any) -> bool:
@@ -153,10 +173,13 @@ def _carrier(obj: Any, known: dict[Any, Reason | None]) -> Reason | None:
         if link.type == "EMPTY" and is_root(link):
             known[link] = Reason.VEHICLE
             continue
+        if is_prop(link):
+            known[link] = Reason.PROP
+            continue
         known[link] = known.get(link.parent) or (Reason.FOLLOWS_CAMERA if link.type == "CAMERA" else None)
         for target in _targets(link) if link.constraints and not known[link] else ():
             if followed := _carrier(target, known):
-                known[link] = Reason.FOLLOWS_VEHICLE if followed is Reason.VEHICLE else followed
+                known[link] = _FOLLOWING.get(followed, followed)
     return known[obj]
 
 

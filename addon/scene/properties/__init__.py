@@ -2,7 +2,21 @@
 
 import bpy
 
-from . import ai, bake, belts, cameras, directing, drive, effects, ground, sound, styling, tracks, vehicle
+from . import (
+    ai,
+    bake,
+    belts,
+    cameras,
+    directing,
+    drive,
+    effects,
+    ground,
+    props,
+    sound,
+    styling,
+    tracks,
+    vehicle,
+)
 from .declared import ROW_GROUPS, listed, nested
 
 
@@ -19,6 +33,8 @@ class SkidpadObject(bpy.types.PropertyGroup, vehicle.VehicleMixin):
     effects: nested(effects.SkidpadEffects)
     sound: nested(sound.SkidpadSound)
     track: nested(tracks.SkidpadTrack)
+    prop: nested(props.SkidpadProp)
+    joint: nested(props.SkidpadJoint)
 
 
 class SkidpadMaterial(bpy.types.PropertyGroup):
@@ -30,6 +46,7 @@ class SkidpadScene(bpy.types.PropertyGroup):
     bake: nested(bake.SkidpadSceneBake)
     drive: nested(drive.SkidpadSceneDrive)
     preview: nested(ai.SkidpadPreview)
+    collisions: nested(props.SkidpadCollisions)
     time_scale: cameras.time_scale()
     markers: listed(cameras.SkidpadMarker)
     hidden_tracks: bpy.props.CollectionProperty(type=tracks.SkidpadHiddenTrack)
@@ -55,6 +72,7 @@ CLASSES = (
     *cameras.CLASSES,
     *effects.CLASSES,
     *tracks.CLASSES,
+    *props.CLASSES,
     *_OWNERS.values(),
 )
 

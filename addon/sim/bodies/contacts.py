@@ -16,7 +16,7 @@ from ..vectors import (
     unit,
 )
 from .motion import nudge, push, response, shift_at, to_world, velocity_at
-from .records import CONTACTS_PER_BODY, GROUND, Body, Contact
+from .records import CONTACTS_PER_BODY, GROUND, Body, BodyModel, Contact
 
 IMPACT_SPEED = 1.0  # m/s; slower contacts do not bounce
 CRUMPLE_SPEED = 5.0  # m/s; a faster blow crumples a body with little bounce, and rebounds no harder
@@ -57,9 +57,9 @@ def _apply(states: Table[Body], body: Body, contact: Contact, impulse: Vec3) -> 
 
 @kernel
 def prepare_contacts(
-    states: Table[Body], contacts: Table[Contact], index: int, slop: float, step: float
+    states: Table[Body], contacts: Table[Contact], index: int, model: BodyModel, step: float
 ) -> None:
-    body = states[index]
+    body, slop, hover = states[index], model.slop, 0.5 * model.slop * model.is_prop
     body.calm = True
     for slot in range(index * CONTACTS_PER_BODY, index * CONTACTS_PER_BODY + body.contact_count):
         contact = contacts[slot]
@@ -84,7 +84,8 @@ def prepare_contacts(
             if contact.other != GROUND:
                 nudge(states[contact.other], load(contact.other_arm), scale(amount, -1.0))
 
-        contact.least_speed = -max(contact.separation, 0.0) / step
+        # Closing every hair of a gap at once would pump a tall stack's sway.
+        contact.least_speed = -max(contact.separation - hover, 0.0) / step
         velocity = _relative_velocity(states, body, contact)
         closing = -dot(velocity, normal)
         body.calm &= dot(velocity, velocity) < CALM_SPEED**2

@@ -1,0 +1,70 @@
+"""What objects store as props and joints, and scenes about collision groups."""
+
+from typing import Any
+
+import bpy
+
+from ... import sim
+from ...sim.bodies.settings import GROUPS
+from ..ground import changes
+from .declared import declares, listed, nested
+
+_FIXED: dict[str, Any] = {"options": set(), "override": {"LIBRARY_OVERRIDABLE"}}
+
+
+def _watched(group: Any) -> Any:
+    """Class decorator. Without an update function, Blender tells nobody of a value set from Python."""
+    for deferred in group.__annotations__.values():
+        if deferred.function is not bpy.props.CollectionProperty:
+            deferred.keywords["update"] = lambda _self, _context: changes.note_settings()
+    return group
+
+
+def _group(name: str, description: str) -> Any:
+    return bpy.props.IntProperty(name=name, description=description, min=0, max=GROUPS - 1, **_FIXED)
+
+
+@_watched
+@declares(sim.PropSettings)
+class SkidpadProp(bpy.types.PropertyGroup):
+    # Both formats are 0 for an object that is no prop or joint.
+    format_version: bpy.props.IntProperty(options={"HIDDEN"}, override={"LIBRARY_OVERRIDABLE"})
+    former_rotation_mode: bpy.props.StringProperty(options={"HIDDEN"}, override={"LIBRARY_OVERRIDABLE"})
+    group: _group("Collision Group", "Pairs of groups can be set to pass through each other")
+    collides_moving: bpy.props.BoolProperty(
+        name="Collides as It Moves",
+        description="Follow its animation, carrying and pushing things; or else stay as at the start frame",
+        default=True,
+        **_FIXED,
+    )
+
+
+@_watched
+@declares(sim.MotorSettings, animatable=True)
+class SkidpadMotor(bpy.types.PropertyGroup):
+    pass
+
+
+@_watched
+@declares(sim.JointSettings)
+class SkidpadJoint(bpy.types.PropertyGroup):
+    format_version: bpy.props.IntProperty(options={"HIDDEN"}, override={"LIBRARY_OVERRIDABLE"})
+    anchor: nested(
+        bpy.types.Object,
+        name="Anchor",
+        description="The prop, vehicle or animated object that it holds its parent to. Empty is the world",
+    )
+    motor: nested(SkidpadMotor)
+
+
+@_watched
+class SkidpadGroupPair(bpy.types.PropertyGroup):
+    first: _group("Group", "One of the two groups that pass through each other")
+    second: _group("Group", "The other; with the same number, a group's members pass through each other")
+
+
+class SkidpadCollisions(bpy.types.PropertyGroup):
+    apart: listed(SkidpadGroupPair)
+
+
+CLASSES = (SkidpadProp, SkidpadMotor, SkidpadJoint, SkidpadGroupPair, SkidpadCollisions)

@@ -1,0 +1,41 @@
+"""Props, joints and moving ground. `stage` reads them for a bake, and `keying` keys the result.
+
+A prop's own location and rotation are its start pose, and the bake keys its delta transform. A joint is an
+empty whose parent is the body that it holds.
+"""
+
+from typing import Any
+
+import bpy
+
+FORMAT_VERSION = 1
+VALUE = "skidpad.joint_value"  # a joint's custom property: its baked angle or distance
+
+
+def is_prop(obj: Any) -> bool:
+    """One that is only linked cannot be keyed, and is ground."""
+    return obj.skidpad.prop.format_version > 0 and not obj.library
+
+
+def is_joint(obj: Any) -> bool:
+    return obj.type == "EMPTY" and obj.skidpad.joint.format_version > 0 and not obj.library
+
+
+def prop_of(obj: bpy.types.Object | None) -> Any:
+    """The prop that `obj` is, or is a part of."""
+    while obj is not None and not is_prop(obj):
+        obj = obj.parent
+    return obj
+
+
+def has_props(scene: bpy.types.Scene) -> bool:
+    return any(map(is_prop, scene.objects))
+
+
+def keyed_in(context: Any) -> list[Any]:
+    """The props and joints that a bake would key."""
+    return [obj for obj in context.view_layer.objects if obj and (is_prop(obj) or is_joint(obj))]
+
+
+def are_baked(context: Any) -> bool:
+    return any(obj.skidpad.bake.stamp for obj in keyed_in(context))

@@ -1,0 +1,140 @@
+"""All that a bake simulates besides vehicles and standing ground, read from the scene and checked."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from mathutils import Matrix
+
+from ... import sim
+from ...sim import SkidpadError
+from ...sim.bodies.frames import Frame, placed
+from ...sim.bodies.props import form_of
+from .. import keyframes
+from ..bake.timing import Timing
+from ..ground.result import Survey
+from ..vehicles import root_of, settings_of
+from . import bodies, cargo, joints, movers, prop_of
+
+if TYPE_CHECKING:
+    from ..bake.reading import Rig
+
+MAX_POSES = 10_000_000  # props times samples; a recording holds each in 56 bytes
+
+
+@dataclass
+class Stage:
+    survey: Survey
+    movers: dict[str, movers.Mover]  # by the object's full name
+    things: list[bodies.Thing] = field(default_factory=list)
+    joints: dict[Any, sim.Joint] = field(default_factory=dict)  # by the joint's empty
+    groups_apart: list[tuple[int, int]] = field(default_factory=list)
+    vehicle_groups: dict[int, int] = field(default_factory=dict)
+    shells: dict[int, tuple[np.ndarray, np.ndarray]] = field(default_factory=dict)
+
+    @cached_property
+    def ground(self) -> sim.Ground:
+        return movers.moving_ground(self.survey, self.movers) if self.movers else self.survey.ground
+
+    @property
+    def keyed(self) -> list[Any]:
+        return [*(thing.obj for thing in self.things), *self.joints]
+
+    def arguments(self) -> dict[str, Any]:
+        """The keywords of `sim.Simulation`."""
+        shells = {index: sim.TriangleMesh(*shell) for index, shell in self.shells.items()}
+        return {
+            "props": [thing.prop for thing in self.things],
+            "joints": list(self.joints.values()),
+            "collisions": sim.Collisions(self.groups_apart, (), self.vehicle_groups, shells),
+        }
+
+    def signature(self) -> list[Any]:
+        """Plain values that change with anything that it adds to a bake. None for a scene without these."""
+        parts = [
+            list(self.movers.values()),
+            [(t.prop, np.array(t.placed.space), t.obj.rotation_mode) for t in self.things],
+        ]
+        parts += [list(self.joints.values()), self.groups_apart, self.vehicle_groups, self.shells]
+        return parts if any(parts) else []
+
+
+def read_stage(context: Any, rigs: list["Rig"], survey: Survey, timing: Timing, present: set[Any]) -> Stage:
+    """The scene is at the start frame."""
+    scene = context.scene
+    moving = movers.read_movers(scene, survey, present, timing)
+    stage = Stage(survey, {obj.name_full: mover for obj, mover in moving.items()})
+    stage.groups_apart = [(pair.first, pair.second) for pair in scene.skidpad.collisions.apart]
+    if stage.groups_apart:
+        stage.vehicle_groups = {index: settings_of(rig.root).prop.group for index, rig in enumerate(rigs)}
+    if not (survey.props or survey.joints):
+        return stage
+    named = {obj.name_full: obj for obj in context.view_layer.objects}
+    props, empties = (
+        [named[name] for name in sorted(names) if name in named] for names in (survey.props, survey.joints)
+    )
+    if len(props) * timing.sample_count > MAX_POSES:
+        raise SkidpadError(
+            f"{len(props):,} props over {timing.sample_count:,} frames and subframes is past the limit of "
+            f"{MAX_POSES / 1e6:.0f} million poses; use fewer of either"
+        )
+    for obj in (*props, *empties):
+        keyframes.require_writable(obj)
+    metres = scene.unit_settings.scale_length
+    stage.things = [bodies.read_thing(obj, survey.props[obj.name_full], timing, metres) for obj in props]
+    ends = _Ends(stage, rigs, present, metres)
+    stage.joints = {obj: joints.read_joint(obj, scene, timing, ends.of) for obj in empties}
+    _load_cargo(context, stage, rigs)
+    return stage
+
+
+class _Ends:
+    """Finds the body that an object is a part of."""
+
+    def __init__(self, stage: Stage, rigs: list["Rig"], present: set[Any], metres: float) -> None:
+        self._stage, self._rigs, self._present, self._metres = stage, rigs, present, metres
+        self._props = {thing.obj: number for number, thing in enumerate(stage.things)}
+        self._roots = {rig.root: number for number, rig in enumerate(rigs)}
+
+    def of(self, obj: Any) -> joints.End | None:
+        if obj not in self._present:
+            return None
+        if prop := prop_of(obj):
+            return self._prop(self._props[prop]) if prop in self._props else None
+        if root := root_of(obj):
+            return self._vehicle(self._roots[root], obj) if root in self._roots else None
+        stage = self._stage
+        if mover := stage.movers.get(obj.name_full):
+            number = movers.body_number(stage.survey, stage.movers, obj.name_full)
+            return joints.End(len(self._rigs) + len(stage.things) + number, mover.start)
+        return joints.End(sim.WORLD, Frame())
+
+    def _prop(self, number: int) -> joints.End:
+        thing = self._stage.things[number]
+        own, start = thing.placed, thing.placed.start
+        matrix = Matrix.LocRotScale(start.position, own.turn @ own.rotation, own.scale)
+        return joints.End(len(self._rigs) + number, start, thing.obj, matrix)
+
+    def _vehicle(self, number: int, part: Any) -> joints.End:
+        rig = self._rigs[number]
+        chassis, start = settings_of(rig.root).chassis, Frame(rig.vehicle.position, rig.vehicle.orientation)
+        while part not in (chassis, rig.root):
+            part = part.parent
+        matrix = Matrix(rig.chassis_space().tolist()) if part == chassis else part.matrix_world
+        return joints.End(number, start, part, Matrix.Scale(self._metres, 4) @ matrix)
+
+
+def _load_cargo(context: Any, stage: Stage, rigs: list["Rig"]) -> None:
+    joined = {end - len(rigs) for joint in stage.joints.values() for end in (joint.first, joint.second)}
+    loose = [thing.prop for number, thing in enumerate(stage.things) if number not in joined]
+    if not (loose and rigs):
+        return
+    poses = Frame(np.array([prop.position for prop in loose]), np.array([prop.orientation for prop in loose]))
+    centres = placed(poses, Frame([form_of(prop).frame.position for prop in loose])).position
+    carriers = cargo.carriers_of(rigs, np.asarray(centres))
+    for number in np.flatnonzero(carriers >= 0):
+        loose[number].carrier = int(carriers[number])
+    for index in np.unique(carriers[carriers >= 0]).tolist():
+        if shell := cargo.shell_of(context, rigs[index]):
+            stage.shells[index] = shell

@@ -1,0 +1,81 @@
+"""Draws the collision shapes of the selected props, and the range of their joints, in the viewport."""
+
+from contextlib import suppress
+from itertools import islice
+from typing import Any
+
+import bpy
+import numpy as np
+
+from .. import sim
+from ..scene.props import is_joint, is_prop, prop_of
+from . import ground_refresh
+
+_MOST = 200  # selected objects that are outlined
+_SHAPE, _JOINT = (0.2, 0.9, 0.75, 0.9), (1.0, 0.8, 0.15, 1.0)
+_handles: list[Any] = []
+
+
+def _placed(lines: np.ndarray, obj: Any, gain: float) -> np.ndarray:
+    position, rotation, _ = obj.matrix_world.decompose()
+    return np.asarray(gain * lines @ np.array(rotation.to_matrix()).T + position[:])
+
+
+def lines_to_draw(context: Any) -> tuple[list[np.ndarray], list[np.ndarray]]:
+    """Of shapes, and of joints."""
+    selected = list(islice(context.view_layer.objects.selected, _MOST))
+    props = [obj for obj in dict.fromkeys(map(prop_of, selected)) if obj and is_prop(obj)]
+    joints = [obj for obj in selected if is_joint(obj)]
+    if not (props or joints):
+        return [], []
+    from ..scene.props import outlines
+
+    metres, survey, shapes = (
+        context.scene.unit_settings.scale_length,
+        ground_refresh.shown_survey(context),
+        [],
+    )
+    for prop in props:
+        if meshes := survey and survey.props.get(prop.name_full):
+            scale = tuple(float(f"{side * metres:.4g}") for side in prop.matrix_world.to_scale())
+            with suppress(sim.SkidpadError):  # a bake says what is wrong with it
+                lines = outlines.of_prop(meshes, scale, sim.PropShape[prop.skidpad.prop.shape])
+                shapes.append(_placed(lines, prop, 1 / metres))
+    return shapes, [_placed(outlines.of_joint(joint, metres), joint, 1) for joint in joints]
+
+
+def _draw() -> None:
+    context: Any = bpy.context
+    if not (context.window_manager.skidpad_show_props and context.space_data.overlay.show_overlays):
+        return
+    for lines, colour in zip(lines_to_draw(context), (_SHAPE, _JOINT), strict=True):
+        if not lines:
+            continue
+        import gpu
+        from gpu_extras.batch import batch_for_shader
+
+        shader: Any = gpu.shader.from_builtin("POLYLINE_UNIFORM_COLOR")
+        content: Any = {"pos": np.concatenate(lines).astype(np.float32)}
+        batch = batch_for_shader(shader, "LINES", content)
+        shader.uniform_float("viewportSize", gpu.state.viewport_get()[2:])
+        shader.uniform_float("lineWidth", 1.5 * context.preferences.system.pixel_size)
+        shader.uniform_float("color", colour)
+        gpu.state.blend_set("ALPHA")
+        batch.draw(shader)
+        gpu.state.blend_set("NONE")
+
+
+def register() -> None:
+    bpy.types.WindowManager.skidpad_show_props = bpy.props.BoolProperty(
+        name="Show Shapes",
+        description="Outline what the selected props collide as, and how far the selected joints move",
+        default=True,
+        options={"SKIP_SAVE"},
+        update=lambda _self, context: ground_refresh.redraw(context),
+    )
+    _handles.append(bpy.types.SpaceView3D.draw_handler_add(_draw, (), "WINDOW", "POST_VIEW"))
+
+
+def unregister() -> None:
+    bpy.types.SpaceView3D.draw_handler_remove(_handles.pop(), "WINDOW")
+    del bpy.types.WindowManager.skidpad_show_props
