@@ -15,7 +15,7 @@ from ..scene import chassis_mesh, generated, importers, placement
 from ..scene.importers import import_model
 from ..scene.presets import files, fitting
 from ..scene.selection import leave_edit_mode, select_only
-from ..scene.vehicles import read_settings, settings_of, write_settings
+from ..scene.vehicles import read_settings, root_of, settings_of, write_settings
 from ..sim import SkidpadError
 from .arguments import checked_kind, checked_root
 
@@ -33,9 +33,14 @@ __all__ = [
 
 
 def add_vehicle(
-    preset: str | sim.Kind = "ROAD_CAR", location: Sequence[float] | None = None
+    preset: str | sim.Kind = "ROAD_CAR", location: Sequence[float] | None = None, hitch: bool = True
 ) -> bpy.types.Object:
-    """Adds a built-in vehicle at a clear spot near `location` or the 3D cursor. Returns its root, active."""
+    """Adds a built-in vehicle at a clear spot near `location` or the 3D cursor. Returns its root, active.
+
+    With `hitch`, a trailer that is given no `location` goes behind the active vehicle, if there is one.
+    """
+    from ..scene import hitching
+
     kind = checked_kind(preset)
     context: Any = bpy.context
     point = Vector(context.scene.cursor.location if location is None else location)
@@ -44,7 +49,11 @@ def add_vehicle(
     leave_edit_mode()
     with importers.undone_on_error():
         root = generated.build_vehicle(kind, context.scene, importers.open_collection())
-        placement.place(root, point, context)
+        tower = root_of(context.view_layer.objects.active) if hitch and location is None else None
+        if tower and settings_of(root).controller.form == "TRAILER":
+            hitching.hitch(root, tower, context.scene)
+        else:
+            placement.place(root, point, context)
     select_only([root])
     return root
 

@@ -6,6 +6,16 @@ import bpy
 
 from .. import api, sim
 from ..scene.properties.declared import enum_items
+from ..sim.vehicle.kinds import CHARACTERS
+
+FIRST_OF_A_GROUP = ("STANDARD", "TANK", "SPORT_BIKE", "SEMI_TRACTOR")
+
+
+def _grouped_kinds() -> list[Any]:
+    """None draws a line across a menu."""
+    return [
+        entry for item in enum_items(sim.Kind) for entry in [None] * (item[0] in FIRST_OF_A_GROUP) + [item]
+    ]
 
 
 class SKIDPAD_OT_add_vehicle(bpy.types.Operator):
@@ -15,11 +25,21 @@ class SKIDPAD_OT_add_vehicle(bpy.types.Operator):
     bl_label = "Add Vehicle"
     bl_options = {"REGISTER", "UNDO"}
 
-    preset: bpy.props.EnumProperty(name="Vehicle", items=enum_items(sim.Kind))
+    preset: bpy.props.EnumProperty(name="Vehicle", items=_grouped_kinds())
+    hitch: bpy.props.BoolProperty(
+        name="Hitch", description="Hitch the trailer behind the vehicle that was active", default=True
+    )
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout: Any = self.layout
+        layout.use_property_split, layout.use_property_decorate = True, False
+        layout.prop(self, "preset")
+        if CHARACTERS[sim.Kind[self.preset]].form == sim.Form.TRAILER:
+            layout.prop(self, "hitch")
 
     def execute(self, context: bpy.types.Context) -> set[Any]:
         try:
-            api.add_vehicle(self.preset)
+            api.add_vehicle(self.preset, hitch=self.hitch)
         except api.SkidpadError as error:
             self.report({"ERROR"}, str(error))
             return {"CANCELLED"}

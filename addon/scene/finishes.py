@@ -55,6 +55,18 @@ def set_colour(material: Any, colour: Sequence[float]) -> None:
         shader.inputs["Base Color"].default_value = (*colour, 1)
 
 
+def make_matt(material: Any) -> None:
+    material.roughness, material.metallic = 0.7, 0.0
+    for shader in _shaders(material):
+        for name, value in (
+            ("Roughness", 0.7),
+            ("Metallic", 0),
+            ("Coat Weight", 0),
+            ("Specular IOR Level", 0.25),
+        ):
+            shader.inputs[name].default_value = value
+
+
 def material_name(finish: Finish, owner: str) -> str:
     return f"{owner} {finish.name.replace('_', ' ').title()}"
 

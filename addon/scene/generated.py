@@ -15,6 +15,7 @@ from ..geometry.models.model import Model, SteeringWheel, Suspension
 from . import belts, skeleton
 from .bake import prepare_vehicle
 from .colours import apply_style
+from .finishes import make_matt
 from .meshes import mesh_data
 from .moving_parts import add_child, add_parts, stretch_to
 from .vehicles import root_of, settings_of
@@ -121,5 +122,9 @@ def build_vehicle(
     if model.suspension:
         _add_suspension(root, model.suspension)
     stored.style.paint_colour, stored.style.rim_colour = model.paint, model.rim_colour
+    if model.matt:  # the two colours are now materials of this vehicle's own, linked to its objects
+        slots = [slot for part in root.children_recursive for slot in part.material_slots]
+        for material in {slot.material for slot in slots if slot.link == "OBJECT"}:
+            make_matt(material)
     prepare_vehicle(root)
     return root

@@ -92,3 +92,17 @@ def show_rider(root: bpy.types.Object) -> None:
         if (style := settings_of(obj).style).is_rider:
             obj.hide_viewport = obj.hide_render = hidden
             style.was_hidden = (hidden, hidden)  # what Restore Body puts back
+
+
+def follows(root: bpy.types.Object) -> bool:
+    """As a follower of the bake. Only a model with a rider has parts geared to a wheel."""
+    return bool(settings_of(root).style.has_rider)
+
+
+def remove(root: bpy.types.Object) -> None:
+    """Takes off the drivers that read a spin, which is about to go."""
+    spins = {wheel.spin for wheel in settings_of(root).wheels}
+    for obj in Hierarchy().below(root):
+        for curve in list(obj.animation_data.drivers if obj.animation_data else ()):
+            if curve.driver.type == "SUM" and any(v.targets[0].id in spins for v in curve.driver.variables):
+                obj.animation_data.drivers.remove(curve)

@@ -13,8 +13,10 @@ from skidpad import api, sim
 from skidpad.geometry.models.mesh import Finish
 from skidpad.scene.finishes import finish_of
 from skidpad.scene.rigging import arrays
+from skidpad.sim.vehicle.kinds import CHARACTERS
 
 KINDS = list(sim.Kind.__members__)
+DRIVEN = [kind.name for kind in sim.Kind if CHARACTERS[kind].form != sim.Form.TRAILER]
 
 
 def part(root, name):
@@ -37,7 +39,7 @@ def tree(obj, finish=None):
     return BVHTree.FromPolygons(points(obj).tolist(), quads[chosen].tolist())
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", DRIVEN)
 def test_each_bakes_drives_nose_first_and_turns(scene, kind):
     bpy.ops.skidpad.add_vehicle(preset=kind)
     root = bpy.context.object
@@ -50,6 +52,8 @@ def test_each_bakes_drives_nose_first_and_turns(scene, kind):
     straight, turned = path_of(root.skidpad.chassis, [60, 110])
     assert straight[1] < -3 and abs(straight[0]) < 0.05 and abs(straight[2]) < 0.1
     assert turned[0] < -1
+    if CHARACTERS[sim.Kind[kind]].form != sim.Form.WHEELED:
+        return
     column = world_matrices([root.skidpad.chassis, root.skidpad.steering_wheel], [1, 110])
     before, after = np.linalg.inv(column[:, 0]) @ column[:, 1]
     assert after[:3, 2] == pytest.approx(before[:3, 2], abs=1e-4) and before[1, 2] > 0
@@ -60,8 +64,10 @@ def test_each_bakes_drives_nose_first_and_turns(scene, kind):
 def test_tyres_clear_the_body_through_their_travel_and_lock(kind):
     root = api.add_vehicle(kind)
     body, stored = tree(part(root, "Body")), root.skidpad
-    for wheel in list(stored.wheels)[::2]:
+    for wheel in (wheel for wheel in stored.wheels if wheel.hub.location.x >= 0):
         axle = stored.axles[wheel.axle]
+        if stored.controller.form == "TWO_WHEELER" and axle.steered:
+            continue  # its fork is raked: see test_moving_parts.py
         # Ackermann turns the inner wheel past the lock.
         for travel, lock in [
             (1, 0),

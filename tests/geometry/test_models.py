@@ -10,6 +10,7 @@ from skidpad.geometry import models
 from skidpad.geometry.models import shapes, wheels
 from skidpad.geometry.models.decals import Canvas
 from skidpad.geometry.models.mesh import Finish, both_sides
+from skidpad.sim.vehicle.kinds import CHARACTERS
 
 lengths = st.floats(0.05, 3)
 
@@ -31,8 +32,14 @@ def test_each_kind_has_a_sound_model_with_its_lamps_at_the_right_ends(kind):
     def along(finish):
         return body.vertices[body.quads[body.finishes == finish], 1]
 
-    assert along(Finish.HEADLAMP).min() < model.axles[0].y
-    assert min(along(Finish.TAIL_LAMP).min(), along(Finish.REVERSING_LAMP).min()) > model.axles[-1].y
+    form = CHARACTERS[sim.Kind[kind]].form
+    ahead, behind = (0, 0) if form == sim.Form.TWO_WHEELER else (model.axles[0].y, model.axles[-1].y)
+    assert along(Finish.TAIL_LAMP).min() > behind
+    if form != sim.Form.TRAILER:
+        assert along(Finish.HEADLAMP).min() < ahead
+    if form != sim.Form.TWO_WHEELER:
+        assert along(Finish.REVERSING_LAMP).min() > behind
+    assert all(np.isfinite(part.mesh.vertices).all() for part in model.parts if part.mesh)
 
 
 @settings(max_examples=25)

@@ -124,7 +124,7 @@ def build() -> Model:
     )
     parts = (
         Part("Handlebars", bars, Anchor("Axle 0", crown)),
-        Part("Fork", legs, Anchor("Hub 0", fork(0, 0))),
+        Part("Fork Legs", legs, Anchor("Hub 0", fork(0, 0))),
         Part("Cranks", cranks.moved(*BRACKET), Anchor("Chassis", BRACKET), gearing=GEARING),
         Part("Rider", figure, Anchor("Chassis", (0, 0.31, 0.95)), rider=True),
         *rider.arms((0.18, 0.01, 1.41), (0.27, -0.12, 1.18), GRIP, Finish.ACCENT, Finish.ACCENT, 0.05),

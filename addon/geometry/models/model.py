@@ -74,5 +74,6 @@ class Model:
     suspension: Suspension | None = None
     parts: tuple[Part, ...] = ()
     belts: Belts | None = None
+    matt: bool = False  # its paint and rims
     # The controller's fields that are facts of the model, such as its rake or where it tows from.
     controller: dict[str, Any] = field(default_factory=dict)

@@ -10,7 +10,7 @@ from .model import Axle, Model, SteeringWheel
 from .shapes import block, drum, slab, tube
 from .wheels import ROAD, WheelStyle
 
-PLATE = 1.3  # m from the ground to the top of the fifth wheel
+KINGPIN, PLATE = 1.588, 1.196  # the y and z of the fifth wheel, where sizing puts the tow point
 WHEELS = WheelStyle(ROAD, 0.58, 10, False, 0.3, 0.16)
 
 
@@ -22,7 +22,7 @@ def build() -> Model:
         [(-3.25, 1.22, 0.4, 2.12, 2.14), (-2.4, 1.24, 0.4, 2.15, 2.17), (-0.95, 1.24, 0.45, 2.15, 2.17)],
         End(0.14, 0.02, 0.07, 0.3),
         End(0.0, 0.0, 0.04),
-        arches=[Arch(-1.9, 0.56, 0.71, 0.45, 1.3, 2.6)],
+        arches=[Arch(-1.9, 0.56, 0.71, 0.4, 1.3, 2.6)],
         tubs=[Tub(-2.95, -1.1, 1.55)],
         shoulder=0.03,
         haunch=0.0,
@@ -50,9 +50,9 @@ def build() -> Model:
             for z, width in ((1.8, 0.1), (1.69, 0.03))
         ),
         fittings.mirror(1.2, -2.95, 2.3, (0.2, 0.12, 0.55), trim),
-        fittings.mudguard(axles[1], 0.68, 0.66, (12, 60), trim),
-        fittings.mudguard(axles[1], 0.68, 0.66, (120, 175), trim),
-        block((0.4, -0.1, 0.85), (0.1, 5.7, 0.26), trim),
+        fittings.mudguard(axles[1], 0.68, 0.66, (12, 52), trim),
+        fittings.mudguard(axles[1], 0.68, 0.66, (128, 175), trim),
+        block((0.36, -0.1, 0.85), (0.1, 5.7, 0.26), trim),
         block((0.85, 0.0, 0.68), (0.7, 1.6, 0.62), steel, 0.12),
         *(block((0.85, y, 0.68), (0.715, 0.06, 0.635), trim, 0.12) for y in (-0.5, 0.5)),
         block((0.92, 2.76, 0.8), (0.5, 0.07, 0.17), trim),
@@ -82,12 +82,11 @@ def build() -> Model:
         ),
         block((0, 0.0, 1.01), (1.0, 1.5, 0.03), steel),
         block((0, 2.72, 0.82), (1.5, 0.1, 0.14), trim),
-        *(tube([(-0.7, axle.y, 0.54), (0.7, axle.y, 0.54)], 0.09, trim) for axle in axles),
+        *(tube([(-0.62, axle.y, 0.54), (0.62, axle.y, 0.54)], 0.09, trim) for axle in axles),
         block((0, 1.9, 0.58), (0.45, 0.45, 0.45), trim, 0.2),
-        block((0, 1.35, 1.08), (0.8, 0.5, 0.3), trim),
-        drum(0.08, 0.46, steel, 24).turned("y", 90).moved(0, 1.35, PLATE - 0.04),
-        block((0, 1.59, PLATE - 0.01), (0.12, 0.46, 0.03), Finish.UNDERSIDE),
+        block((0, KINGPIN, 1.02), (0.8, 0.5, 0.22), trim),
+        drum(0.08, 0.46, steel, 24).turned("y", 90).moved(0, KINGPIN, PLATE - 0.04),
+        block((0, KINGPIN + 0.24, PLATE - 0.01), (0.12, 0.46, 0.03), Finish.UNDERSIDE),
         fittings.cockpit(steering, 2.1),
     )
-    facts = {"tow_point": (0.0, 1.35, PLATE)}
-    return Model(body, axles, WHEELS, steering, (0.55, 0.02, 0.015), (0.8, 0.8, 0.82), controller=facts)
+    return Model(body, axles, WHEELS, steering, (0.55, 0.02, 0.015), (0.8, 0.8, 0.82))

@@ -123,7 +123,7 @@ def _front_end() -> list[Part]:
     )
     return [
         Part("Handlebars", joined(*yokes, bars), Anchor("Axle 0", fork(0, 0.68, OFFSET))),
-        Part("Fork", joined(legs, skin(rings, Finish.PAINT, closed=False)), Anchor("Hub 0", fork(0, 0))),
+        Part("Fork Legs", joined(legs, skin(rings, Finish.PAINT, closed=False)), Anchor("Hub 0", fork(0, 0))),
     ]
 
 

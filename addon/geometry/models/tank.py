@@ -132,5 +132,6 @@ def build() -> Model:
         olive,
         olive,
         parts=tuple(parts),
+        matt=True,
         belts=Belts(BELT_THICKNESS, 2 * np.pi * sprocket.radius / TEETH),
     )

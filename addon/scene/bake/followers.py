@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 FOLLOWERS: list[str] = [
     # one a line
     "belts",
+    "moving_parts",
     "directing.tidying",
     "effects.following",
     "cameras",
