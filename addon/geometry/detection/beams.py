@@ -28,7 +28,10 @@ def find_beams(view: View, wheels: list[DetectedWheel]) -> list[DetectedBeam]:
             continue
         slack = 0.1 * radius
         bolted = inside & (_gaps(view.low[core], view.high[core], view.low, view.high) < slack)
-        carried = np.flatnonzero(bolted | _leaf_springs(view, centre, half, radius))
+        reach = np.array([half, radius, 0.4 * radius])
+        rods = view.within(centre - reach, centre + reach) & (view.size[:, 0] > 1.8 * span)  # track rods
+        rods &= view.size[:, 1:].max(axis=1) < 0.25 * radius
+        carried = np.flatnonzero(bolted | rods | _leaf_springs(view, centre, half, radius))
         found.append((row, view.take(carried), np.flatnonzero(bolted), centre, half, radius))
     beams = []
     for row, selection, members, centre, half, radius in found:  # after all, as a tandem's shaft joins two

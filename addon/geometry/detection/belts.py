@@ -1,8 +1,10 @@
 """Recognises a tracked vehicle by the belts around its wheels."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from .arrays import Floats, Mask, families
+from .arrays import Floats, Mask, cylindrical, families
 from .discs import Disc
 from .stance import LIFT, Stance
 
@@ -71,10 +73,23 @@ def raised_wheels(stance: Stance, discs: list[Disc]) -> list[Disc]:
     """Sprockets, idlers and return rollers: in the road wheels' lanes, and off the ground."""
     lane = np.abs(stance.local(np.array([wheel.centre for wheel in stance.wheels]))[:, 0]).mean()
     radius, width = np.mean([(wheel.radius, wheel.width) for wheel in stance.wheels], axis=0)
-    raised = []
+    raised: list[Disc] = []
     for disc in discs:
         x, _, z = stance.local(disc.centre)
         is_in_lane = abs(abs(x) - lane) < width and abs(disc.axis @ stance.frame[0]) > 0.98
-        if is_in_lane and LIFT * disc.radius < z - disc.radius < 3 * radius and disc.radius > 0.3 * radius:
-            raised.append(disc)
+        if is_in_lane and LIFT * disc.radius < z - disc.radius < 3 * radius and disc.radius > 0.22 * radius:
+            twins = [k for k, other in enumerate(raised) if _is_twin(disc, other, width)]
+            raised.append(_paired(raised.pop(twins[0]), disc) if twins else disc)
     return raised
+
+
+def _is_twin(disc: Disc, other: Disc, width: float) -> bool:
+    """A roller is often two discs, for the belt's guide horns to pass between."""
+    radial, along = cylindrical(other.centre, disc.centre, disc.axis)
+    return bool(radial < 0.2 * disc.radius and abs(along) < 1.5 * width)
+
+
+def _paired(disc: Disc, other: Disc) -> Disc:
+    width = float(np.linalg.norm(disc.centre - other.centre)) + (disc.width + other.width) / 2
+    vertices = np.r_[disc.vertices, other.vertices]
+    return replace(disc, centre=(disc.centre + other.centre) / 2, width=width, vertices=vertices)

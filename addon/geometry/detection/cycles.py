@@ -19,7 +19,9 @@ def is_bicycle(view: View, front: DetectedWheel, rear: DetectedWheel) -> bool:
         (ahead + 0.3 * (behind - ahead), ahead + 0.65 * (behind - ahead)),
         rear.radius * np.array([0.8, 1.9]),
     ]
-    filled = np.histogram2d(view.samples[:, 1], view.samples[:, 2], CELLS, bay)[0] > 0
+    central = (view.low[:, 0] < 0) & (view.high[:, 0] > 0)  # a rider's legs are to the sides
+    _, y, z = view.samples[central[view.owners]].T
+    filled = np.histogram2d(y, z, CELLS, bay)[0] > 0
     return bool(filled.mean() < 0.6)
 
 
