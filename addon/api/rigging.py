@@ -1,8 +1,9 @@
 """Rig and Unrig."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Generator, Iterable
 from contextlib import suppress
 from numbers import Real
+from typing import Any
 
 import bpy
 
@@ -38,13 +39,26 @@ def rig(
     `NoWheelsError` unless `generate_wheels` is set. `report` is called with each sentence on what was done.
     A trailer that is split off gets a rig of its own, hitched to the root that is returned.
     """
+    options = flip_forward, real_length, kind, generate_wheels, split_trailers, solid_axles
+    stages = rig_in_stages(objects, checked_choices(*options), report)
+    while True:
+        try:
+            next(stages)
+        except StopIteration as done:
+            return done.value
+
+
+def checked_choices(flip_forward: bool, real_length: float | None, kind: Any, *switches: bool) -> Choices:
     if real_length is not None and not (isinstance(real_length, Real) and SHORTEST <= real_length <= LONGEST):
         raise SkidpadError(f"real_length must be {SHORTEST:g} to {LONGEST:g} m, not {real_length!r}")
-    chosen = None if kind is None else checked_kind(kind)
-    choices = Choices(
-        flip_forward, float(real_length or 0), chosen, generate_wheels, split_trailers, solid_axles
-    )
-    (root, *_), notes = assembling.rig(checked_objects(objects), choices)
+    return Choices(flip_forward, float(real_length or 0), None if kind is None else checked_kind(kind), *switches)
+
+
+def rig_in_stages(
+    objects: Any, choices: Choices, report: Callable[[str], object] | None
+) -> Generator[str, None, bpy.types.Object]:
+    """`rig`, pausing before each stage to name it. Closing it early leaves the scene as it was."""
+    (root, *_), notes = yield from assembling.rig(checked_objects(objects), choices)
     notes += _raise_if_sunk(root)
     select_only([root])
     for note in notes:

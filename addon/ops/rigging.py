@@ -5,12 +5,15 @@ from typing import Any
 import bpy
 
 from .. import api, sim
-from ..api.rigging import LONGEST
+from ..api.rigging import LONGEST, checked_choices, rig_in_stages
 from ..scene.properties.declared import enum_items
+from ..scene.rigging.family import Family
 from ..scene.selection import leave_edit_mode
 from ..scene.vehicles import root_of
 
 _KINDS = [("AUTO", "Automatic", "Guess from the size and the wheels", 1000), *enum_items(sim.Kind)]
+_SWITCHES = ("generate_wheels", "split_trailers", "solid_axles")
+MANY_FACES = 300_000  # a model with more takes about a second or longer, so Rig shows its progress
 
 
 class SKIDPAD_OT_rig(bpy.types.Operator):
@@ -54,6 +57,10 @@ class SKIDPAD_OT_rig(bpy.types.Operator):
     )
     notes: bpy.props.StringProperty(options={"HIDDEN", "SKIP_SAVE"})  # for the redo panel, one a line
 
+    _stages: Any = None
+    _timer: Any = None
+    _notes: Any = None
+
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
         selected = context.selected_objects
@@ -67,45 +74,81 @@ class SKIDPAD_OT_rig(bpy.types.Operator):
         for note in self.notes.splitlines():
             column.label(text=note, translate=False)
         self.layout.use_property_split = True
-        for name in (
-            "flip_forward",
-            "real_length",
-            "kind",
-            "generate_wheels",
-            "split_trailers",
-            "solid_axles",
-        ):
+        for name in ("flip_forward", "real_length", "kind", *_SWITCHES):
             self.layout.prop(self, name)
 
-    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[Any]:
-        return self._rig(context, offer_wheels=not bpy.app.background)
+    def invoke(self, context: Any, event: bpy.types.Event) -> set[Any]:
+        if self.notes:  # a run in stages found no wheels, and could not open the dialog itself
+            return self._offer_wheels(context)
+        leave_edit_mode()
+        model: Any = Family().with_descendants(context.selected_objects)
+        if bpy.app.background or sum(len(obj.data.polygons) for obj in model if obj.type == "MESH") < MANY_FACES:
+            return self._rig(context, offer_wheels=not bpy.app.background)
+        self._timer = context.window_manager.event_timer_add(0.05, window=context.window)
+        context.window_manager.modal_handler_add(self)
+        return {"RUNNING_MODAL"}
 
     def execute(self, context: bpy.types.Context) -> set[Any]:
+        leave_edit_mode()
         return self._rig(context, offer_wheels=False)
 
-    def _rig(self, context: bpy.types.Context, offer_wheels: bool) -> set[Any]:
-        leave_edit_mode()
-        notes: list[str] = []
+    def modal(self, context: Any, event: bpy.types.Event) -> set[Any]:
+        """No other input gets through, as the scene is half made between stages."""
+        if event.type != "TIMER" and (event.type, event.value) != ("ESC", "PRESS"):
+            return {"RUNNING_MODAL"}
+        result: set[Any] = {"CANCELLED"}
         try:
-            api.rig(
-                context.selected_objects,
-                flip_forward=self.flip_forward,
-                real_length=self.real_length or None,
-                kind=None if self.kind == "AUTO" else self.kind,
-                generate_wheels=self.generate_wheels,
-                split_trailers=self.split_trailers,
-                solid_axles=self.solid_axles,
-                report=notes.append,
-            )
+            if event.type == "TIMER":
+                result = self._step(context, offer_wheels=True)
+        finally:
+            if result != {"RUNNING_MODAL"}:
+                self.cancel(context)
+        return result
+
+    def cancel(self, context: Any) -> None:
+        if self._stages:
+            self._stages.close()
+        if self._timer:
+            context.window_manager.event_timer_remove(self._timer)
+            context.workspace.status_text_set(None)
+        self._stages = self._timer = None
+
+    def _rig(self, context: Any, offer_wheels: bool) -> set[Any]:
+        self._stages = None
+        result = self._step(context, offer_wheels)
+        while result == {"RUNNING_MODAL"} and self._stages:
+            result = self._step(context, offer_wheels)
+        return result
+
+    def _step(self, context: Any, offer_wheels: bool) -> set[Any]:
+        try:
+            if self._stages is None:
+                kind = None if self.kind == "AUTO" else self.kind
+                switches = [getattr(self, name) for name in _SWITCHES]
+                choices = checked_choices(self.flip_forward, self.real_length or None, kind, *switches)
+                self._notes = []
+                self._stages = rig_in_stages(context.selected_objects, choices, self._notes.append)
+            stage = next(self._stages, None)
         except api.SkidpadError as error:
-            if offer_wheels and isinstance(error, api.NoWheelsError):
-                self.generate_wheels, self.notes = True, "No wheels were found. Rig it on generated ones?"
-                return context.window_manager.invoke_props_dialog(self, confirm_text="Rig")
-            self.report({"ERROR"}, str(error))
+            self._stages = None
+            if not (offer_wheels and isinstance(error, api.NoWheelsError)):
+                self.report({"ERROR"}, str(error))
+            elif self._timer:
+                bpy.ops.skidpad.rig("INVOKE_DEFAULT", notes=str(error))  # type: ignore[attr-defined]
+            else:
+                return self._offer_wheels(context)
             return {"CANCELLED"}
-        self.notes = "\n".join(notes)
-        self.report({"INFO"}, ". ".join(notes))
-        return {"FINISHED"}
+        if stage is None:
+            self.notes = "\n".join(self._notes)
+            self.report({"INFO"}, ". ".join(self._notes))
+            return {"FINISHED"}
+        if self._timer:
+            context.workspace.status_text_set(f"Rig: {stage}    Esc to cancel")
+        return {"RUNNING_MODAL"}
+
+    def _offer_wheels(self, context: Any) -> set[Any]:
+        self.generate_wheels, self.notes = True, "No wheels were found. Rig it on generated ones?"
+        return context.window_manager.invoke_props_dialog(self, confirm_text="Rig")
 
 
 class SKIDPAD_OT_unrig(bpy.types.Operator):

@@ -103,7 +103,7 @@ def _fifth_wheel(
         for nose in noses[:: len(noses) // 12 + 1]:
             towed = np.bincount(owners, ((y > nose) & (z > deck)) | (y > tail))
             parted = np.minimum(towed, totals - towed)[~rails].sum() + 0.1 * totals[rails].sum()
-            best = min(best, (parted, -deck, -nose))
+            best = min(best, (parted - 10 * deck / radius, -deck, -nose))  # a kingpin alone does not lower it
     cost, deck, nose = best[0], -best[1], -best[2]
     overhead = np.count_nonzero((y > nose) & (y < tail) & (z > deck))
     if cost > 0.025 * len(y) or overhead < 0.02 * len(y):

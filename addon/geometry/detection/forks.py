@@ -56,7 +56,7 @@ def _turning(view: View, chosen: Ints, low: Floats, high: Floats, half: float) -
     top = high[along_legs & (low[:, 2] < 1.5), 2].max(initial=2.0)
     # Bars are wider than the tank, and sweep back over it.
     bars = (low[:, 2] > 0.7 * top) & (high[:, 2] > 0.9 * top) & (high[:, 1] < 1.7) & (low[:, 1] > -0.9)
-    bars &= (side > half + 0.45) | (low[:, 2] > 0.95 * top)
+    bars &= (side > half + 0.45) | ((low[:, 2] > 0.95 * top) & (high[:, 1] < 0.9))
     size = high - low
     has_rider = ((high[:, 1] > 0) & (high[:, 2] > top + 1) & (size.min(axis=1) > 0.4)).any()
     if has_rider:  # whose hands go with the bars, and whose arms stay

@@ -1,5 +1,6 @@
 """Rig and Unrig."""
 
+from collections.abc import Generator
 from typing import Any
 
 import bpy
@@ -18,12 +19,19 @@ from .severing import sever
 from .survey import Survey, survey
 
 
-def rig(selected: Objects, choices: Choices) -> tuple[Objects, list[str]]:
-    """The new roots, and sentences that say what was done. On a failure the scene is as it was."""
+def rig(selected: Objects, choices: Choices) -> Generator[str, None, tuple[Objects, list[str]]]:
+    """Names each stage before it starts, and returns the new roots and sentences on what was done.
+
+    On a failure, or if it is closed early, the scene is as it was.
+    """
     journal = Journal()
     before = set(bpy.data.objects)
     try:
-        roots, notes = build(_opened(selected, choices, journal), choices, journal)
+        yield "Finding the wheels"
+        model = _opened(selected, choices, journal)
+        yield "Parting the model"
+        roots, notes = build(model, choices, journal)
+        yield "Finishing"
         for root in roots:
             prepare_vehicle(root)
         _share_out(journal, roots)
