@@ -10,6 +10,7 @@ from pathlib import Path
 
 import bpy
 import grounds
+import window_rigging
 from cars import all_keys, base_car, key_intent
 from roads import curve_object
 from window_input import operate, press, select_only, send, until, viewport, window
@@ -228,6 +229,7 @@ def a_root_is_duplicated_with_its_parts():
 
 
 SCENES = (
+    *window_rigging.SCENES,
     a_root_is_duplicated_with_its_parts,
     every_declared_field_is_on_a_panel,
     a_long_bake_shows_progress_and_esc_keeps_the_last_one,
