@@ -51,7 +51,6 @@ def test_blender_sees_the_whole_car_through_chase_and_trackside(scene, car, metr
             )
             assert points[:, :2].min() > 0 and points[:, :2].max() < 1 and points[:, 2].min() > 0
             assert np.ptp(points[:, 1]) > 0.15
-    assert cameras[1].data.animation_data.drivers[0].driver.is_simple_expression
 
 
 def test_cameras_change_no_key_and_are_the_same_added_early_late_or_reopened(car, tmp_path):

@@ -9,7 +9,7 @@ from .clearance import Boom, Scenery
 from .poses import Poses, looking
 from .settings import LEAST_ZOOM, MOST_ZOOM, ChaseSettings
 from .smoothing import Lag, Steady, ease
-from .subject import UP, Motion, Subject, norm, rotated
+from .subject import UP, Motion, Subject, cross, norm, rotated
 
 SWING = 0.4  # its fastest swing around the vehicle, over the spin threshold
 SLACK = 0.08  # of its distance, by which it may trail a jolt
@@ -25,21 +25,23 @@ class Chase:
         seconds = settings.smooth_speed
         self._steady = Steady(seconds, SLACK * settings.distance)
         self._boom = Boom(scenery, settings.min_height_from_ground, subject.width / 3)
-        self._spin, self._yaw, self._ahead = Lag(0.5), Lag(seconds / 2), Lag(2 * seconds)
+        self._spin, self._yaw, self._ahead = Lag(1.0), Lag(seconds / 2), Lag(2 * seconds)
         self._pace, self._slope = Lag(3 * seconds), Lag(3 * seconds)
         self._heading: float | None = None
 
     def film(self, motion: Motion, look: Floats = CENTRED) -> Poses:
         settings, elapsed = self._settings, motion.elapsed
-        spin = ease(motion.turn_rate / settings.spin_yaw_threshold, 0.4, 1)
+        travel, nose = motion.velocity * (1, 1, 0), motion.nose * (1, 1, 0)
+        speed, brisk = norm(travel), NOSE_WEIGHT * settings.speed_reference
+        # A slow spin, as on ice, stays under the threshold and shows as sliding sideways.
+        sideways = ease(np.abs(cross(travel, nose)[:, 2]) / np.maximum(speed, brisk), 0.6, 0.95)
+        spin = np.maximum(ease(motion.turn_rate / settings.spin_yaw_threshold, 0.4, 1), sideways)
         upright = ease(rotated(motion.orientation, UP)[:, 2], 0, 0.4)
         calm = (1 - np.maximum(spin, self._spin.smoothed(spin, elapsed))) * upright
-        travel, nose = motion.velocity * (1, 1, 0), motion.nose * (1, 1, 0)
-        speed = norm(travel)
         # It stays behind a vehicle that backs up, but goes on with one that spins.
         onward = ease((travel * nose).sum(axis=1) / np.maximum(speed, 1e-9), -0.95, -0.6)
-        way = travel * np.maximum(onward, 1 - calm)[:, None] / (NOSE_WEIGHT * settings.speed_reference)
-        yaw = self._yaw.smoothed(self._headings(way + nose * calm[:, None], nose, elapsed), elapsed)
+        way = travel * np.maximum(onward, ease(1 - calm, 0, 0.3))[:, None] / brisk
+        yaw = self._yaw.smoothed(self._headings(way + nose * calm[:, None], calm, motion), elapsed)
 
         pace = self._pace.smoothed(np.minimum(speed / settings.speed_reference, 1), elapsed)
         climb = np.arcsin(motion.nose[:, 2].clip(-1, 1)) * calm * motion.grounded
@@ -60,12 +62,13 @@ class Chase:
         aim = anchor + (ahead * settings.look_ahead_distance + UP * settings.look_height_offset) * near
         return Poses(position, looking(aim - position, UP), motion.recoveries)
 
-    def _headings(self, ways: Floats, noses: Floats, elapsed: Floats) -> Floats:
+    def _headings(self, ways: Floats, calm: Floats, motion: Motion) -> Floats:
         """Turns towards each way, as hard as that is long up to 1, and never faster than its limit."""
         settings, wanted = self._settings, np.arctan2(ways[:, 1], ways[:, 0])
-        heading = math.atan2(noses[0, 1], noses[0, 0]) if self._heading is None else self._heading
+        elapsed, (x, y, _) = motion.elapsed, motion.nose[0]
+        heading = math.atan2(y, x) if self._heading is None else self._heading
         shares = -np.expm1(-elapsed * np.minimum(norm(ways), 1) / max(settings.smooth_speed, 1e-9))
-        limits = elapsed * SWING * settings.spin_yaw_threshold
+        limits = elapsed * SWING * settings.spin_yaw_threshold * (0.25 + 0.75 * calm)
         headings = []
         for goal, share, limit in zip(wanted.tolist(), shares.tolist(), limits.tolist(), strict=True):
             heading += min(max(math.remainder(goal - heading, math.tau) * share, -limit), limit)

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from ...sim.records import Floats
+from ...sim.vehicle.settings import Form
 from .chase import Chase
 from .clearance import Scenery
 from .mounted import Mounted
@@ -28,13 +29,14 @@ def operator_for(
     return Trackside(settings, subject, scenery, aspect, spot)
 
 
-def fitted(kind: CameraKind, subject: Subject) -> Settings:
+def fitted(kind: CameraKind, subject: Subject, skin: Floats | None = None) -> Settings:
+    """`skin` is the model's vertices. Some, such as a turret's, may be outside the collision shape."""
     if kind == CameraKind.CHASE:
         return _chase(subject)
     if kind == CameraKind.TRACKSIDE:
         # Above the roof, in case the vehicle comes its way.
         return TracksideSettings(side_distance=3.2 * subject.radius, height=1.5 * subject.height)
-    return _bonnet(subject) if kind == CameraKind.BONNET else _wheel(subject)
+    return _bonnet(subject, skin) if kind == CameraKind.BONNET else _wheel(subject)
 
 
 def _chase(subject: Subject) -> ChaseSettings:
@@ -56,13 +58,16 @@ def _chase(subject: Subject) -> ChaseSettings:
     )
 
 
-def _bonnet(subject: Subject) -> MountSettings:
+def _bonnet(subject: Subject, skin: Floats | None) -> MountSettings:
     (_, front, _), (width, length, height) = subject.box[0], np.ptp(subject.box, axis=0)
     x, y = subject.box[:, 0].mean(), front + min(0.27 * length, 0.65 * width)
-    z = _top_at(hull_points(subject.vehicle), y) + 0.13 * height
-    return MountSettings(
-        _point(x, y, z), _point(x, y - 10 * height, z - 1.3 * height), 0, _clearance(subject)
-    )
+    top = _top_at(hull_points(subject.vehicle), y)
+    if skin is not None:
+        in_the_way = (skin[:, 1] < y + 0.03 * length) & (np.abs(skin[:, 0] - x) < width / 4)
+        top = skin[in_the_way, 2].max(initial=top)
+    z = top + 0.13 * height
+    mount, aim = _point(x, y, z), _point(x, y - 10 * height, z - 1.3 * height)
+    return MountSettings(mount, aim, _levelling(subject), _clearance(subject))
 
 
 def _top_at(points: Floats, y: float) -> float:
@@ -75,10 +80,18 @@ def _top_at(points: Floats, y: float) -> float:
 
 
 def _wheel(subject: Subject) -> MountSettings:
-    wheel = min(subject.vehicle.wheels, key=lambda wheel: (round(wheel.hub[1] / wheel.radius), -wheel.hub[0]))
-    (x, y, z), radius = wheel.hub, wheel.radius
-    mount = _point(subject.box[1, 0] + 1.3 * radius, y + 3.6 * radius, z + 0.7 * radius)
-    return MountSettings(mount, _point(x + radius, y - 3 * radius, z), 0, _clearance(subject))
+    wheels = subject.vehicle.wheels
+    ground = min(wheel.hub[2] - wheel.radius for wheel in wheels)
+    rolling = [wheel for wheel in wheels if wheel.hub[2] - 1.5 * wheel.radius < ground]  # no idlers
+    wheel = min(rolling, key=lambda wheel: wheel.hub[1] - wheel.hub[0] / 10)  # the front left
+    (x, y, z), size = wheel.hub, max(wheel.radius, 0.19 * subject.width)
+    mount = _point(subject.box[1, 0] + 1.3 * size, y + 3.6 * size, z + 0.7 * size)
+    return MountSettings(mount, _point(x + size, y - 3 * size, z), _levelling(subject), _clearance(subject))
+
+
+def _levelling(subject: Subject) -> float:
+    """All of a two-wheeler's lean is hard to watch."""
+    return 0.5 if subject.vehicle.controller.form == Form.TWO_WHEELER else 0.0
 
 
 def _clearance(subject: Subject) -> float:

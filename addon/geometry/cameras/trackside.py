@@ -1,4 +1,4 @@
-"""A camera beside the road. It guesses where the vehicle is going, so it needs no path and works live."""
+"""A camera beside the road. It places itself by the samples still to come, and guesses where those end."""
 
 import numpy as np
 
@@ -14,10 +14,12 @@ WIDEST, LONGEST = 0.4, 12.0  # lenses, in widths of the sensor
 APPROACH = 0.6  # of a shot, before the vehicle passes
 HIDDEN = 0.25  # s for which the vehicle may be out of sight
 SHORTEST_SHOT = 0.75  # s
+FARTHEST = 40  # radii of the subject; from there the longest lens still fills the picture
+GUESSES, GLIMPSES = 12, 6  # points of the way that it guesses, and that it checks the sight of
 WINDOW = 64  # samples that are searched at a time for the end of a shot
 # The spots that it tries, best first: shares of the way ahead, and of the way to the outside of the bend.
 SPOTS = np.array(
-    [(ahead, side * way) for ahead, side in ((1, 1), (1, 0.4), (0.5, 1), (0.3, 0.4)) for way in (1, -1)]
+    [(ahead, side * way) for ahead, side in ((1, 1), (1, 0.6), (0.5, 1), (0.3, 0.3)) for way in (1, -1)]
 )
 
 
@@ -34,7 +36,8 @@ class Trackside:
         self._settings, self._subject, self._scenery, self._aspect = settings, subject, scenery, aspect
         self._spot, self._stays = spot, spot is not None
         self._steady, self._bend = Steady(0.15, subject.radius / 8), Lag(0.5)
-        self._shots, self._began, self._seen, self._range = 0, 0.0, 0.0, 0.0
+        self._shots, self._began, self._seen = 0, 0.0, 0.0
+        self._range = self._room = 0.0  # m; it cuts when the vehicle has left the first, or enters the second
 
     def film(self, motion: Motion, look: Floats = CENTRED) -> Poses:
         bend, count = self._bend.smoothed(motion.yaw_rate, motion.elapsed), len(motion.times)
@@ -42,7 +45,7 @@ class Trackside:
         done = 0
         while done < count:
             if self._spot is None:
-                self._move(motion, done, bend[done])
+                self._move(motion, done, bend)
             rows = slice(done, min(done + WINDOW, count))
             over = np.zeros(0, int) if self._stays else np.flatnonzero(self._is_over(motion, rows))
             done = rows.start + over[0] if over.size else rows.stop
@@ -63,32 +66,53 @@ class Trackside:
         age, distance = times - self._began, norm(away)
         leaving = (away * motion.velocity[rows]).sum(axis=1) > 0
         passed = leaving & (distance > self._range) & (age > self._settings.shot_length / 2)
-        return (age > SHORTEST_SHOT) & (passed | (times - seen > HIDDEN) | (distance > 4 * self._range))
+        lost = (times - seen > HIDDEN) | (distance > 4 * self._range)
+        return (distance < self._room) | ((age > SHORTEST_SHOT) & (passed | lost))
 
-    def _move(self, motion: Motion, sample: int, bend: float) -> None:
+    def _way_ahead(self, motion: Motion, sample: int, bend: Floats) -> tuple[Floats, Floats, float]:
+        """Points of the way, the distance to each, and how far along it the vehicle is to pass."""
+        settings, times = self._settings, motion.times
+        last = int(np.searchsorted(times, times[sample] + settings.shot_length, "right")) - 1
+        known, velocity = motion.middle[sample : last + 1], motion.velocity[last] * (1, 1, 0)
+        speed, least = float(norm(velocity)), 2 * settings.side_distance
+        # Past the samples it goes on round an arc. A bend seldom lasts, so that is of half the rate of turn.
+        x, y, _ = velocity + motion.nose[last] * least / 20
+        turn = np.clip(bend[last] * settings.shot_length / 2, -2, 2)
+        headings = np.arctan2(y, x) + turn * (np.arange(GUESSES) + 0.5) / GUESSES
+        strides = np.array((np.cos(headings), np.sin(headings), 0 * headings)).T
+        stride = max(speed * settings.shot_length, 2 * least) / GUESSES
+        points = np.concatenate((known, known[-1] + stride * np.cumsum(strides, axis=0)))
+        along = np.cumsum(norm(np.diff(points, axis=0, prepend=points[:1])))
+        passing = times[sample] + APPROACH * settings.shot_length
+        lead = np.interp(passing, times[sample : last + 1], along[: len(known)])
+        lead += speed * max(passing - times[last], 0)
+        return points, along, max(min(float(lead), FARTHEST * self._subject.radius), least)
+
+    def _move(self, motion: Motion, sample: int, bend: Floats) -> None:
         settings, subject, scenery = self._settings, self._subject, self._scenery
-        middle, velocity = motion.middle[sample], motion.velocity[sample]
-        seconds, speed = APPROACH * settings.shot_length, float(norm(velocity[:2]))
-        least = 2 * settings.side_distance
-        way = unit((velocity + motion.nose[sample] * least / 20) * (1, 1, 0))
-        left, lead = cross(UP, way), max(speed * seconds, least)
-        # It goes on round an arc. A bend seldom lasts, so that is of half the rate of turn.
-        turns = np.clip(bend * seconds / 2, -1.5, 1.5) * SPOTS[:, :1]
-        chords = lead * SPOTS[:, :1] * np.sinc(turns / (2 * np.pi))
-        passes = middle + chords * (way * np.cos(turns / 2) + left * np.sin(turns / 2))
-        outside = -np.sign(bend) if abs(bend) > 0.1 else (-1) ** self._shots
-        spots = passes + outside * settings.side_distance * SPOTS[:, 1:] * (
-            left * np.cos(turns) - way * np.sin(turns)
-        )
-        spots[:, 2] += settings.height - subject.height / 2
-        eyes = np.broadcast_to(middle + UP * subject.height / 4, spots.shape)
-        spots[:, 2] += scenery.shortfall(eyes, spots, settings.height)
+        points, along, lead = self._way_ahead(motion, sample, bend)
+
+        def at(shares: Floats) -> Floats:
+            return np.array([np.interp(lead * shares, along, axis) for axis in points.T]).T
+
+        shares = SPOTS[:, 0]
+        passes, way = at(shares), unit(at(shares + 0.05) - at(shares - 0.05))
+        turned = cross(unit(at(np.array(0.1)) - points[0]), way[0])[2]
+        outside = -np.sign(turned) if abs(turned) > 0.1 else (-1) ** self._shots
+        offsets = outside * settings.side_distance * SPOTS[:, 1]
+        spots = passes + offsets[:, None] * unit(cross(UP, way)) + UP * (settings.height - subject.height / 2)
+        eyes = at(np.linspace(0, 1.5, GLIMPSES)) + UP * subject.height / 4
+        spots[:, 2] += scenery.shortfall(np.broadcast_to(eyes[0], spots.shape), spots, settings.height)
         drop, _ = scenery.cast(spots, np.broadcast_to(-lead * UP, spots.shape))
         spots[:, 2] -= np.where(drop < 1, np.clip(drop * lead - settings.height, 0, lead / 10), 0)
-        free, _ = scenery.cast(eyes, spots - eyes)
-        best = int(free.argmax())
-        # With no clear spot, it stands just short of whatever is in the way.
-        spot = spots[best] if free[best] == 1 else eyes[best] + (spots[best] - eyes[best]) * 0.9 * free[best]
-        self._spot, self._shots = spot, self._shots + 1
+
+        sights = spots[:, None] - eyes
+        free = scenery.cast(np.tile(eyes, (len(spots), 1)), sights.reshape(-1, 3))[0].reshape(len(spots), -1)
+        room = 0.55 * settings.side_distance
+        roomy = norm(spots[:, None] - points).min(axis=1) > room
+        # A clear sight of where the vehicle is now proves that a spot is not under the ground.
+        best = int((4 * GLIMPSES * free[:, 0] + GLIMPSES * roomy + (free == 1).sum(axis=1)).argmax())
+        self._spot = spots[best] if free[best, 0] == 1 else eyes[0] + sights[best, 0] * 0.9 * free[best, 0]
+        self._shots, self._room = self._shots + 1, min(room, float(norm(self._spot - points[0])) / 2)
         self._began = self._seen = motion.times[sample]
-        self._range = max(lead * (1 - APPROACH) / APPROACH, 1.2 * least)
+        self._range = max(lead * (1 - APPROACH) / APPROACH, 2.4 * settings.side_distance)

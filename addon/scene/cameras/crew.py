@@ -8,12 +8,14 @@ import numpy as np
 
 from ... import sim
 from ...geometry.cameras.clearance import Scenery
-from ...geometry.cameras.fitting import Operator, operator_for
-from ...geometry.cameras.settings import Settings
+from ...geometry.cameras.fitting import Operator, fitted, operator_for
+from ...geometry.cameras.settings import CameraKind, Settings
 from ...geometry.cameras.subject import Subject
 from ...sim import fields
+from ...sim.records import Floats
 from ..properties import declared
 from ..rig_scale import placement_of
+from ..selection import scene_of
 from ..vehicles import settings_of
 
 GROUPS = {"CHASE": "chase", "BONNET": "mount", "WHEEL": "mount", "TRACKSIDE": "trackside"}
@@ -46,6 +48,22 @@ def own_cameras(root: bpy.types.Object) -> list[bpy.types.Object]:
 
 def size_of(root: bpy.types.Object, scene: bpy.types.Scene) -> float:
     return placement_of(root).size * scene.unit_settings.scale_length
+
+
+def fitted_to(root: bpy.types.Object, kind: str, subject: Subject) -> Settings:
+    return fitted(CameraKind[kind], subject, _skin(root) if kind == "BONNET" else None)
+
+
+def _skin(root: bpy.types.Object) -> Floats:
+    """The vertices of all that rides on the chassis, in the vehicle's space and in metres."""
+    chassis, found = settings_of(root).chassis, [np.zeros((0, 3))]
+    for obj in chassis.children_recursive:
+        if obj.type == "MESH" and not obj.hide_render:
+            points = np.empty((len(obj.data.vertices), 3), np.float32)
+            obj.data.vertices.foreach_get("co", points.ravel())
+            matrix = np.array(chassis.matrix_world.inverted_safe() @ obj.matrix_world, np.float64)
+            found.append(points @ matrix[:3, :3].T + matrix[:3, 3])
+    return np.concatenate(found) * size_of(root, scene_of(root))
 
 
 def settings_for(camera: Any, scene: bpy.types.Scene) -> Settings:

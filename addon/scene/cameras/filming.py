@@ -19,7 +19,7 @@ from ..vehicles import read_vehicle, settings_of, tower_of
 from . import crew, logs, switching
 
 GROUP = "Camera"
-LENS = "skidpad_lens"  # keyed on the object beside its pose, in sensor widths; a driver takes it to the lens
+LENS = "skidpad_lens"  # keyed on the object beside its pose, in millimetres; a driver takes it to the lens
 problems: dict[int, str] = {}  # by the `session_uid` of a camera's data: why an edit could not be filmed
 
 
@@ -85,7 +85,7 @@ def _key(camera: Any, drive: Drive, poses: Poses) -> str | None:
     for axis, values in enumerate(poses.orientation[rows].T):
         channels.append(Channel("rotation_quaternion", axis, values, GROUP))
     if poses.lens is not None:
-        channels.append(Channel(f'["{LENS}"]', 0, poses.lens[rows], GROUP))
+        channels.append(Channel(f'["{LENS}"]', 0, poses.lens[rows] * camera.data.sensor_width, GROUP))
     if camera.rotation_mode != "QUATERNION":
         camera.rotation_mode = "QUATERNION"
     return keyframes.write(camera, *cuts.cut(frames, channels, counts, drive.scene))
@@ -107,7 +107,7 @@ def put_at_start(camera: Any, train: list[sim.Vehicle], scene: Any) -> None:
     camera.location = poses.position[0] / scene.unit_settings.scale_length
     camera.rotation_quaternion = poses.orientation[0]
     if poses.lens is not None:
-        camera[LENS] = float(poses.lens[0])
+        camera[LENS] = float(poses.lens[0]) * camera.data.sensor_width
     camera.update_tag()
 
 

@@ -8,7 +8,7 @@ from mathutils import Matrix, Quaternion, Vector
 
 from ... import sim
 from ...geometry.cameras.chase import Freelook
-from ...geometry.cameras.fitting import LENSES, Operator, fitted, operator_for
+from ...geometry.cameras.fitting import LENSES, Operator, operator_for
 from ...geometry.cameras.settings import CameraKind, ChaseSettings
 from .. import keyframes
 from ..bake.offsets import offset_of
@@ -33,6 +33,7 @@ class LiveCameras:
     def __init__(self, root: bpy.types.Object, simulation: sim.Simulation, index: int, log: str = "") -> None:
         """A vehicle with no cameras gets one of each kind. Of `log`, all before this instant is kept."""
         self._scene, self._index, self._time = scene_of(root), index, simulation.time
+        self._root = root
         self._subject, self._scenery = crew.subject_of(simulation, index), crew.scenery_of(simulation, index)
         self._cameras: list[Any] = crew.listed_cameras(root)
         # Any that films something else is shown as it stands.
@@ -105,7 +106,7 @@ class LiveCameras:
         self._operator: Operator | None = None
         settings = None
         if camera is None:
-            settings = fitted(CameraKind[kind], self._subject)
+            settings = crew.fitted_to(self._root, kind, self._subject)
             self._operator = operator_for(settings, self._subject, self._scenery)
         elif kind:
             settings = crew.settings_for(camera, self._scene)

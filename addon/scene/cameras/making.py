@@ -5,7 +5,7 @@ from typing import Any
 import bpy
 from mathutils import Matrix
 
-from ...geometry.cameras.fitting import LENSES, fitted
+from ...geometry.cameras.fitting import LENSES
 from ...geometry.cameras.settings import CameraKind
 from ...geometry.cameras.subject import Subject
 from ...sim import SkidpadError
@@ -17,7 +17,7 @@ from ..vehicles import settings_of
 from . import crew, filming, switching
 
 MOST_CAMERAS = 64
-FAR = 5000.0  # m; the least that a camera sees
+FAR = 5000.0  # m; as far as a camera sees, unless its vehicle is tiny
 
 
 def _require_room(root: bpy.types.Object) -> None:
@@ -35,7 +35,8 @@ def add(root: bpy.types.Object, kind: CameraKind) -> bpy.types.Object:
     name = f"{root.name} {kind.name.title()}"
     data: Any = bpy.data.cameras.new(name)
     data.lens, data.display_size = LENSES[kind], subject.height / 3 / metres
-    data.clip_start, data.clip_end = subject.height / 40 / metres, min(FAR, 4000 * subject.height) / metres
+    near = subject.height / (40 if crew.GROUPS[kind.name] == "mount" else 10)
+    data.clip_start, data.clip_end = near / metres, min(FAR, 4000 * subject.height) / metres
     data.skidpad.kind = kind.name
     camera = bpy.data.objects.new(name, data)
     camera.rotation_mode = "QUATERNION"
@@ -56,22 +57,16 @@ def add(root: bpy.types.Object, kind: CameraKind) -> bpy.types.Object:
 
 
 def _drive_lens(camera: Any) -> None:
-    camera[filming.LENS] = 1.0
+    camera[filming.LENS] = camera.data.lens
     driver = camera.data.driver_add("lens").driver
-    driver.type, driver.expression = "SCRIPTED", "zoom * sensor"  # simple enough to run without Python
-    for name, kind, block, path in (
-        ("zoom", "OBJECT", camera, f'["{filming.LENS}"]'),
-        ("sensor", "CAMERA", camera.data, "sensor_width"),
-    ):
-        variable = driver.variables.new()
-        variable.name, target = name, variable.targets[0]
-        target.id_type, target.id, target.data_path = kind, block, path
+    driver.type, target = "AVERAGE", driver.variables.new().targets[0]
+    target.id, target.data_path = camera, f'["{filming.LENS}"]'
 
 
 def _fit(camera: Any, root: bpy.types.Object, subject: Subject) -> None:
     stored = camera.data.skidpad
     stored.target = None  # or each field would film it again
-    declared.write(getattr(stored, crew.GROUPS[stored.kind]), fitted(CameraKind[stored.kind], subject))
+    declared.write(getattr(stored, crew.GROUPS[stored.kind]), crew.fitted_to(root, stored.kind, subject))
     stored.fitted_size, stored.target = crew.size_of(root, scene_of(root)), root
 
 
