@@ -176,11 +176,66 @@ def test_a_live_drive_is_baked_as_it_was_seen(scene, car):
     assert cuts(scene) == [(1, chase.name), (49, bonnet.name)]
     for camera, frame in ((chase, 11), (chase, 25), (chase, 45), (bonnet, 61)):
         assert np.abs(world_matrices([camera], [frame])[0, 0] - seen[frame]).max() < 0.05
+    car.skidpad.controller.control_source = "KEYS"
     punched = LiveCameras(car, api.simulation(), 0, live.log())
     assert len(logs.read(punched.log(), "Car").switches) == 1
-    car.skidpad.controller.control_source = "KEYS"
     api.bake()
     assert not cuts(scene)
+
+
+def test_a_takes_cuts_come_with_it_and_follow_a_ramp(scene, car):
+    chase, wheel = (api.add_camera(car, kind) for kind in ("CHASE", "WHEEL"))
+    car.skidpad.film.active_camera = 0
+    for switches in (True, False):
+        drive = api.begin_drive(car)
+        for tick in range(30):
+            if switches and tick == 20:
+                drive.cameras.switch()
+            drive.set_intent(throttle=1, steer=0.25)
+            drive.advance(0.1)
+            drive.cameras.update(drive.simulation.now(), 0.1)
+        api.end_drive()
+    assert not cuts(scene)
+    api.switch_take(car, 0)
+    assert cuts(scene) == [(1, chase.name), (49, wheel.name)]
+    before = path_of(wheel, [49])
+    scene.skidpad.time_scale, scene.frame_end = 0.5, 140
+    api.bake()
+    assert cuts(scene) == [(1, chase.name), (97, wheel.name)]
+    assert path_of(wheel, [97]) == pytest.approx(before, abs=0.002)
+
+
+def test_a_trailer_refits_only_an_untouched_camera(scene):
+    scene.frame_end = 5
+    tractor = api.add_vehicle("SEMI_TRACTOR")
+    untouched, tuned = (api.add_camera(tractor).data.skidpad.chase for _ in range(2))
+    tuned.height, distance = 9, tuned.distance
+    api.hitch(api.add_vehicle("SEMI_TRAILER"), tractor)
+    api.bake()
+    assert untouched.distance > distance + 5 and (tuned.height, tuned.distance) == (9, distance)
+
+
+def test_the_buttons(scene, car):
+    bpy.context.view_layer.update()
+    bpy.context.view_layer.objects.active, buttons = car, bpy.ops.skidpad
+    assert not buttons.cut_to_camera.poll()
+    for kind in KINDS[:2]:
+        buttons.add_camera(kind=kind)
+    buttons.move_camera(step=-1)
+    bonnet, chase = api.vehicle_cameras(car)
+    bpy.context.view_layer.objects.active = chase
+    buttons.view_camera(index=1)
+    scene.frame_set(30)
+    for button in (
+        buttons.switch_camera,
+        buttons.add_camera_offset,
+        buttons.refit_camera,
+        buttons.add_speed_ramp,
+    ):
+        assert button() == {"FINISHED"}
+    assert cuts(scene) == [(1, chase.name), (30, bonnet.name)] and scene.frame_end > 96
+    buttons.remove_camera()
+    assert api.vehicle_cameras(car) == [bonnet] and bpy.context.object == car
 
 
 def test_a_vehicle_with_no_cameras_drives_with_one_of_each_kind(car):

@@ -64,15 +64,15 @@ def test_markers_follow_the_bake_and_leave_the_users_alone(scene, car):
     api.bake()
     assert not scene.timeline_markers
     impact = next(event.frame for event in api.baked_events(car) if event.name == "IMPACT")
-    scene.timeline_markers.new("Car: Impact", frame=int(impact))
+    scene.timeline_markers.new("Impact: Car", frame=int(impact))
     count = api.mark_events(car)
     assert len(scene.timeline_markers) == count + 1
     car.name, scene.frame_end = "Ünïcödé " * 6, 40
     api.bake()
     assert len(scene.timeline_markers) == len(api.baked_events(car)) + 1 < count
-    assert any(marker.name.endswith(": Take-Off") for marker in scene.timeline_markers)
+    assert any(marker.name.startswith("Take-Off: Ü") for marker in scene.timeline_markers)
     api.clear_bake()
-    assert [(marker.name, marker.frame) for marker in scene.timeline_markers] == [("Car: Impact", impact)]
+    assert [(marker.name, marker.frame) for marker in scene.timeline_markers] == [("Impact: Car", impact)]
     api.bake()
     car.skidpad.film.mark_events = False
     assert len(scene.timeline_markers) == 1 and not scene.skidpad.markers

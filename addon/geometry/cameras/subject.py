@@ -72,7 +72,8 @@ class Subject:
         )
         self.width, self.length, self.height = np.ptp(boxes, axis=1).max(axis=0).tolist()
         self.length = max(self.length, float(norm(front - back)))
-        self.radius = float(np.linalg.norm((self.width, self.length, self.height))) / 2
+        self.shape = np.array((self.width, self.length, self.height))
+        self.radius = float(norm(self.shape)) / 2
         self._last: Motion | None = None
 
     def follow(self, recording: sim.Recording, rows: slice = slice(None)) -> Motion:

@@ -95,9 +95,7 @@ def after_switch(root: bpy.types.Object) -> None:
 
 def _mark(root: bpy.types.Object, events: list[BakedEvent]) -> None:
     clear(root)
-    # A marker's name holds 63 bytes, and the event must fit.
-    name = root.name.encode()[:40].decode(errors="ignore")
-    wanted = [markers.Wanted(f"{name}: {event.label}", math.ceil(event.frame - 1e-3)) for event in events]
+    wanted = [markers.Wanted(f"{event.label}: {root.name}", math.ceil(event.frame - 1e-3)) for event in events]
     markers.add(scene_of(root), root, markers.EVENT, wanted)
 
 

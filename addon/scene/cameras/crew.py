@@ -13,6 +13,8 @@ from ...geometry.cameras.settings import CameraKind, Settings
 from ...geometry.cameras.subject import Subject
 from ...sim import fields
 from ...sim.records import Floats
+from ..bake import stamps
+from ..effects.owned import is_effect
 from ..properties import declared
 from ..rig_scale import placement_of
 from ..selection import scene_of
@@ -50,6 +52,28 @@ def size_of(root: bpy.types.Object, scene: bpy.types.Scene) -> float:
     return placement_of(root).size * scene.unit_settings.scale_length
 
 
+def fit(camera: Any, root: bpy.types.Object, subject: Subject) -> None:
+    stored, size = camera.data.skidpad, size_of(root, scene_of(root))
+    group = getattr(stored, GROUPS[stored.kind])
+    stored.target = None  # or each field would film it again
+    declared.write(group, fitted_to(root, stored.kind, subject))
+    stored.fitted_size, stored.fitted_shape, stored.fitted_values = size, subject.shape / size, _digest(group)
+    stored.target = root
+
+
+def _digest(group: Any) -> str:
+    return stamps.digest(declared.read(group, group.declaration))
+
+
+def fit_if_untouched(camera: Any, subject: Subject) -> None:
+    """A new body or a trailer refits a camera, unless the user has changed a setting of it."""
+    stored, root = camera.data.skidpad, target_of(camera)
+    shape = subject.shape / size_of(root, scene_of(root))
+    reshaped = not np.allclose(shape, stored.fitted_shape, rtol=0.02)
+    if reshaped and not camera.data.library and stored.fitted_values == _digest(group_of(camera)):
+        fit(camera, root, subject)
+
+
 def fitted_to(root: bpy.types.Object, kind: str, subject: Subject) -> Settings:
     return fitted(CameraKind[kind], subject, _skin(root) if kind == "BONNET" else None)
 
@@ -58,7 +82,7 @@ def _skin(root: bpy.types.Object) -> Floats:
     """The vertices of all that rides on the chassis, in the vehicle's space and in metres."""
     chassis, found = settings_of(root).chassis, [np.zeros((0, 3))]
     for obj in chassis.children_recursive:
-        if obj.type == "MESH" and not obj.hide_render:
+        if obj.type == "MESH" and not (obj.hide_render or is_effect(obj)):
             points = np.empty((len(obj.data.vertices), 3), np.float32)
             obj.data.vertices.foreach_get("co", points.ravel())
             matrix = np.array(chassis.matrix_world.inverted_safe() @ obj.matrix_world, np.float64)

@@ -56,6 +56,7 @@ def film(drive: Drive, cameras: list[Any]) -> None:
     for camera in cameras:
         try:
             _require_free(camera)
+            crew.fit_if_untouched(camera, subject)
             poses = crew.operator_of(camera, drive.scene, subject, scenery).film(motion, look)
         except SkidpadError as error:
             notes.append(str(error))

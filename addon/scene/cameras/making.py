@@ -11,7 +11,6 @@ from ...geometry.cameras.subject import Subject
 from ...sim import SkidpadError
 from .. import keyframes, markers
 from ..bake import drives, offsets
-from ..properties import declared
 from ..selection import scene_of
 from ..vehicles import settings_of
 from . import crew, filming, switching
@@ -45,7 +44,7 @@ def add(root: bpy.types.Object, kind: CameraKind) -> bpy.types.Object:
     (local[0] if local else scene.collection).objects.link(camera)
     if kind == CameraKind.TRACKSIDE:
         _drive_lens(camera)
-    _fit(camera, root, subject)
+    crew.fit(camera, root, subject)
     enlist(root, camera)
     filming.put_at_start(camera, train, scene)
     if drive:
@@ -63,17 +62,10 @@ def _drive_lens(camera: Any) -> None:
     target.id, target.data_path = camera, f'["{filming.LENS}"]'
 
 
-def _fit(camera: Any, root: bpy.types.Object, subject: Subject) -> None:
-    stored = camera.data.skidpad
-    stored.target = None  # or each field would film it again
-    declared.write(getattr(stored, crew.GROUPS[stored.kind]), crew.fitted_to(root, stored.kind, subject))
-    stored.fitted_size, stored.target = crew.size_of(root, scene_of(root)), root
-
-
 def refit(camera: Any) -> None:
     root = crew.target_of(camera)
     keyframes.require_writable(camera)
-    _fit(camera, root, Subject(filming.resting_train(root, scene_of(root))))
+    crew.fit(camera, root, Subject(filming.resting_train(root, scene_of(root))))
     filming.refresh(camera)
 
 

@@ -61,6 +61,8 @@ class SkidpadCamera(bpy.types.PropertyGroup):
     target: nested(bpy.types.Object, name="Target", description="The root of the vehicle that it films")
     kind: bpy.props.EnumProperty(name="Kind", items=enum_items(CameraKind), **_HIDDEN)
     fitted_size: bpy.props.FloatProperty(default=1, **_HIDDEN)  # the root's, when the settings were fitted
+    fitted_shape: bpy.props.FloatVectorProperty(**_HIDDEN)  # of the vehicle then, over that size
+    fitted_values: bpy.props.StringProperty(**_HIDDEN)  # a digest of those settings
     chase: nested(SkidpadChase)
     mount: nested(SkidpadMount)
     trackside: nested(SkidpadTrackside)
