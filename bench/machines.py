@@ -62,9 +62,9 @@ for label, goal, link_length in (
 root = baked("TANK", steer=0)
 before, after = (link_centres(root.skidpad.belts.left, frame) for frame in (200, 204))
 moved = np.linalg.norm(after - before, axis=1)
-middle = after[:, 1].mean()
-down = (before[:, 2] < 0.1) & (np.abs(before[:, 1] - middle) < 2) & (np.abs(after[:, 1] - middle) < 2)
-travel = before[:, 1].mean() - middle
+start, end = before[:, 1].mean(), after[:, 1].mean()
+down = (before[:, 2] < 0.1) & (np.abs(before[:, 1] - start) < 2) & (np.abs(after[:, 1] - end) < 2)
+travel = start - end
 report("Slide of the bottom run over the distance driven", 100 * moved[down].max() / travel, "%", at_most=1)
 report("Add Belts", 1000 * seconds(lambda: (api.remove_belts(root), api.add_belts(root)), 3), "ms")
 with tempfile.TemporaryDirectory() as folder:

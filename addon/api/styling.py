@@ -103,6 +103,8 @@ def _file(path: str | os.PathLike[str]) -> Path:
 
 def apply_preset(vehicle: bpy.types.Object, preset: str | sim.Kind | os.PathLike[str]) -> None:
     """Applies a built-in kind, a saved preset by name, or a preset file, sized to this vehicle."""
+    from ..scene.rigging.resizing import keep_what_is_modelled
+
     root = checked_root(vehicle)
     own = read_settings(root, bpy.context.scene).checked()
     kind = sim.Kind.__members__.get(preset) if isinstance(preset, str) else preset
@@ -114,7 +116,9 @@ def apply_preset(vehicle: bpy.types.Object, preset: str | sim.Kind | os.PathLike
         raise SkidpadError(
             f"preset must be a {files.SUFFIX} file or one of {', '.join(presets())}, not {preset!r}"
         )
-    write_settings(root, fitting.fitted(source, kind, own).checked())
+    fitted = fitting.fitted(source, kind, own)
+    keep_what_is_modelled(root, own, fitted)
+    write_settings(root, fitted.checked())
     settings_of(root).kind = kind.name
 
 

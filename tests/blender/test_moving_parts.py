@@ -187,3 +187,13 @@ def test_a_trailer_stands_alone_if_asked_to_or_given_a_place():
     api.add_vehicle("PICKUP")
     assert tower_of(api.add_vehicle("BOX_TRAILER", hitch=False)) is None
     assert tower_of(api.add_vehicle("BOX_TRAILER", location=(20, 0, 0))) is None
+
+
+def test_a_preset_brings_its_engine_and_keeps_what_the_model_shows():
+    crawler, bike = api.add_vehicle("ROCK_CRAWLER"), api.add_vehicle("BICYCLE")
+    api.apply_preset(crawler, "OVERLANDER")
+    assert (crawler.skidpad.controller.peak_torque, crawler.skidpad.body.mass) == pytest.approx((650, 3200))
+    api.apply_preset(crawler, "BUGGY")
+    assert all(axle.solid for axle in crawler.skidpad.axles)
+    api.apply_preset(bike, "SPORT_BIKE")
+    assert bike.skidpad.controller.rake == pytest.approx(np.radians(18)) and bike.skidpad.controller.gears

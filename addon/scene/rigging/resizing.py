@@ -63,7 +63,7 @@ def size_for_kind(root: bpy.types.Object, kind: sim.Kind) -> None:
             _keep_drivetrain(vehicle.axles[was.axle], sized.axles[wheel.axle], True)
     else:
         sized.controller.engine_curve, sized.controller.gears = new.engine_curve, new.gears
-    _keep_what_is_modelled(root, vehicle, sized)
+    keep_what_is_modelled(root, vehicle, sized)
     sized.checked()
     write_settings(root, sized)
     settings_of(root).kind = kind.name
@@ -91,7 +91,7 @@ def _standard(vehicle: sim.Vehicle, wheels: list[sim.Wheel], kind: sim.Kind) -> 
     return sim.sized_vehicle(wheels, box_corners() * vehicle.body.box_size + vehicle.body.box_centre, kind)
 
 
-def _keep_what_is_modelled(root: bpy.types.Object, vehicle: sim.Vehicle, sized: sim.Vehicle) -> None:
+def keep_what_is_modelled(root: bpy.types.Object, vehicle: sim.Vehicle, sized: sim.Vehicle) -> None:
     """Beams, the steering axis and couplings are where the meshes show them, whatever the kind."""
     names = ["tow_point"] if any(map(tower_of, root.children)) else []
     if sized.controller.form == vehicle.controller.form:
