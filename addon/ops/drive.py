@@ -130,7 +130,7 @@ class SKIDPAD_OT_drive(NeedsVehicle):
         area = _viewport(context)
         if context.screen.is_animation_playing:
             bpy.ops.screen.animation_cancel(restore_frame=False)
-        leave_edit_mode(context)
+        leave_edit_mode()
         try:
             drive = api.begin_drive(from_frame=context.scene.frame_current_final if self.punch_in else None)
         except SkidpadError as error:
