@@ -44,7 +44,7 @@ def _carried(own: Any, growth: float, others: list[Any]) -> Any:
         if spec.unit.size_exponent:
             gain = growth**spec.unit.size_exponent
             if before == after == spec.default:  # sizing does not set it
-                new = np.multiply(new, gain)
+                new = np.multiply(new, 1 if np.allclose(new, spec.default) else gain)  # nor did the user
             elif spec.low < 0 or not np.all(before):  # a position, which has no proportion
                 new = after + np.subtract(new, before) * gain
             else:
