@@ -52,10 +52,16 @@ def frames():
         for name, value in parts.items():
             report(f"  {name}", value, "ms")
         drive.interrupt()
-    with bpy.context.temp_override(window=window):
-        bpy.ops.wm.quit_blender()
+
+
+def all_frames():
+    try:
+        yield from frames()
+    finally:
+        with bpy.context.temp_override(window=bpy.context.window_manager.windows[0]):
+            bpy.ops.wm.quit_blender()
 
 
 bpy.context.preferences.view.use_save_prompt = False
-turns = frames()
+turns = all_frames()
 bpy.app.timers.register(lambda: None if next(turns, "done") else 0.05)

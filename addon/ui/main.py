@@ -6,6 +6,7 @@ import bpy
 
 from ..scene.ai.routes import is_driven_by_ai
 from ..scene.bake import intent, parts, unburying
+from ..scene.takes.stored import plays_take
 from ..scene.vehicles import root_of, settings_of, tower_of
 from . import compile_status, driver, live_update, takes
 from .sidebar import Sidebar, draw_intent, draw_message
@@ -25,7 +26,7 @@ def _draw_intent(layout: Any, root: bpy.types.Object) -> None:
     if settings_of(root).controller.form == "TRAILER":
         layout.operator("skidpad.unhitch" if tower_of(root) else "skidpad.hitch", icon="LINKED")
         return
-    if is_driven_by_ai(root):
+    if is_driven_by_ai(root) or plays_take(root):
         return
     draw_intent(layout, root)
     if not (intent.is_animated(root) or intent.is_scripted(root)):

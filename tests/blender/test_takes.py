@@ -93,6 +93,29 @@ def test_every_kind_of_vehicle_is_shown_live_as_it_is_then_baked(preset, scene):
     assert_replays_exactly(root)
 
 
+def test_props_and_animated_scenery_move_during_a_drive(car, scene):
+    crate, spare = grounds.box("Crate", location=(0.5, -8, 0.5)), grounds.box("Spare", location=(9, 0, 0.5))
+    crate.rotation_euler.z = 0.4
+    api.make_props([crate, spare], mass=20)
+    gate = grounds.box("Gate", location=(30, 0, 0.5))
+    gate.keyframe_insert("location", frame=1)
+    gate.location.y = 20
+    gate.keyframe_insert("location", frame=200)
+    for _ in range(2):  # the second time, the first one's keys are in the way
+        scene.frame_set(1)
+        drive = api.begin_drive(car)
+        drive.set_intent(throttle=1, steer=0.02 * len(car.skidpad.takes))
+        for _ in range(6):
+            drive.advance(0.5)
+            drive.show()
+        bpy.context.view_layer.update()
+        seen = np.array([obj.matrix_world for obj in (crate, spare, gate)])
+        api.end_drive()
+        assert scene.frame_current == 1 and seen[0, 1, 3] < -10 and seen[2, 1, 3] > 3
+        assert np.abs(world_matrices([crate, spare, gate], [73])[0] - seen).max() < 2e-3
+        assert_replays_exactly(car)
+
+
 def test_the_frame_rate_of_the_viewport_changes_nothing(car):
     ends = []
     for frames in (7, 240):

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import bpy
 import grounds
+import window_drives
 import window_rigging
 from cars import all_keys, base_car, key_intent
 from roads import curve_object
@@ -238,6 +239,7 @@ SCENES = (
     undo_with_live_update_off_shows_what_is_stale,
     undo_is_safe_after_live_update_has_made_the_first_bake,
     drive_along_curve_is_one_undo_step_and_its_preview_draws,
+    *window_drives.SCENES,
     nothing_runs_on_after_a_load_or_once_disabled,
 )
 

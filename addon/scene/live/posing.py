@@ -10,8 +10,9 @@ from ...sim.records import Floats
 from ..bake import evaluation
 from ..bake.reading import Shot
 from ..effects import light_state
-from ..vehicles import settings_of
+from ..vehicles import root_of, settings_of
 from .pose_tables import PoseTable, Slot, last_inputs
+from .prop_posing import PropPoser
 
 LAMP_INPUTS = ("brake", "throttle", "speed", "gear", "reversing", "drifting")  # what the lights' drivers read
 
@@ -49,6 +50,15 @@ class _Vectors:
         self._shown = numbers
 
 
+def _scenery_plays(shot: Shot) -> bool:
+    """Whether anything but what the drive poses is animated. Changing the frame evaluates the whole scene."""
+    posed = {*shot.stage.joints, *(thing.obj for thing in shot.stage.things if not thing.keyed)}
+    return bool(shot.stage.movers) or any(
+        obj.animation_data and obj.type != "CAMERA" and obj not in posed and root_of(obj) is None
+        for obj in shot.scene.objects
+    )
+
+
 class Poser:
     def __init__(self, shot: Shot, sample: sim.Recording) -> None:
         self._shot, scene = shot, shot.scene
@@ -57,8 +67,8 @@ class Poser:
         lit = [(n, rig.root) for n, rig in enumerate(shot.rigs) if light_state.NAME in rig.root]
         self._lamps = [(n, settings_of(root).chassis) for n, root in lit]
         self._lamps_before = [(c, name, c[name]) for _, c in self._lamps for name in LAMP_INPUTS if name in c]
-        # Changing the frame evaluates the whole scene, so that is only done for scenery that moves.
-        self._follows_frames = evaluation.stage_may_move(scene)
+        self._props = PropPoser(shot.stage.things)
+        self._follows_frames = _scenery_plays(shot)
         self._frame_before, self._frame = (scene.frame_current, scene.frame_subframe), math.inf
 
     def show(self, sample: sim.Recording, frame: float) -> None:
@@ -66,8 +76,10 @@ class Poser:
             self._frame = math.floor(frame)
             evaluation.go_to_frame(self._shot.scene, self._frame)
             self._vectors.forget()  # the last bake's keys have played too
+            self._props.forget()
         inputs = last_inputs(sample)
         self._vectors.set(np.concatenate([table.values(inputs) for table in self._tables]))
+        self._props.show(sample)
         for index, chassis in self._lamps:
             drive = sample.drive[-1, index]
             for name in LAMP_INPUTS:
@@ -78,5 +90,6 @@ class Poser:
         if self._follows_frames:
             self._shot.scene.frame_set(self._frame_before[0], subframe=self._frame_before[1])
         self._vectors.restore()
+        self._props.restore()
         for chassis, name, value in self._lamps_before:
             chassis[name] = value

@@ -45,7 +45,7 @@ def prop_channels(shot: "Shot", recording: sim.Recording, keys: Any) -> Iterator
     """Each prop that moves with its curves, then each joint. `keys` is as for `motion.part_channels`."""
     for number in np.flatnonzero(have_moved(shot, recording)):
         thing = shot.stage.things[number]
-        shift, turn = _deltas(thing, recording.props[:, number], recording.times)
+        shift, turn = deltas(thing, recording.props[:, number], recording.times)
         path, turn = "delta_rotation_quaternion", keys.held(turn)
         if thing.obj.rotation_mode != "QUATERNION":
             path, turn = "delta_rotation_euler", _eulers(turn, thing.obj.rotation_mode)
@@ -90,7 +90,7 @@ def has_users_keys(obj: Any) -> bool:
     return keyframes.is_edited(obj) if keyframes.is_baked(obj) else bool(animation.curves_of(obj, "delta_"))
 
 
-def _deltas(thing: Thing, poses: np.ndarray, times: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def deltas(thing: Thing, poses: np.ndarray, times: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Blender adds the delta location to the location, and turns by the delta rotation after the rotation."""
     own: Any = thing.placed.location[:], thing.placed.rotation[:]
     if thing.keyed and thing.prop.motion:
