@@ -22,6 +22,9 @@ _KINDS = {
 }
 _ITEMS = [(name, *texts, number) for number, (name, texts) in enumerate(_KINDS.items())]
 _SUFFIXES = {*FORMATS, ".csv", ".json"}
+_PATH_OPTIONS: Any = {"HIDDEN", "SKIP_SAVE"}
+if bpy.app.version >= (4, 5):  # which warns of a path that starts with // otherwise
+    _PATH_OPTIONS.add("PATH_SUPPORTS_BLEND_RELATIVE")
 
 
 def _formats(_self: Any, _context: Any) -> list[Any]:
@@ -36,7 +39,7 @@ class SKIDPAD_OT_export(bpy.types.Operator):
     bl_label = "Export"
     bl_options = {"PRESET"}
 
-    filepath: bpy.props.StringProperty(name="File", subtype="FILE_PATH", options={"HIDDEN", "SKIP_SAVE"})
+    filepath: bpy.props.StringProperty(name="File", subtype="FILE_PATH", options=_PATH_OPTIONS)
     filter_glob: bpy.props.StringProperty(
         default=";".join(f"*{suffix}" for suffix in sorted(_SUFFIXES)), options={"HIDDEN"}
     )
@@ -84,19 +87,22 @@ class SKIDPAD_OT_export(bpy.types.Operator):
         layout.prop(self, "selected_only")
         if Path(self._whole_path()).suffix.lower() in FORMATS:
             for spec in fields.specs(ExportSettings):
-                layout.prop(self, spec.name)
+                row = layout.row()
+                row.use_property_split = spec.name != "samples_per_frame"  # too long a label for that
+                row.prop(self, spec.name)
 
     def execute(self, context: bpy.types.Context) -> set[Any]:
         options = {spec.name: getattr(self, spec.name) for spec in fields.specs(ExportSettings)}
         chosen = context.selected_objects if self.selected_only else None
         path = self._whole_path() if self.filepath and not Path(self.filepath).suffix else self.filepath
-        if context.window:
-            context.window.cursor_set("WAIT")
+        context.window_manager.progress_begin(0, 100)
         try:
             done = api.export(path, chosen, overwrite=True, **options)
         except api.SkidpadError as error:
             self.report({"ERROR"}, str(error))
             return {"CANCELLED"}
+        finally:
+            context.window_manager.progress_end()
         more = f" and {len(done.files) - 1} more" if done.files[1:] else ""
         rate = f" at {done.sample_rate:.5g} samples a second" if done.sample_rate else ""
         self.report({"INFO"}, f"Exported {done.files[0].name}{more}{rate}")

@@ -10,7 +10,8 @@ class SKIDPAD_PT_export(VehiclePanel, bpy.types.Panel):
     bl_order = 70
 
     def draw(self, context: bpy.types.Context) -> None:
-        self.layout.operator("skidpad.export", text="Export Shot…", icon="EXPORT")
+        button = self.layout.operator("skidpad.export", text="Export Shot…", icon="EXPORT")
+        button.preset, button.file_format = "GENERAL", "GLB"  # or it would open as the last button left it
         engines = self.layout.row(align=True)
         for preset, file_format in (("UNREAL", "FBX"), ("UNITY", "FBX"), ("GODOT", "GLB")):
             button = engines.operator("skidpad.export", text=preset.title())

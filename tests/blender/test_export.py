@@ -49,10 +49,10 @@ def points_of(obj, frame):
     return np.array([vertex.co for vertex in mesh.vertices]) @ matrix[:3, :3].T + matrix[:3, 3]
 
 
-def apart(points, others):
+def apart(points, others, one_way=False):
     """The furthest that a point of either cloud is from the other cloud."""
     distances = np.linalg.norm(points[:, None] - others, axis=2)
-    return max(distances.min(axis=0).max(), distances.min(axis=1).max())
+    return max(0 if one_way else distances.min(axis=0).max(), distances.min(axis=1).max())
 
 
 def rolling_rate(before, after, axle, seconds):
@@ -249,6 +249,40 @@ def test_unreal_gets_a_file_for_each_vehicle(car, tmp_path):
     with pytest.raises(api.SkidpadError, match=r"b_Van_2\.glb exists"):
         api.export(tmp_path / "b.glb", preset="UNREAL")
     assert (tmp_path / "b_Van_2.glb").read_text() == "mine" and not (tmp_path / "b.glb").exists()
+
+
+def test_several_skeletons_come_back_from_one_fbx(car, tmp_path):
+    base_car("Car 2", (10, 0, 0)).skidpad.start_speed = 10
+    api.bake()
+    bpy.data.objects["Car Body"].name = "A Body"
+    bodies = {name: points_of(bpy.data.objects[name], END) for name in ("A Body", "Car 2 Body")}
+    api.export(tmp_path / "a.fbx", structure="ARMATURE")
+    bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
+    bpy.ops.import_scene.fbx(filepath=str(tmp_path / "a.fbx"), anim_offset=0)
+    for name, points in bodies.items():
+        assert apart(points_of(bpy.data.objects[name], END), points) < 1e-3
+
+
+def test_skinned_belts_run_and_may_stand_still(scene, tmp_path):
+    tank = api.add_vehicle("TANK")
+    tank.skidpad.start_speed, scene.frame_end = 4, 4
+    api.bake()
+    belt = tank.skidpad.belts.left
+    api.export(tmp_path / "a.glb", structure="ARMATURE")
+    assert apart(Glb(tmp_path / "a.glb").points(belt.name, 4 / FPS)[::50], points_of(belt, 4), True) < 1e-3
+    assert not api.export(tmp_path / "b.glb", belt_links=False).warnings
+    assert not any("Link" in name for name in Glb(tmp_path / "b.glb").names)
+
+
+def test_effects_stay_out_and_tyres_stay_round(car, tmp_path):
+    api.export(tmp_path / "plain.glb")
+    for add in (api.add_lights, api.add_skid_marks, api.add_dust, api.flatten_tyres, api.add_sound):
+        add(car)
+    assert not api.export(tmp_path / "dressed.glb").warnings
+    plain, dressed = Glb(tmp_path / "plain.glb"), Glb(tmp_path / "dressed.glb")
+    assert sorted(dressed.names) == sorted(plain.names)
+    assert apart(*(file.points("Car Tyre Front Left", 0.2) for file in (plain, dressed))) < 1e-5
+    assert all(m.show_viewport for obj in bpy.data.objects for m in obj.modifiers)
 
 
 def test_a_character_keeps_its_skin(car, scene, tmp_path):

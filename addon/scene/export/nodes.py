@@ -40,6 +40,7 @@ class Node:
     scales: Matrices | None = None  # (samples, 3) of a part that stretches, which carries no moving part
     shapes: list[Shape] = field(default_factory=list)  # with matrices into this node's space
     skin: "dict[str, Node] | None" = None  # for shapes that an armature deforms: the node of each bone
+    is_link: bool = False  # of a belt, whose links an armature skins as one mesh
     is_wheel: bool = False  # a hub or a spin, which an armature rests straight
 
     @property
@@ -95,7 +96,14 @@ def _links(belt: bpy.types.Object, node: Node, samples: Samples, space: Space) -
         motion = poses.rigid(into @ own[:, number] @ space.turn.T)
         shape = Shape(mesh, poses.inverted(motion[0]) @ into @ own[0, number])
         links.append(
-            Node(f"{node.name} Link {number + 1}", node, node.first @ motion[0], motion, shapes=[shape])
+            Node(
+                f"{node.name} Link {number + 1}",
+                node,
+                node.first @ motion[0],
+                motion,
+                shapes=[shape],
+                is_link=True,
+            )
         )
     return links
 

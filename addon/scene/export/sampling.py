@@ -21,6 +21,7 @@ from .choosing import Group, armature_of, renders
 # Past half a turn between samples a wheel plays backward, and engines blend a wide turn unevenly.
 WIDEST_TURN = math.pi / 2
 MOST_POSES = 10_000_000  # samples times moving parts: about 2 GB at work
+_TRANSFORMS = ("location", "rotation", "scale", "delta_")
 
 Matrices = NDArray[np.float64]
 Source = tuple[bpy.types.Object, str]  # an object, and the name of one of its bones or ""
@@ -62,7 +63,12 @@ def samples_needed(scene: Any, groups: Sequence[Group]) -> int:
 def _moves_by_itself(obj: Any, group: set[bpy.types.Object]) -> bool:
     if obj.parent not in group or obj.parent_type != "OBJECT" or obj.parent.type == "CURVE":
         return True
-    return bool(obj.animation_data or obj.constraints or obj.rigid_body)
+    if obj.constraints or obj.rigid_body:
+        return True
+    if (animation := obj.animation_data) is None:
+        return False
+    curves = (*compat.fcurves(obj), *animation.drivers)
+    return bool(animation.nla_tracks) or any(curve.data_path.startswith(_TRANSFORMS) for curve in curves)
 
 
 def _sources(group: Group) -> Iterator[tuple[Source, bool]]:
@@ -123,6 +129,7 @@ def sample(
     evaluated = [probe.evaluated_get(depsgraph) for probe in probes]
     for index, frame in enumerate(frames.tolist()):
         _go_to(quiet, frame)
+        bpy.context.window_manager.progress_update(50 * index // count)  # writing is the other half
         poses[index] = [probe.matrix_world for probe in evaluated]
         lenses[index] = [camera.evaluated_get(depsgraph).data.lens for camera in zooming]
     matrices = {source: poses[:, index].astype(np.float64) for index, source in enumerate(moving)}

@@ -89,6 +89,16 @@ def _samples_per_frame(needed: int, settings: ExportSettings, own_rate: bool) ->
     return count if own_rate else 2 ** math.ceil(math.log2(count))
 
 
+def _add_trees(stage: staging.Stage, trees: list[nodes.Tree], unreal: bool, per_metre: float) -> None:
+    # Of several armatures at the top of an FBX file, Blender's importer can leave one without its meshes.
+    holder = stage.add("Skeletons", None) if sum(tree.skinned for tree in trees) > 1 else None
+    for tree in trees:
+        if tree.skinned:
+            skinning.add_armature(stage, tree, UNREAL_ARMATURE if unreal else tree.name, holder, per_metre)
+        else:
+            staging.add_objects(stage, tree)
+
+
 def _warnings(groups: list[choosing.Group], belts: set[bpy.types.Object]) -> list[str]:
     still = [group.name for group in groups if group.root and not parts.is_baked(group.root)]
     shown = (obj for group in groups for obj in group.objects if obj not in belts and choosing.renders(obj))
@@ -136,12 +146,7 @@ def write(
                 built.unit_settings.scale_length = 1 / per_metre
                 stage = staging.Stage(built, frames, samples.frames, per_frame, tolerance)
                 with _current(built):
-                    for tree in own:
-                        if tree.skinned:
-                            name = UNREAL_ARMATURE if unreal else tree.name
-                            skinning.add_armature(stage, tree, name, per_metre)
-                        else:
-                            staging.add_objects(stage, tree)
+                    _add_trees(stage, own, unreal, per_metre)
                     for camera, node in views.items() if file == path else ():
                         staging.add_camera(stage, node, camera, samples.lenses.get(camera), space.units)
                     _run(kind, file, settings, speed_up / per_frame)

@@ -63,14 +63,14 @@ def _bind(obj: Any, node: Node, carrier: str, names: dict[Node, str]) -> None:
     obj.modifiers.new("Armature", "ARMATURE").object = obj.parent
 
 
-def add_armature(stage: Stage, tree: Tree, name: str, units_per_metre: float) -> None:
+def add_armature(stage: Stage, tree: Tree, name: str, parent: Any, units_per_metre: float) -> None:
     nodes = _with_one_root(tree)
     rest = _rest_poses(tree, nodes)
     carriers: dict[Node, Node] = {}  # the nearest node that is a bone
     for node in nodes:
         is_bone = node.parent is None or node.is_wheel or (node.motion is not None and node.skin is None)
         carriers[node] = node if is_bone or node is tree.chassis else carriers[node.parent]
-    rig = stage.add(name, bpy.data.armatures.new(name))
+    rig = stage.add(name, bpy.data.armatures.new(name), parent)
     names = _add_bones(rig, rest, carriers, BONE_LENGTH * units_per_metre)
     # A bone keeps a head, a tail and a roll, which round its matrix.
     kept = {node: np.array(rig.data.bones[bone].matrix_local, np.float64) for node, bone in names.items()}
@@ -83,10 +83,19 @@ def add_armature(stage: Stage, tree: Tree, name: str, units_per_metre: float) ->
             at_rest = poses.inverted(kept[above]) @ at_rest
         motion = np.broadcast_to(poses.inverted(at_rest) @ motion, (len(stage.frames), 4, 4))
         stage.move(rig.pose.bones[bone], motion, node.scales, always=True)
+    belts: dict[Node, list[Any]] = {}
     for node in nodes:
         carrier = carriers[node]
         into = kept[carrier] @ poses.inverted(carrier.first) @ node.first
         for number, shape in enumerate(node.shapes, 1):
             # Importers confuse a mesh with a bone of the same name.
             title = node.name + " Mesh" * (node in names) + f" {number}" * (number > 1)
-            _bind(stage.add(title, placed_mesh(shape, title, into), rig), node, names[carrier], names)
+            obj = stage.add(title, placed_mesh(shape, title, into), rig)
+            _bind(obj, node, names[carrier], names)
+            if node.is_link:
+                belts.setdefault(node.parent, []).append(obj)
+    # FBX lists every bone for every mesh.
+    for belt, links in belts.items():
+        with bpy.context.temp_override(active_object=links[0], selected_editable_objects=links):
+            bpy.ops.object.join()
+        links[0].name = links[0].data.name = belt.name + " Mesh" * (belt in names)
