@@ -185,6 +185,8 @@ def judge_stunt(direction: Direction, trace: Any, wheelbase: float) -> tuple[Out
         cost = roamed / room + 20 * max(1 - spin / (2 * SPINNING), 0)
         if spin < SPINNING:
             problem = "needs more power, or less grip, to spin the wheels"
+        elif wrong > math.pi / 2 and kind == DirectionKind.DOUGHNUT:
+            problem, cost = f"gets round only {abs(turned) / math.tau:.1f} times", cost + 5
         elif roamed > 2 * room:
             problem = f"carries it {roamed:.0f} m away; drive the rear wheels alone"
     elif kind != DirectionKind.EMERGENCY_STOP:
