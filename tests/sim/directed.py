@@ -50,7 +50,7 @@ def shoot(car, directions, seconds, *pieces, target=None, rate=FPS, intent=None)
 
 
 def feasible_marks(car, seed, seconds=30):
-    """A car on a random path, and three to six marks that an undirected drive of it, at odd speeds, passed."""
+    """A car on a random path, and three to six marks that an undirected drive at odd speeds passed."""
     rng, route = np.random.default_rng([seed, 1]), sim.Route(random_path(seed))
     cues = [sim.Cue(int(point), "SPEED", rng.uniform(4, 28)) for point in np.cumsum(rng.uniform(40, 240, 7))]
     witness = on_route(
@@ -88,3 +88,27 @@ def circle_drift(car, radius=25.0, angle=30.0, turns=0.8, side=1, ground=()):
     good &= np.abs(offsets(result.position[:, 0], points[170:-110])[0]) <= 1
     runs = np.diff(np.flatnonzero(np.diff(good, prepend=False, append=False)))[::2]
     return (runs.max(initial=1) - 1) / FPS, result, script.outcomes[0]
+
+
+def ramp(start, length=10.0, height=2.0, width=8.0):
+    corners = [
+        (-width, -start, 0),
+        (width, -start, 0),
+        (width, -start - length, height),
+        (-width, -start - length, height),
+    ]
+    return sim.Placement(
+        sim.TriangleMesh(np.multiply(corners, (0.5, 1, 1)), [(0, 2, 1), (0, 3, 2)]), name="Ramp"
+    )
+
+
+def jump(car, reach, aside=0.0, run_up=150.0, **shape):
+    """How far from its place it is as the first wheel touches, and the outcome."""
+    place = (aside, -run_up - shape.get("length", 10) - reach, 0)
+    car = on_route(car, sim.Route(path_of((run_up + 150, 0))))
+    result, script = shoot(
+        car, [sim.Direction("JUMP", place=place)], 24, plane(), ramp(run_up, **shape), rate=120
+    )
+    flying = np.flatnonzero(result.drive["grounded_wheels"][:, 0] == 0)
+    flight = max(np.split(flying, np.flatnonzero(np.diff(flying) > 1) + 1), key=len)
+    return np.linalg.norm((result.position[flight[-1] + 1, 0] - place)[:2]), script.outcomes[0]

@@ -36,7 +36,7 @@ def _summary(kind: str, outcome: sim.Outcome, frame: int) -> str:
     return {
         "MARK": f"Within {outcome.miss:.2f} m, at {speed}",
         "JUMP": f"Leaves at {speed}, and lands within {outcome.miss:.2f} m on frame {frame}",
-        "DRIFT": f"Enters at {speed}, and holds within {angle:.1f}° and {outcome.miss:.2f} m until frame {frame}",
+        "DRIFT": f"Enters at {speed}; within {angle:.1f}° and {outcome.miss:.2f} m until frame {frame}",
         "PARK": f"Within {outcome.miss:.2f} m and {angle:.1f}° by frame {frame}",
     }.get(kind, f"Over by frame {frame}")
 
@@ -77,7 +77,8 @@ def note_results(
     if script.following and (target := vehicle.brief.target):
         miss, problem = _gap(recording, index, target.times, target.points), ""
         if script.following.problem:
-            problem = f"On frame {timing.frames_at(np.array(script.following.end)):.0f}, {target.name} {script.following.problem}"
+            worst = timing.frames_at(np.array(script.following.end))
+            problem = f"On frame {worst:.0f}, {target.name} {script.following.problem}"
         elif miss > 1.1 * LINE_MISS:
             problem = f"{target.name} gets {miss:.1f} m away: something is in the way"
         _store(rows.director_of(root), problem=problem)

@@ -63,7 +63,7 @@ def add_directions(strokes: Strokes, root: Any, metres: float, length: float, fo
         jump = direction.kind == DirectionKind.JUMP
         colour, trail = (
             RED if outcome.problem else VIOLET if jump else ORANGE,
-            outcome.trail + (0, 0, 0.03 * length),
+            np.add(outcome.trail, (0, 0, 0.03 * length)),
         )
         strokes.line(BOLD, trail, colour)
         if direction.kind in (DirectionKind.JUMP, DirectionKind.DRIFT):

@@ -12,6 +12,7 @@ from ..bodies.records import Body
 from ..drivers.records import DriverModel, DriverState, Mark
 from ..drivers.speeds import pull_at
 from ..drivers.steering import CAR_LENGTH, mark_at
+from ..fields import Vec3
 from ..jit import kernel
 from ..records import Table
 from ..vectors import ZERO, add, add_scaled, clamp, combine, cross, dot, load, load_matrix, scale, times
@@ -19,18 +20,27 @@ from ..vehicle.records import VehicleModel, VehicleState, WheelModel, WheelState
 from ..vehicle.tyre import force_ratios
 from .records import DirectorState, Note
 
-# Rates are for a car on tarmac, in 1/s.
-ANGLE_RATE = 4.0
-YAW_RATE = 12.0
-LINE_RATE = 1.0
-SPEED_RATE = 2.5
-POWER_RATE = 8.0
-POWER_SHARE = 0.4  # of a shortfall in acceleration that the throttle answers at once
-ANGLE_POWER = 1.2  # gravities of acceleration for each radian that the angle is short
-PREVIEW = 0.35  # s ahead, for the bend that the speed must suit
-SHORT = math.radians(9)  # with the angle this far short and the steering spent, it pulls the handbrake
-PULL_TIME = 0.08  # s
-HALVINGS = 9
+# Rates are in 1/s and times in s, for a car on tarmac. Accelerations are shares of the grip.
+ANGLE_RATE, YAW_RATE = 3.6, 24.0
+RAMP_SHARE = 0.42  # of a planned change of angle that it turns for in advance
+LINE_SHARE = 0.6, 0.97  # of the path's rate of turn that it takes from the line: in a slide, and before one
+SLIDING = 0.5  # rad
+SWERVE_RATE = 4.5  # the sideways acceleration is smoothed, or the steering would feed back on itself
+LINE_STIFFNESS, LINE_DAMPING = 4.0, 3.75
+SPEED_RATE = 0.9
+MOST_GAIN = 0.38
+POWER_RATE, POWER_SHARE = (
+    11.5,
+    2.2,
+)  # how the throttle answers a shortfall in acceleration, in time and at once
+ANGLE_POWER = 0.7  # acceleration for each radian that the angle is short
+FORESIGHT = 0.25  # of the angle
+PREVIEW = 0.38  # ahead, for the bend that the speed must suit
+MOST_BRAKING = 0.05
+MOST_SLIP, SLIP_CUT = 0.63, 0.27  # beyond this slip ratio, it takes this much power away for each 1 more
+SHORT = 0.09  # rad; with the angle this far short and the steering spent, it pulls the handbrake
+PULL_TIME, AFTER_PULL = 0.04, 0.22  # for at least this long, and then drives with this
+HALVINGS = 10
 
 
 @kernel
@@ -73,6 +83,35 @@ def _steer_for(
 
 
 @kernel
+def _tyre_pushes(models: Table[WheelModel], wheels: Table[WheelState], up: Vec3) -> tuple[Vec3, float, float]:
+    """The last step's impulse along the ground, the fixed wheels' moment, and the driven ones' least slip."""
+    impulse, moment, slip = ZERO, 0.0, 9.0
+    for index in range(len(wheels)):
+        model, wheel = models[index], wheels[index]
+        push = add_scaled(
+            scale(load(wheel.forward), wheel.forward_impulse), load(wheel.left), wheel.side_impulse
+        )
+        impulse = add(impulse, push)
+        if model.steer_gain == 0.0:
+            moment += dot(cross(load(wheel.arm), push), up)
+        if model.driven:
+            slip = min(slip, wheel.slip_ratio)
+    return impulse, moment, slip
+
+
+@kernel
+def _needed_push(at_wheel: DriverState, marks: Table[Mark], body: Body, speed: float, tempo: float) -> float:
+    """The acceleration to the left that follows the line, and comes back to it."""
+    mark = marks[at_wheel.mark]
+    ahead = mark_at(marks, at_wheel.mark, max(at_wheel.along, 0.0) + PREVIEW * speed / tempo)[0]
+    # The line turns away from the chord that the tangent is of.
+    straying = cross(load(body.velocity), load(mark.tangent))[2]
+    straying += speed * mark.curvature * (clamp(at_wheel.along, 0.0, mark.length) - mark.length / 2)
+    closing = LINE_STIFFNESS * tempo * at_wheel.error + LINE_DAMPING * straying
+    return speed * speed * marks[ahead].curvature + tempo * closing
+
+
+@kernel
 def hold_drift(
     own: DirectorState,
     notes: Table[Note],
@@ -86,59 +125,51 @@ def hold_drift(
     body: Body,
     step: float,
 ) -> None:
-    mark, intent, controller = marks[at_wheel.mark], state.intent, vehicle.controller
-    axes, velocity, side = load_matrix(body.axes), load(body.velocity), own.sliding
-    left, backward, _ = times(axes, velocity)
+    mark, note, intent, controller = (
+        marks[at_wheel.mark],
+        notes[at_wheel.mark],
+        state.intent,
+        vehicle.controller,
+    )
+    axes, side = load_matrix(body.axes), own.sliding
+    left, backward, _ = times(axes, load(body.velocity))
     speed, slide = max(math.hypot(left, backward), 1.0), math.atan2(-left, -backward)
-    along = scale(combine(axes, (left, backward, 0.0)), 1.0 / speed)
+    along, yaw = scale(combine(axes, (left, backward, 0.0)), 1.0 / speed), dot(load(body.spin), axes[2])
     grip = clamp(mark.grip, 0.05, 2.0)
-    tempo = math.sqrt(grip * CAR_LENGTH / driver.length)
-
-    impulse, unsteered = ZERO, 0.0
-    for index in range(len(wheels)):
-        wheel = wheels[index]
-        push = add(
-            scale(load(wheel.forward), wheel.forward_impulse), scale(load(wheel.left), wheel.side_impulse)
-        )
-        impulse = add(impulse, push)
-        if models[index].steer_gain == 0.0:
-            unsteered += dot(cross(load(wheel.arm), push), axes[2])
+    tempo, whole = math.sqrt(grip * CAR_LENGTH / driver.length), grip * driver.gravity
+    impulse, unsteered, slip = _tyre_pushes(models, wheels, axes[2])
     acceleration = add_scaled((0.0, 0.0, -driver.gravity), impulse, body.inverse_mass / step)
-    inward = dot(acceleration, cross(axes[2], along))
-    gaining = dot(acceleration, along) - driver.drag * speed * speed
+    own.swerve += (dot(acceleration, cross(axes[2], along)) - own.swerve) * min(
+        SWERVE_RATE * tempo * step, 1.0
+    )
+    lacking = _needed_push(at_wheel, marks, body, speed, tempo) - own.swerve
 
-    here, after = notes[at_wheel.mark].slide, notes[(at_wheel.mark + 1) % len(notes)].slide
-    growth = (after - here) / (mark.length + 1e-9)
-    wanted = here + growth * clamp(at_wheel.along, 0.0, mark.length)
-    yaw = dot(load(body.spin), axes[2])
-    wanted_yaw = inward / speed + growth * speed + ANGLE_RATE * tempo * (wanted - slide)
+    growth = (notes[(at_wheel.mark + 1) % len(notes)].slide - note.slide) / (mark.length + 1e-9)
+    off = note.slide + growth * clamp(at_wheel.along, 0.0, mark.length) - slide
+    share = LINE_SHARE[1] + (LINE_SHARE[0] - LINE_SHARE[1]) * min(abs(slide) / SLIDING, 1.0)
+    wanted_yaw = (
+        (own.swerve + share * lacking) / speed + RAMP_SHARE * growth * speed + ANGLE_RATE * tempo * off
+    )
     inverse_inertia = dot(times(load_matrix(body.inverse_inertia), axes[2]), axes[2])
-    moment = YAW_RATE * tempo * (wanted_yaw - yaw) * step / inverse_inertia - unsteered
+    moment = min(YAW_RATE * tempo * step, 0.5) * (wanted_yaw - yaw) / inverse_inertia - unsteered
     angle, effort = _steer_for(vehicle, driver, models, wheels, body, moment)
     steer = angle / (controller.max_steer_angle * controller.steer_sensitivity + 1e-9)
     intent.steer = clamp(-steer if controller.invert_steer else steer, -1.0, 1.0)
 
-    # The sideways acceleration that would bring it back to its line, against what it has.
-    bend = (
-        side * marks[mark_at(marks, at_wheel.mark, max(at_wheel.along, 0.0) + PREVIEW * speed)[0]].curvature
-    )
-    outward = side * cross(velocity, load(mark.tangent))[2]
-    outward += side * speed * mark.curvature * (clamp(at_wheel.along, 0.0, mark.length) - mark.length / 2)
-    rate = LINE_RATE * tempo
-    needed = speed * speed * bend + rate * (rate * side * at_wheel.error + 2.0 * outward)
-    most = 0.5 * grip * driver.gravity
-    gain = clamp(SPEED_RATE * tempo * (side * inward - needed) * speed / (3.0 * most), -most, most)
-    short = side * (wanted - slide - 0.2 / tempo * (yaw - inward / speed - growth * speed))
-    gain += ANGLE_POWER * grip * driver.gravity * short
-    lack = (gain - gaining) / max(pull_at(driver, 1.0, speed), 0.1 * driver.gravity)
-    own.power = clamp(own.power + POWER_RATE * tempo * lack * step, -0.5, controller.boost)
-    power = clamp(own.power + POWER_SHARE * lack, -0.5, controller.boost)
+    short = side * (off - FORESIGHT / tempo * (yaw - own.swerve / speed - growth * speed))
+    gain = clamp(-side * SPEED_RATE * tempo * speed * lacking / whole**2, -MOST_GAIN, MOST_GAIN)
+    gained = (dot(acceleration, along) - driver.drag * speed * speed) / whole
+    full = max(pull_at(driver, 1.0, speed), 0.1 * driver.gravity) / whole
+    lack, least = (gain + ANGLE_POWER * short - gained) / full, -MOST_BRAKING / full
+    own.power = clamp(own.power + POWER_RATE * tempo * lack * step, least, controller.boost)
+    power = own.power + POWER_SHARE * lack - SLIP_CUT * max(slip - MOST_SLIP, 0.0) / full
+    power = clamp(power, least, controller.boost)
 
-    stuck = short > SHORT and side * effort < -0.9 and side * growth >= 0.0
-    own.pulled = PULL_TIME / tempo if stuck else own.pulled - step
+    spent = short > SHORT and side * effort < -0.9 and side * growth >= 0.0 and side * slide < SLIDING
+    own.pulled = PULL_TIME / tempo if spent else own.pulled - step
+    if own.pulled > 0.0:
+        own.power, power = AFTER_PULL / full, 0.0
     intent.handbrake, intent.boost, intent.aids_off = own.pulled > 0.0, power > 1.0, True
     intent.throttle = max(power, 0.0) / (controller.boost if intent.boost else 1.0)
-    intent.brake = max(-power, 0.0) * pull_at(driver, 1.0, speed) / driver.brakes
-    intent.brake = min(intent.brake, 1.0)
-    if intent.handbrake:
-        own.power, intent.throttle, intent.brake, intent.boost = 0.5, 0.0, 0.0, False
+    intent.brake = min(max(-power, 0.0) * full * whole / driver.brakes, 1.0)
+    intent.gear = max(note.gear, 1)

@@ -21,8 +21,10 @@ LINE_MISS = 1.0  # of a drift or a target
 DRIFT_MISS = math.radians(5)
 PARK_MISS = 0.3, math.radians(5)
 TURN_MISS = math.radians(15)
+TAIL_OUT = math.radians(25)
+TO_SLIDE = "it helps to drive the rear wheels alone, with more power and a limited differential"
 SPINNING = 3.0  # m/s at which a tread must slide, to count as wheelspin
-SETTLING = 0.8  # of a ramp's time after the full angle is asked for, before a drift counts as held
+SETTLING = 0.5  # of a ramp's time after the full angle is asked for, before a drift counts as held
 
 
 def at_time(trace: Any, name: str, time: Any) -> Any:
@@ -125,7 +127,9 @@ def judge_slide(course: Course, slide: Stretch, near: float, trace: Any) -> Outc
         return result._replace(problem="ends in a spin", miss=miss + 5)
     if angle > DRIFT_MISS:
         mean = math.degrees(np.abs(held["slide"]).mean()) if len(held) else 0
-        return result._replace(problem=f"is held at {mean:.0f}°, and strays by {math.degrees(angle):.0f}°")
+        return result._replace(
+            problem=f"is held at {mean:.0f}°, and strays by {math.degrees(angle):.0f}°; {TO_SLIDE}"
+        )
     return result._replace(problem=f"runs {miss:.1f} m off its line") if miss > LINE_MISS else result
 
 
@@ -183,12 +187,21 @@ def judge_stunt(direction: Direction, trace: Any, wheelbase: float) -> tuple[Out
     if kind in (DirectionKind.BURNOUT, DirectionKind.DOUGHNUT):
         room = wheelbase * (0.5 if kind == DirectionKind.BURNOUT else 2.5)
         cost = roamed / room + 20 * max(1 - spin / (2 * SPINNING), 0)
+        sideways = np.abs(
+            np.sin(np.angle(np.diff(flat(trace["place"])) * 1j * np.exp(-1j * trace["heading"][1:])))
+        )
+        tail_out = kind == DirectionKind.BURNOUT or (
+            len(sideways) and np.median(sideways) > math.sin(TAIL_OUT)
+        )
+        cost += seconds / direction.circles / 4 + 3 * (not tail_out)
         if spin < SPINNING:
             problem = "needs more power, or less grip, to spin the wheels"
         elif wrong > math.pi / 2 and kind == DirectionKind.DOUGHNUT:
             problem, cost = f"gets round only {abs(turned) / math.tau:.1f} times", cost + 5
+        elif not tail_out:
+            problem = f"only drives in circles; {TO_SLIDE}"
         elif roamed > 2 * room:
-            problem = f"carries it {roamed:.0f} m away; drive the rear wheels alone"
+            problem = f"carries it {roamed:.0f} m away; {TO_SLIDE}"
     elif kind != DirectionKind.EMERGENCY_STOP:
         cost += seconds * (kind == DirectionKind.J_TURN)
         if wrong > TURN_MISS:

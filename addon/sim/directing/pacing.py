@@ -47,7 +47,8 @@ def keep_pace(
     """The driver has set the pedals for the limit. This eases them, and only goes beyond for a jump."""
     intent, backward = state.intent, load_matrix(body.axes)[1]
     speed = -mark.way * dot(load(body.velocity), backward)
-    if len(beats) and (director.stays or time < len(beats) * BEAT) and not note.exact:
+    exact = note.exact and note.slide == 0.0 and abs(at_wheel.error) < driver.length / 2
+    if len(beats) and (director.stays or time < len(beats) * BEAT) and not exact:
         target, slope = _on_time(beats, time, own.distance)
         wanted = slope + (target - speed) / SPEED_TIME
     else:
@@ -66,7 +67,7 @@ def keep_pace(
     throttle, brake = clamp(needed / full, TRICKLE, 1.0), clamp(-needed / driver.brakes, 0.0, 1.0)
     if target < STANDING and speed < 10.0 * STANDING:
         throttle, brake = 0.0, max(brake, 0.5)
-    if not note.exact:
+    if not exact:
         throttle, brake = min(throttle, abs(intent.throttle)), max(brake, intent.brake)
         target = min(target, at_wheel.target_speed)
     elif state.grounded_wheels == 0:

@@ -16,7 +16,7 @@ from .pacing import keep_pace
 from .records import DirectorModel, DirectorState, Move, Until
 
 GRIPPING = math.radians(4)  # a drift is over once the slide is this small
-SLOWEST_DRIFT = 0.4  # in units of the square root of gravity times wheelbase: 2 m/s for a car
+SLOWEST_DRIFT = 0.45  # of its planned speed; any slower, it gives up and drives
 
 
 @inlined
@@ -34,7 +34,7 @@ def _follow_course(
     if own.in_stunt or at_wheel.joining or at_wheel.backing > 0.0:
         return
     note, speed = notes[at_wheel.mark], -dot(load(body.velocity), load_matrix(body.axes)[1])
-    if speed < SLOWEST_DRIFT * math.sqrt(driver.gravity * driver.length) or at_wheel.lost_time > 0.0:
+    if speed < SLOWEST_DRIFT * math.sqrt(note.cruise) or at_wheel.lost_time > 0.0:
         own.sliding = 0.0
     elif note.slide != 0.0:
         own.sliding = math.copysign(1.0, note.slide)
@@ -48,7 +48,7 @@ def _follow_course(
     else:
         beats = directors.beats[director.first_beat : director.end_beat]
         keep_pace(director, own, note, beats, driver, at_wheel, mark, controls, body, time, step)
-        own.power = abs(controls.intent.throttle)
+        own.power, own.swerve = abs(controls.intent.throttle), speed * body.spin[2]
 
 
 @kernel
@@ -106,7 +106,11 @@ def direct(model: Model, state: State, number: int) -> None:
     if not own.rolling:
         return
     if own.in_stunt or own.sliding != 0.0:
-        controls.intent.aids_off = controls.intent.boost = False  # the AI sets neither
+        controls.intent.aids_off, controls.intent.boost, controls.intent.gear = (
+            False,
+            False,
+            1,
+        )  # the AI sets none
     _do_stunts(
         own, moves, model.vehicles[index], controls, state.drivers[index], state.bodies[index], time, step
     )

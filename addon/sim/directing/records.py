@@ -17,6 +17,7 @@ class Note:
     pull: float  # m/s²; the most that it speeds up by
     exact: bool  # the speed matters more than the driver's caution, as before a jump
     slide: float  # rad that the nose points to the left of the line
+    gear: int  # the lowest in which to slide
 
 
 class Beat:
@@ -72,6 +73,7 @@ class DirectorState:
     expected: float  # m/s² that the last step's pedals should have given
     loss: float  # m/s² by which they fall short of late
     power: float  # throttle that holds the drift; beyond 1 it needs the boost, and below 0 the brake
+    swerve: float  # m/s² to the left, of late
     pulled: float  # s for which the handbrake stays on
     sliding: float  # the side of the drift that it is in, or 0
     move: int

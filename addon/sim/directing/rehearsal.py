@@ -22,7 +22,8 @@ from .places import flat
 from .records import Move
 from .script import Course, Outcome, Script
 from .settings import MAX_DIRECTIONS, STUNTS, Brief, Direction, DirectionKind
-from .staging import FIRST_ENTRY, PACES, Aim, Stage, at_pace
+from .staging import PACES, Aim, Stage, at_pace
+from .stretches import Entry
 from .styling import find_style
 from .targets import carried_on
 from .trials import Studio, Trial
@@ -30,7 +31,12 @@ from .trials import Studio, Trial
 if TYPE_CHECKING:
     from ..simulation import Simulation
 
-MARK_TRIALS, JUMP_TRIALS, SLIDE_TRIALS = 4, 10, 18
+MARK_TRIALS, JUMP_TRIALS, SLIDE_TRIALS = 6, 10, 36
+GOOD, FAILED = 0.7, 2.5  # costs of a slide
+ENTRY_STEPS = 0.06, 0.2, 0.2
+OTHER_ENTRIES = [
+    Entry(pace, lead, slow) for pace in (1.05, 1.25) for lead, slow in ((0.1, 1), (0.3, 1.4), (0.55, 1))
+]
 CLOSE = 0.06  # m; a miss that is not worth another trial
 MOST_CORRECTION = 1.5  # m by which it may aim beside a mark or beyond it
 PATIENCE = 8.0  # s without getting on, besides the stops that it is meant to make
@@ -109,7 +115,7 @@ class _Rehearsal:
             for each in paced
         ]
         self.vehicle = paced[-1]
-        return Stage(vehicle, self.aims, target, model.ground, drivers)
+        return Stage(vehicle, self.aims, target, model, drivers)
 
     def _trial(self, course: Course | None, since: State | None = None) -> Trial:
         return Trial(self.studio, self.vehicle, Script(course, self.moves), since)
@@ -148,13 +154,13 @@ class _Rehearsal:
         _, aim.speed, aim.place = best
 
     def _tune_slide(self, stage: Stage, aim: Aim, number: int) -> None:
-        """A pattern search over how fast and how early it enters."""
+        """A pattern search over how it enters."""
         course = stage.course()
         along = judging.slide_span(course, aim.slides[number], aim.distance)
         since = self._approach(course, along[0], math.sqrt(aim.slides[number].squared[0]))
-        costs: dict[tuple[float, float], float] = {}
+        costs: dict[Entry, float] = {}
 
-        def cost(entry: tuple[float, float]) -> float:
+        def cost(entry: Entry) -> float:
             if entry not in costs and len(costs) < SLIDE_TRIALS:
                 aim.entries[number] = entry
                 course = stage.course()
@@ -164,10 +170,12 @@ class _Rehearsal:
                 )
             return costs.get(entry, math.inf)
 
-        best, size = FIRST_ENTRY, 1.0
-        while cost(best) > 0.6 and size > 0.2 and len(costs) < SLIDE_TRIALS:
-            steps = (0.06 * size, 0), (-0.06 * size, 0), (0, 0.3 * size), (0, -0.3 * size)
-            around = ((round(best[0] + pace, 4), round(best[1] + lead, 4)) for pace, lead in steps)
+        best, size = Entry(), 1.0
+        if cost(best) > FAILED:  # a spin or no slide at all says nothing of which way to go
+            best = min([best, *OTHER_ENTRIES], key=cost)
+        while cost(best) > GOOD and size > 0.2 and len(costs) < SLIDE_TRIALS:
+            steps = size * np.concatenate([np.diag(ENTRY_STEPS), -np.diag(ENTRY_STEPS)])
+            around = (Entry(*values) for values in (best + steps).round(4).tolist() if values[2] > 0.4)
             better = next((entry for entry in around if cost(entry) < cost(best)), None)
             best, size = (better, size) if better else (best, size / 2)
         aim.entries[number] = best

@@ -11,6 +11,7 @@ from ..drivers.plan import TURN_ROUND_WAIT, Plan, laid_leg, legs_of, line_of, ri
 from ..drivers.records import NO_STOP, DriverModel
 from ..drivers.settings import CueKind
 from ..drivers.speeds import limit_speeds
+from ..drivetrain.shafts import gearing_of
 from ..ground.rays import drop_points
 from ..records import Floats, Table, assign, concatenated, table
 from ..vehicle.description import Vehicle
@@ -20,7 +21,7 @@ from .places import flat
 from .records import BEAT, Note
 from .script import Course
 from .settings import Arrival, Direction, DirectionKind, Target
-from .stretches import Launch, Stretch
+from .stretches import Entry, Launch, Stretch
 from .targets import target_beats, target_lines
 from .timetable import Due, Effort, Timetable, find_timetable
 
@@ -29,7 +30,7 @@ RUN_UP_SHARE = 0.6  # of its pull, with which it gathers speed for a jump or a d
 FOLLOWING_SHARE = 0.85  # of its pull, with which it follows a sudden start or stop
 PARKING_SPEED = 0.45  # in units of the square root of gravity times wheelbase: 2.3 m/s for a car
 PARKING_STRETCH = 4.0  # wheelbases
-FIRST_ENTRY = 1.0, 0.4  # the pace and the lead with which a slide is first tried
+WHEELSPIN = 1.3  # times the speed of a drift that its gear must reach
 
 
 @dataclass(eq=False)
@@ -41,7 +42,7 @@ class Aim:
     heading: float
     speed: float = 0.0  # of a jump
     launch: Launch | None = None
-    entries: dict[int, tuple[float, float]] = field(default_factory=dict)  # pace and lead, by slide
+    entries: dict[int, Entry] = field(default_factory=dict)  # by slide
     distance: float = 0.0
     overshoot: float = 0.0  # m by which it aims beyond the place
     slides: list[Stretch] = field(default_factory=list)
@@ -64,11 +65,16 @@ class Stage:
         vehicle: Vehicle,
         aims: list[Aim],
         target: Target | None,
-        ground: Any,
+        model: Any,
         drivers: list[Table[DriverModel]],
     ) -> None:
-        """`drivers` are for the vehicle's own pace, and then for each of `PACES`."""
-        self.vehicle, self.target, self._ground, self._drivers = vehicle, target, ground, drivers
+        """`model` is of the vehicle alone. `drivers` are for its own pace, then for each of `PACES`."""
+        self.vehicle, self.target, self._ground, self._drivers = vehicle, target, model.ground, drivers
+        engine, gearing = (
+            model.vehicles["engine"][0],
+            gearing_of(model.vehicles, 0, model.parts, model.wheels),
+        )
+        self._gear_tops = engine["shift_up"] / (gearing * engine["ratios"][: engine["gear_count"]] + 1e-9)
         self.driver: Any = np.asarray(drivers[-1])[0]
         self.size = size_of(vehicle)
         kinds = {kind: [aim for aim in aims if aim.direction.kind == kind] for kind in DirectionKind}
@@ -147,7 +153,7 @@ class Stage:
             end = self._passage(ring, aim.direction.end, aim.distance + 2 * self._slack).distance
             aim.slides = [
                 stretches.shaped_slide(
-                    ring, slide, self.driver, aim.direction.drift_angle, *aim.entries.get(number, FIRST_ENTRY)
+                    ring, slide, self.driver, aim.direction.drift_angle, aim.entries.get(number, Entry())
                 )
                 for number, slide in enumerate(
                     stretches.find_slides(ring, *sorted((aim.distance, end)), self.driver)
@@ -234,6 +240,9 @@ class Stage:
         for stretch in pinned:
             floor[stretch.rows], notes["exact"][stretch.rows] = stretch.squared, True
             notes["slide"][stretch.rows] = stretch.slide
+            notes["gear"][stretch.rows] = (
+                1 + (WHEELSPIN * np.sqrt(np.median(stretch.squared)) > self._gear_tops).sum()
+            )
         cruise, after = np.maximum(calm["leave"], floor), np.roll(np.maximum(calm["arrive"], floor), -1)
         assign(notes, cruise=cruise, cruise_after=np.where(notes["exact"], cruise, after))
         own = self._pull(np.sqrt(calm["expected"]), np.asarray(self._drivers[0])[0])
@@ -263,10 +272,10 @@ class Stage:
 def _limit_speeds(
     driver: Table[DriverModel], ring: Any, pinned: list[Stretch], start: int, speed: float
 ) -> None:
-    """Plans the braking. What comes after a pinned stretch does not slow it."""
+    """Plans the braking. Pinned stretches seem endless to it, so that nothing slows them."""
     lengths = ring["length"].copy()
     for stretch in pinned:
         ring["leave"][stretch.rows] = stretch.squared
-        ring["length"][stretch.rows[-1]] *= 1e4
+        ring["length"][stretch.rows] *= 1e4
     limit_speeds(driver, 0, ring, start, speed)
     ring["length"] = lengths

@@ -11,17 +11,25 @@ from ..records import Floats
 from .places import eased
 
 LONGEST_JUMP = 250  # points of the line
-SLIDE_GRIP = 0.74  # of the side grip: what a drift pushes sideways with
+SLIDE_GRIP = 0.77  # of the side grip: what a drift pushes sideways with
 LOADED = 0.7  # of that push; a bend that needs less is too gentle to slide through
 SLIDE_CHANGE = 0.2, 0.12  # of the side grip: how fast a drift can lose speed, and gain it
 FASTEST_SLIDE = 0.55  # of the top speed
-RAMP = 0.8  # s in which a car on tarmac builds its angle, or sheds it
+RAMP = 1.2  # s in which a car on tarmac builds its angle, or sheds it
 
 
 class Stretch(NamedTuple):
     rows: NDArray[np.int64]  # of the plan
     squared: Floats  # the speed at each
     slide: Floats  # the angle at each
+
+
+class Entry(NamedTuple):
+    """How a slide is begun. The defaults suit most cars."""
+
+    pace: float = 1.13  # times the slide's own speed
+    lead: float = 0.3  # the share of the ramp that comes before the bend
+    slowness: float = 1.0  # of the ramp
 
 
 class Launch(NamedTuple):
@@ -90,20 +98,22 @@ def find_slides(marks: Any, first: float, last: float, driver: Any) -> list[Stre
     found = []
     for run in np.split(np.arange(len(rows)), np.flatnonzero(np.diff(sides)) + 1):
         seconds = (marks["length"][rows[run]] / np.sqrt(squared[run].clip(1e-9))).sum()
-        if sides[run[0]] and seconds * _tempo(marks, rows[run], driver) > 1.2 * RAMP:
+        if sides[run[0]] and seconds * _tempo(marks, rows[run], driver) > RAMP:
             found.append(Stretch(rows[run], squared[run], sides[run]))
     return found
 
 
-def shaped_slide(marks: Any, slide: Stretch, driver: Any, angle: float, pace: float, lead: float) -> Stretch:
-    """With its angle ramped in and out. It enters at `pace` times its speed, and `lead` ramps early."""
-    ramp = RAMP / _tempo(marks, slide.rows, driver)
+def shaped_slide(marks: Any, slide: Stretch, driver: Any, angle: float, entry: Entry) -> Stretch:
+    """With its angle ramped in and out."""
+    pace, lead, ramp = entry.pace, entry.lead, entry.slowness * RAMP / _tempo(marks, slide.rows, driver)
     early = lead * ramp * np.sqrt(slide.squared[0]) / marks["length"][slide.rows[0]]
     more = max(int(np.ceil(early)), 0) + 1
     rows = np.concatenate([np.arange(-more, 0) + slide.rows[0], slide.rows])
     squared = np.concatenate([np.full(more, slide.squared[0]), slide.squared])
     steps = marks["length"][rows % len(marks)] / np.sqrt(squared)
     times = np.cumsum(steps) - steps
-    shares = eased(np.minimum(times - times[more] + lead * ramp, times[-1] - times) / ramp)
+    rising, falling = (times - times[more] + lead * ramp) / ramp, (times[-1] - times) / ramp
+    shares = eased(np.minimum(rising, falling))
+    squared *= (pace + (1 - pace) * eased(rising)) ** 2  # building the angle costs speed
     kept = (rows >= 0) | (marks["length"][-1] > 0)
-    return Stretch(rows[kept] % len(marks), pace**2 * squared[kept], (slide.slide[0] * angle * shares)[kept])
+    return Stretch(rows[kept] % len(marks), squared[kept], (slide.slide[0] * angle * shares)[kept])

@@ -62,11 +62,16 @@ def _spinning(vehicle: Vehicle, direction: Direction, style: Style) -> list[Step
     turn = turn_of(direction)
     circling = _turning(turn, CIRCLE_TIME * direction.circles, opens=True, foresight=0.25)
     spin.steer = -math.copysign(style.steer, turn)
-    return [*ready, (replace(spin, brake=0.7), {"longest": 0.4}), (spin, circling), (Intent(brake=1, aids_off=True), _HALTING)]
+    return [
+        *ready,
+        (replace(spin, brake=0.7), {"longest": 0.4}),
+        (spin, circling),
+        (Intent(brake=1, aids_off=True), _HALTING),
+    ]
 
 
 def _handbrake_turn(direction: Direction, style: Style) -> list[Step]:
-    """The swing is gathered early, while the front grips. Once it is sideways, straight wheels push hardest."""
+    """The swing is gathered while the front grips. Once it is sideways, straight wheels push hardest."""
     turn = turn_of(direction)
     steer, release = -math.copysign(style.steer, turn), style.release * turn
     faster = {"until": Until.FASTER, "speed": style.speed * direction.speed, "driver_steers": True}
@@ -76,14 +81,16 @@ def _handbrake_turn(direction: Direction, style: Style) -> list[Step]:
         (Intent(steer=steer, aids_off=True), {"opens": True, "longest": 0.3}),
         (Intent(steer=steer, handbrake=True, aids_off=True), _turning(sideways, 3.0)),
         (Intent(handbrake=True, aids_off=True), _turning(release, 2.5, aim=0.3)),
-        _straightening(turn) if direction.drive_on else (Intent(brake=1, handbrake=True, aids_off=True), _HALTING),
+        _straightening(turn)
+        if direction.drive_on
+        else (Intent(brake=1, handbrake=True, aids_off=True), _HALTING),
     ]
 
 
 def _j_turn(vehicle: Vehicle, direction: Direction, style: Style) -> list[Step]:
     turn, controller = turn_of(direction), vehicle.controller
     steer, release = math.copysign(style.steer, turn), style.release * turn
-    speed = min(direction.speed, math.inf if controller.engine_curve else 0.85 * controller.reverse_top_speed)
+    speed = min(direction.speed, math.inf if controller.engine_curve else 0.8 * controller.reverse_top_speed)
     backing = {"opens": True, "aim": AIM, "until": Until.FASTER, "speed": -speed, "longest": 6.0}
     return [
         _STOP,

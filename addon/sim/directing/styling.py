@@ -17,11 +17,19 @@ from .trials import Trial
 _STYLES = {
     DirectionKind.EMERGENCY_STOP: [[Style()]],
     DirectionKind.BURNOUT: [
-        [Style(power, handbrake=True), *(Style(power, brake) for brake in (1, 0.8, 0.65, 0.5, 0.3))] for power in range(3)
+        [Style(power, handbrake=True), *(Style(power, brake) for brake in (1, 0.8, 0.65, 0.5, 0.3))]
+        for power in range(3)
     ],
-    DirectionKind.DOUGHNUT: [[Style(power, brake) for brake in (0, 0.15, 0.3, 0.45, 0.6, 0.8)] for power in range(3)],
+    DirectionKind.DOUGHNUT: [
+        [Style(power, brake) for brake in (0, 0.15, 0.3, 0.45, 0.6, 0.8)] for power in range(3)
+    ],
     DirectionKind.J_TURN: [
-        [Style(brake=brake, steer=steer, release=at) for brake in (0, 0.4, 1) for steer in (0.6, 1) for at in (0.45, 0.65)]
+        [
+            Style(brake=brake, steer=steer, release=at)
+            for brake in (0, 0.4, 1)
+            for steer in (0.6, 1)
+            for at in (0.45, 0.65)
+        ]
     ],
     DirectionKind.HANDBRAKE_TURN: [
         [Style(steer=steer, speed=speed, release=at) for steer in (0.35, 0.7) for at in (0.3, 0.5, 0.7, 0.9)]

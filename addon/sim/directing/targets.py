@@ -1,5 +1,6 @@
 """Turns an animation into lines to drive, nose first or backing, and a timetable along them."""
 
+import itertools
 from dataclasses import replace
 from typing import Any
 
@@ -65,7 +66,7 @@ def target_lines(vehicle: Vehicle, target: Target) -> list[tuple[Line, float]]:
     # It goes nose first for the greater part.
     way = 1.0 if (lengths[::2].sum() >= lengths[1::2].sum()) != vehicle.ai.backward else -1.0
     settings, lines = replace(vehicle.ai, lane_offset=0.0, racing_line=0.0, cues=[]), []
-    for first, last in zip(ends, ends[1:], strict=False):
+    for first, last in itertools.pairwise(ends):
         own = slice(first, last + 1)
         route = Route(target.points[own], control=covered[own], name=target.name)
         lines.append((plan_line(route, settings, size, False, vehicle.name), way))

@@ -109,7 +109,7 @@ class _Stretch:
         return least, most
 
     def choices(self, entries: Floats, exits: Floats, seconds: float) -> tuple[Floats, Floats, Floats]:
-        """By effort, entry and exit: the cost, by how much the ends do not join, and by how much it is late."""
+        """By effort, entry and exit: the cost, how far the ends are from joining, and how late it is."""
         length, time, u, w = np.ptp(self.nodes), max(seconds, BEAT), entries[:, None], exits
         # The integral of the squared acceleration, along the cubic with these ends.
         rough = 4 * (u * u + u * w + w * w) / time + 12 * length * (length / time - u - w) / time**2
@@ -149,9 +149,9 @@ def find_timetable(efforts: Sequence[Effort], floor: Floats, start: Due, dues: S
     """
     stops, costs, grids = [start], np.zeros(1), [np.array([start.speed or 0.0])]
     stretches, picks = [], []
-    for number, due in enumerate(dues):
+    for number, asked in enumerate(dues):
         before = stops[-1]
-        due = due._replace(distance=max(due.distance, before.distance))
+        due = asked._replace(distance=max(asked.distance, before.distance))
         stretch = _Stretch(efforts, floor, before.distance, due.distance)
         top = stretch.reachable(grids[-1][np.isfinite(costs)].max())
         around = [before, due, *dues[number + 1 : number + 2]]

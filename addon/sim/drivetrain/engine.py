@@ -65,6 +65,8 @@ def select_gear(
         gear = min(intent.gear, model.gear_count)
     else:
         gear = _automatic_gear(model, state, controller.gear_hold_time, throttle, road_spin * low)
+        if intent.aids_off and gear > 0:  # a drift needs revs to spare for wheelspin
+            gear = max(gear, min(intent.gear, model.gear_count))
     state.time_in_gear += step
     state.shift_left = max(state.shift_left - step, 0.0)
     if gear != state.gear:

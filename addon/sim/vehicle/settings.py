@@ -67,7 +67,12 @@ class Intent:
     handbrake: bool = field(False, "Hold the handbrake wheels")
     boost: bool = field(False, "Multiply the drive torque and the top speed by the boost factor")
     gear: int = field(
-        1, "The gear of a manual gearbox: 0 is neutral and -1 reverse", PLAIN, -1, 24, "Gearbox"
+        1,
+        "The gear of a manual gearbox, with 0 neutral and -1 reverse; with Aids Off, an automatic's lowest",
+        PLAIN,
+        -1,
+        24,
+        "Gearbox",
     )
     low_range: bool = field(False, "Multiply the gearing, for crawling", section="Gearbox")
     two_wheel_drive: bool = field(False, "Disconnect the axles whose drive toggles", section="Differentials")
