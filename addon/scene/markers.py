@@ -26,7 +26,7 @@ def _pairs(scene: Any) -> list[tuple[Any, Any]]:
     for marker in scene.timeline_markers:
         placed[marker.name, marker.camera, marker.frame].append(marker)
     found = [(placed[record.name, record.camera, record.frame] or [None]).pop() for record in records]
-    dragged = defaultdict(list)
+    dragged: dict[Any, list[Any]] = defaultdict(list)
     for (name, camera, _), rest in placed.items():
         dragged[name, camera] += rest
     return [

@@ -180,4 +180,4 @@ def test_the_filter_and_the_aim_against_closed_forms():
     assert Lag(0.7).smoothed(3 * times, elapsed) == pytest.approx(3 * (times + 0.7 * np.expm1(-times / 0.7)))
     forward = np.vstack((random.normal(size=(200, 3)), np.eye(3), -np.eye(3)))
     aimed = rotate(looking(forward, UP), np.array((0, 0, -1.0)))
-    assert aimed == pytest.approx(forward / np.linalg.norm(forward, axis=1)[:, None])
+    assert aimed == pytest.approx(forward / np.linalg.norm(forward, axis=1)[:, None], abs=1e-9)

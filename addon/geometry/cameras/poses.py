@@ -5,7 +5,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...sim.records import Floats
-from .subject import cross, norm, unit
+from .subject import cross, unit
+
+_NUDGE = np.array((1e-11, 2e-11, 3e-11))
 
 
 class Poses(NamedTuple):
@@ -17,10 +19,9 @@ class Poses(NamedTuple):
 
 def looking(forward: Floats, up: Floats) -> Floats:
     """The orientations of cameras that look along `forward`."""
-    back = unit(np.where(norm(forward)[:, None] > 1e-9, -forward, (0, 1, 0)))
-    right = cross(up, back)
-    # Looking straight along `up`, any side will do.
-    right = unit(np.where(norm(right)[:, None] > 1e-9, right, cross(back[:, [1, 2, 0]] * (1, -1, 1), back)))
+    # The nudges settle a sight of no length, and one straight along `up`.
+    back = unit(_NUDGE - forward)
+    right = unit(cross(up, back + _NUDGE))
     (xx, xy, xz), (yx, yy, yz), (zx, zy, zz) = right.T, cross(back, right).T, back.T
     # Each row is the quaternion times one of its own parts. The one with the largest part is the most exact.
     rows = np.array(

@@ -1,5 +1,6 @@
 """Filters that remember their state between calls, and give much the same at any frame rate."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -20,21 +21,26 @@ class Lag:
         self._input: Floats | None = None
 
     def smoothed(self, values: Floats, elapsed: Floats) -> Floats:
-        changes = values - np.concatenate((values[:1] if self._input is None else self._input, values[:-1]))
+        before = values[:1] if self._input is None else self._input
+        changes = values - (before if len(values) == 1 else np.concatenate((before, values[:-1])))
         self._input = values[-1:]
         return values - self.behind(changes, elapsed)
 
     def behind(self, changes: Floats, elapsed: Floats) -> Floats:
+        if len(changes) == 1:  # a live frame, for which NumPy's overhead is all of the cost
+            span = max(elapsed.item() / self._seconds, 1e-12)
+            self._gap = changes * (-math.expm1(-span) / span) + math.exp(-span) * self._gap
+            return self._gap
         spans = np.maximum(elapsed / self._seconds, 1e-12).reshape(-1, *[1] * (changes.ndim - 1))
         kept, gaps = np.exp(-spans), changes * -np.expm1(-spans) / spans
-        gaps[0] += kept[0] * self._gap
+        gaps[:1] += kept[:1] * self._gap
         # gap[i] += kept[i] * gap[i - 1], in passes that double their reach.
         reach = 1
         while reach < len(gaps):
             gaps[reach:] += kept[reach:] * gaps[:-reach]
             kept[reach:] = kept[reach:] * kept[:-reach]
             reach *= 2
-        self._gap = gaps[-1].copy()
+        self._gap = gaps[-1:].copy()
         return gaps
 
 

@@ -9,6 +9,7 @@ from ... import sim
 from ...sim.records import Floats
 
 UP = np.array((0.0, 0.0, 1.0))
+_NEXT, _PREVIOUS = np.array((1, 2, 0)), np.array((2, 0, 1))
 
 
 def unit(vectors: Floats) -> Floats:
@@ -20,8 +21,8 @@ def norm(vectors: Floats) -> Floats:
 
 
 def cross(a: Floats, b: Floats) -> Floats:
-    """A tenth of the cost of `np.cross` on the single sample of a live frame."""
-    return a[..., [1, 2, 0]] * b[..., [2, 0, 1]] - a[..., [2, 0, 1]] * b[..., [1, 2, 0]]
+    """A fraction of the cost of `np.cross` on the single sample of a live frame."""
+    return a.take(_NEXT, -1) * b.take(_PREVIOUS, -1) - a.take(_PREVIOUS, -1) * b.take(_NEXT, -1)
 
 
 def rotated(quaternions: Floats, vector: Any) -> Floats:

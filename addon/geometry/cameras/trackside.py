@@ -1,5 +1,7 @@
 """A camera beside the road. It places itself by the samples still to come, and guesses where those end."""
 
+from typing import Any
+
 import numpy as np
 
 from ...sim.records import Floats
@@ -34,7 +36,8 @@ class Trackside:
     ) -> None:
         """`aspect` is the picture's shorter side over its longer. Given a `spot`, it stays there."""
         self._settings, self._subject, self._scenery, self._aspect = settings, subject, scenery, aspect
-        self._spot, self._stays = spot, spot is not None
+        self._spot: Any = spot  # None until it has chosen one
+        self._stays = spot is not None
         self._steady, self._bend = Steady(0.15, subject.radius / 8), Lag(0.5)
         self._shots, self._began, self._seen = 0, 0.0, 0.0
         self._range = self._room = 0.0  # m; it cuts when the vehicle has left the first, or enters the second

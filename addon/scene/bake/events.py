@@ -95,7 +95,9 @@ def after_switch(root: bpy.types.Object) -> None:
 
 def _mark(root: bpy.types.Object, events: list[BakedEvent]) -> None:
     clear(root)
-    wanted = [markers.Wanted(f"{event.label}: {root.name}", math.ceil(event.frame - 1e-3)) for event in events]
+    wanted = [
+        markers.Wanted(f"{event.label}: {root.name}", math.ceil(event.frame - 1e-3)) for event in events
+    ]
     markers.add(scene_of(root), root, markers.EVENT, wanted)
 
 

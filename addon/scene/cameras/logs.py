@@ -22,7 +22,8 @@ class Log:
         return json.dumps({"version": FORMAT_VERSION, "switches": self.switches, "looks": self.looks})
 
     def before(self, seconds: float) -> "Log":
-        return Log(*([row for row in rows if row[0] < seconds] for rows in (self.switches, self.looks)))  # type: ignore[misc]
+        switches = [row for row in self.switches if row[0] < seconds]
+        return Log(switches, [row for row in self.looks if row[0] < seconds])
 
     def note_look(self, seconds: float, *look: float) -> None:
         """A stretch with no change takes two rows."""
