@@ -51,7 +51,9 @@ def rig(
 def checked_choices(flip_forward: bool, real_length: float | None, kind: Any, *switches: bool) -> Choices:
     if real_length is not None and not (isinstance(real_length, Real) and SHORTEST <= real_length <= LONGEST):
         raise SkidpadError(f"real_length must be {SHORTEST:g} to {LONGEST:g} m, not {real_length!r}")
-    return Choices(flip_forward, float(real_length or 0), None if kind is None else checked_kind(kind), *switches)
+    return Choices(
+        flip_forward, float(real_length or 0), None if kind is None else checked_kind(kind), *switches
+    )
 
 
 def rig_in_stages(

@@ -82,7 +82,10 @@ class SKIDPAD_OT_rig(bpy.types.Operator):
             return self._offer_wheels(context)
         leave_edit_mode()
         model: Any = Family().with_descendants(context.selected_objects)
-        if bpy.app.background or sum(len(obj.data.polygons) for obj in model if obj.type == "MESH") < MANY_FACES:
+        if (
+            bpy.app.background
+            or sum(len(obj.data.polygons) for obj in model if obj.type == "MESH") < MANY_FACES
+        ):
             return self._rig(context, offer_wheels=not bpy.app.background)
         self._timer = context.window_manager.event_timer_add(0.05, window=context.window)
         context.window_manager.modal_handler_add(self)

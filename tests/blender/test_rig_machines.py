@@ -304,3 +304,54 @@ def test_a_forklift_steers_at_the_rear():
 )
 def test_a_rig_is_named_after_its_model(top, name):
     assert api.rig(models.empty(top, models.car())).name == name
+
+
+@pytest.mark.parametrize(
+    "kind", ["TANK", "SPORT_BIKE", "BICYCLE", "ROCK_CRAWLER", "SEMI_TRAILER", "BOX_TRAILER"]
+)
+def test_a_built_in_model_is_recognised_as_one_nameless_mesh(scene, kind):
+    def figures(root):
+        controller = root.skidpad.controller
+        return controller.form, len(root.skidpad.wheels), round(np.degrees(controller.rake))
+
+    built = api.add_vehicle(kind)
+    bpy.context.view_layer.update()
+    expected, corners = figures(built), seen()
+    bpy.data.batch_remove(list(scene.objects))
+    whole = Generated()
+    whole.add((corners, np.arange(len(corners)).reshape(-1, 3)))
+    root = api.rig(imported(whole))
+    assert figures(root) == expected and abs(root.rotation_euler.z) < 1e-3
+    if kind == "ROCK_CRAWLER":
+        assert all(axle.solid for axle in root.skidpad.axles)
+    else:
+        assert root.skidpad.kind == kind
+    if expected[0] == "TWO_WHEELER":  # the rider's head does not steer
+        assert seen_on(root.skidpad.axles[0].carrier)[:, 2].max() < 0.85 * corners[:, 2].max()
+
+
+@pytest.mark.parametrize("saved", ["mirrored", "instanced", "centimetres", "shape key"])
+def test_a_semi_as_users_save_it(scene, saved):
+    (obj,) = imported(semi(rails_to=9), join=True)
+    if saved == "mirrored":
+        mirror = obj.modifiers.new("Mirror", "MIRROR")
+        mirror.use_bisect_axis[0] = True
+    elif saved == "instanced":
+        collection = bpy.data.collections.new("Lorry")
+        collection.objects.link(obj)
+        scene.collection.objects.unlink(obj)
+        obj = models.empty("Lorry")
+        obj.instance_type, obj.instance_collection = "COLLECTION", collection
+    elif saved == "centimetres":
+        scene.unit_settings.scale_length, obj.scale = 0.01, (100,) * 3
+    else:
+        obj.shape_key_add()
+        obj.shape_key_add()
+    obj.rotation_euler.z = 2
+    state = snapshot()
+    tractor, trailer = train_of(api.rig(obj), scene)
+    assert in_space_of(tractor, seen_on(tractor.skidpad.chassis))[:, 1].max() < 4
+    assert in_space_of(trailer, seen_on(trailer.skidpad.chassis))[:, 1].min() < -7
+    assert hitch_gap(tractor, trailer) * scene.unit_settings.scale_length < 1e-3
+    assert drive(tractor)[1, 3] < -2
+    assert_unrigs(tractor, state)

@@ -21,7 +21,7 @@ def find_fork(view: View, front: DetectedWheel, carried: Ints) -> DetectedFork:
     begins = runs(view.model.pieces.vertex_starts, chosen)[1]
     places = frame @ (view.points(chosen) - hub).T / radius - np.array([[0], [offset], [0]])
     low, high = (ends.T for ends in spans(places, begins)) if len(chosen) else np.empty((2, 0, 3))
-    turning = _turning(view, chosen, low, high, half)
+    turning = _turning(view, chosen, low, high, half, radius)
     sliders = turning & (high[:, 2] < 1.45) & ((low[:, 2] < 0.4) | (low[:, 1] < -0.3))
     if (turning & ~sliders & (low[:, 2] < 0.95)).any():
         front.carried = united(front.carried, view.take(chosen[sliders]))
@@ -46,7 +46,7 @@ def straightened(wheel: DetectedWheel, fork: DetectedFork) -> DetectedWheel:
     return replace(wheel, hub=fork.head + turned(wheel.hub - fork.head), axis=turned(wheel.axis))
 
 
-def _turning(view: View, chosen: Ints, low: Floats, high: Floats, half: float) -> Mask:
+def _turning(view: View, chosen: Ints, low: Floats, high: Floats, half: float, radius: float) -> Mask:
     """The boxes are in wheel radii: across, behind the steering axis, and up it from the hub."""
     side = np.maximum(high[:, 0], -low[:, 0])
     along_legs = (high[:, 1] < 0.6) & (low[:, 1] > -0.6) & (low[:, 2] > -0.5) & (low[:, 1] < 0.15)
@@ -56,7 +56,8 @@ def _turning(view: View, chosen: Ints, low: Floats, high: Floats, half: float) -
     top = high[along_legs & (low[:, 2] < 1.5), 2].max(initial=2.0)
     # Bars are wider than the tank, and sweep back over it.
     bars = (low[:, 2] > 0.7 * top) & (high[:, 2] > 0.9 * top) & (high[:, 1] < 1.7) & (low[:, 1] > -0.9)
-    bars &= (side > half + 0.45) | ((low[:, 2] > 0.95 * top) & (high[:, 1] < 0.9))
+    off_frame = np.maximum(view.high[chosen, 0], -view.low[chosen, 0]) / radius  # turned bars skew `side`
+    bars &= (np.minimum(side, off_frame) > half + 0.45) | ((low[:, 2] > 0.95 * top) & (high[:, 1] < 0.9))
     size = high - low
     has_rider = ((high[:, 1] > 0) & (high[:, 2] > top + 1) & (size.min(axis=1) > 0.4)).any()
     if has_rider:  # whose hands go with the bars, and whose arms stay
