@@ -111,16 +111,16 @@ class SKIDPAD_OT_export(bpy.types.Operator):
         return {"FINISHED"}
 
 
-def _draw_menu(self: bpy.types.Menu, _context: bpy.types.Context) -> None:
+def _draw_menu(self: Any, _context: Any) -> None:
     self.layout.operator(SKIDPAD_OT_export.bl_idname, text="Skidpad Shot (.glb, .fbx, .csv)")
 
 
 def register() -> None:
-    bpy.types.TOPBAR_MT_file_export.append(_draw_menu)
+    bpy.types.TOPBAR_MT_file_export.append(_draw_menu)  # type: ignore[arg-type]
 
 
 def unregister() -> None:
-    bpy.types.TOPBAR_MT_file_export.remove(_draw_menu)
+    bpy.types.TOPBAR_MT_file_export.remove(_draw_menu)  # type: ignore[arg-type]
 
 
 CLASSES = (SKIDPAD_OT_export,)

@@ -290,7 +290,7 @@ def test_a_character_keeps_its_skin(car, scene, tmp_path):
     rig = bpy.context.object
     rig.scale = (0.5,) * 3
     skin = mesh_object("Skin", bmesh.ops.create_cube, rig, size=1)
-    skin.vertex_groups.new(name="Bone").add(range(8), 1, "REPLACE")
+    skin.vertex_groups.new(name="Bone").add(range(6), 1, "REPLACE")
     skin.modifiers.new("Armature", "ARMATURE").object = rig
     for frame in (1, END):
         rig.pose.bones["Bone"].rotation_quaternion = (1, frame / END, 0, 0.2)
@@ -369,3 +369,37 @@ def test_alembic_and_usd_where_blender_has_them(car, tmp_path, name, kind):
     importer(filepath=str(tmp_path / name))
     tyre = bpy.data.objects["Car_Tyre_Front_Left"]
     assert np.abs(points_of(tyre, END * rate / FPS).mean(axis=0) - hub).max() < 1e-3
+
+
+def test_baked_props_go_along_and_scenery_does_not(car, tmp_path):
+    crate = mesh_object("Crate", bmesh.ops.create_cube, size=1)
+    crate.location, crate.scale, crate.rotation_euler = (0, 0, 0.9), (1, 2, 0.5), (0.6, 0.2, 0)
+    mesh_object("Floor", bmesh.ops.create_grid, size=500, x_segments=1, y_segments=1)
+    api.make_props(crate)
+    api.bake()
+    for structure, name in (("OBJECTS", "Crate"), ("ARMATURE", "Crate Mesh")):
+        api.export(tmp_path / "a.glb", structure=structure, overwrite=True)
+        file = Glb(tmp_path / "a.glb")
+        assert "Floor" not in file.names and apart(points_of(crate, 1), points_of(crate, END)) > 0.1
+        assert apart(file.points(name, END / FPS), points_of(crate, END)) < 1e-3
+
+
+def test_one_frame_of_a_library_override(car, tmp_path):
+    collection = bpy.data.collections.new("Garage")
+    for obj in bpy.data.objects:
+        collection.objects.link(obj)
+    bpy.data.libraries.write(str(tmp_path / "library.blend"), {collection})
+    place = points_of(bpy.data.objects["Car Body"], 5)
+    bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
+    with bpy.data.libraries.load(str(tmp_path / "library.blend"), link=True) as (_, loaded):
+        loaded.collections = ["Garage"]
+    scene = bpy.context.scene
+    loaded.collections[0].override_hierarchy_create(scene, bpy.context.view_layer)
+    scene.frame_start = scene.frame_end = 5
+    names = {obj: obj.name for obj in bpy.data.objects}
+    at_rest = np.array([vertex.co for vertex in bpy.data.objects["Car Body"].data.vertices])
+    for structure, wanted in (("OBJECTS", place), ("ARMATURE", at_rest)):
+        api.export(tmp_path / "a.glb", structure=structure, overwrite=True)
+        api.export(tmp_path / "a.fbx", structure=structure, overwrite=True)
+        assert apart(Glb(tmp_path / "a.glb").points("Car Body", 5 / FPS), wanted) < 1e-3
+    assert names == {obj: obj.name for obj in bpy.data.objects}

@@ -192,3 +192,15 @@ def audio_of(path):
             payloads.append(data[at + 4 : at + size])
         at += 0 if name in (segment, cluster) else size
     return np.frombuffer(b"".join(payloads), "<i2") / 32768
+
+
+def test_a_new_body_or_a_deleted_speaker_does_no_harm(car, car_file):
+    speaker = api.add_sound(car)
+    api.set_chassis_mesh(car, car_file)
+    api.bake()
+    assert speaker.data.sound and speaker.visible_get() and not speaker.hide_render
+    bpy.ops.object.select_all(action="DESELECT")
+    speaker.select_set(True)
+    bpy.ops.object.delete()
+    assert not api.bake().warnings
+    assert api.add_sound(car).data.sound and len(bpy.data.sounds) == 1

@@ -28,9 +28,16 @@ class Group:
 
 
 def armature_of(obj: Any) -> bpy.types.Object | None:
-    """The armature that deforms the object."""
+    """The armature that deforms the object, unless it holds one pose throughout."""
     skins = (m.object for m in obj.modifiers if m.type == "ARMATURE" and m.show_viewport and m.object)
-    return next(skins, None)
+    return next(filter(_is_animated, skins), None)
+
+
+def _is_animated(armature: Any) -> bool:
+    animation = armature.animation_data
+    if animation and (animation.action or animation.drivers or animation.nla_tracks):
+        return True
+    return any(bone.constraints for bone in armature.pose.bones)
 
 
 def renders(obj: Any) -> bool:

@@ -137,7 +137,7 @@ def tree_of(group: Group, samples: Samples, space: Space, skinned: bool, root_mo
         is_root = source == (group.root, "")
         matrices = travel if is_root and travel is not None else in_file(source)
         placed, above = poses.rigid(matrices), [nodes[key] for key in lineage[source] if key in nodes]
-        is_sampled = len(matrices) == len(samples.frames)
+        is_sampled = source in samples.moving
         parent = next((node for node in above if not (is_sampled and stretches(node))), None)
         node = nodes[source] = Node(bone or obj.name, parent, placed[0], is_wheel=obj in wheels)
         if is_sampled:

@@ -38,6 +38,7 @@ class Samples:
     frames: NDArray[np.float64]
     # World matrices (samples, 4, 4). What is fixed to its parent has only the first.
     matrices: dict[Source, Matrices]
+    moving: set[Source]
     lenses: dict[bpy.types.Object, NDArray[np.float64]]  # mm
     shapes: dict[bpy.types.Object, list[Shape]]
     # A belt goes as rigid links: a mesh of each, and their poses (samples, links, 4, 4) in the belt's space.
@@ -146,7 +147,7 @@ def sample(
             matrices.setdefault((obj, ""), np.array([obj.evaluated_get(depsgraph).matrix_world], np.float64))
         shapes = _shapes(depsgraph, {obj for obj in objects if renders(obj)})
     linked = _link_poses(quiet, objects, chains, frames)
-    return Samples(frames, matrices, dict(zip(zooming, lenses.T, strict=True)), shapes, linked)
+    return Samples(frames, matrices, set(moving), dict(zip(zooming, lenses.T, strict=True)), shapes, linked)
 
 
 def _link_poses(

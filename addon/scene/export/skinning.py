@@ -57,9 +57,14 @@ def _bind(obj: Any, node: Node, carrier: str, names: dict[Node, str]) -> None:
         obj.vertex_groups.clear()
         obj.vertex_groups.new(name=carrier).add(range(len(obj.data.vertices)), 1, "REPLACE")
     else:
-        for group in obj.vertex_groups:
-            if group.name in node.skin:
-                group.name = names[node.skin[group.name]]
+        bound = {group.index for group in obj.vertex_groups if group.name in node.skin}
+        for group in (obj.vertex_groups[index] for index in bound):
+            group.name = names[node.skin[group.name]]
+        # A vertex that no bone holds goes with its object.
+        free = [
+            v.index for v in obj.data.vertices if not any(g.weight and g.group in bound for g in v.groups)
+        ]
+        (obj.vertex_groups.get(carrier) or obj.vertex_groups.new(name=carrier)).add(free, 1, "REPLACE")
     obj.modifiers.new("Armature", "ARMATURE").object = obj.parent
 
 
@@ -68,7 +73,7 @@ def add_armature(stage: Stage, tree: Tree, name: str, parent: Any, units_per_met
     rest = _rest_poses(tree, nodes)
     carriers: dict[Node, Node] = {}  # the nearest node that is a bone
     for node in nodes:
-        is_bone = node.parent is None or node.is_wheel or (node.motion is not None and node.skin is None)
+        is_bone = node.parent is None or node.is_wheel or node.motion is not None
         carriers[node] = node if is_bone or node is tree.chassis else carriers[node.parent]
     rig = stage.add(name, bpy.data.armatures.new(name), parent)
     names = _add_bones(rig, rest, carriers, BONE_LENGTH * units_per_metre)

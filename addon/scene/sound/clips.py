@@ -28,7 +28,7 @@ def _decoded(data: bytes) -> tuple[NDArray[Any], float]:
 
         with tempfile.TemporaryDirectory() as folder:
             (path := Path(folder, "clip")).write_bytes(data)
-            sound: Any = aud.Sound(str(path))
+            sound: Any = aud.Sound.file(str(path))
             rate, channels = sound.specs
             return sound.limit(0, LONGEST + 1).cache().data().reshape(-1, channels), rate
     raw = raw[: len(raw) - len(raw) % (width * channels)].reshape(-1, channels, width)
