@@ -10,7 +10,7 @@ from skidpad import api
 from skidpad.scene.rigging import arrays
 
 
-@pytest.mark.parametrize("name", ["cesium-milk-truck", "quaternius-bicycle"])
+@pytest.mark.parametrize("name", ["cesium-milk-truck", "quaternius-tank"])
 def test_a_rigged_sample_is_where_blender_has_it(scene, import_model, tmp_path, name):
     root = api.rig(import_model(name))
     root.skidpad.intent.throttle, root.skidpad.intent.steer, scene.frame_end = 1, 0.5, 12

@@ -20,6 +20,7 @@ def _gltf(path: Path, _settings: ExportSettings, _step: float) -> Any:
         export_cameras=True,
         export_animation_mode="ACTIVE_ACTIONS",
         export_nla_strips_merged_animation_name=path.stem,
+        export_anim_single_armature=False,  # it would add every other armature's actions
         export_force_sampling=False,  # it would sample whole frames only
         export_optimize_animation_size=False,
     )
