@@ -12,7 +12,7 @@ from listening import RATE, loudness, strongest, worst_click
 from skidpad import api
 from skidpad.scene.bake import followers
 from skidpad.scene.importers import all_blocks
-from skidpad.scene.sound import following
+from skidpad.scene.sound import clips, following
 
 FPS = 24
 
@@ -204,3 +204,14 @@ def test_a_new_body_or_a_deleted_speaker_does_no_harm(car, car_file):
     bpy.ops.object.delete()
     assert not api.bake().warnings
     assert api.add_sound(car).data.sound and len(bpy.data.sounds) == 1
+
+
+def test_a_compressed_clip_where_blender_can_read_one(tmp_path):
+    aud = pytest.importorskip("aud")
+    path = str(tmp_path / "tone.flac")
+    tone = aud.Sound.file(str(write_tone(tmp_path / "tone.wav", 440)))
+    tone.write(path, 44100, aud.CHANNELS_STEREO, aud.FORMAT_S16, aud.CONTAINER_FLAC, aud.CODEC_FLAC)
+    heard = clips.read(bpy.data.sounds.load(path), "The clip")
+    assert len(heard) == pytest.approx(RATE, rel=0.1) and strongest(heard, 0.4) == pytest.approx(
+        440, rel=0.005
+    )
