@@ -59,6 +59,10 @@ def test_marks_are_met_on_their_frames_and_follow_a_drag_and_a_retiming(scene, m
     row.frame = 220
     api.bake()
     assert gap(root, 220, row.place.location) * metres < 0.25
+    assert api.fit_range_to_drive().driven[root] > 1 and scene.frame_end == pytest.approx(430, abs=6)
+    row.frame = 900_000
+    with pytest.raises(api.SkidpadError, match="minutes after the scene's end"):
+        api.bake()
 
 
 def test_an_impossible_mark_is_red_with_a_frame_that_can_be_made(scene, tmp_path):

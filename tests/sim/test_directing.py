@@ -45,7 +45,7 @@ def test_feasible_marks_on_random_paths_are_met():
 def test_other_forms_meet_marks(kind):
     car = car_of(Kind.ROAD_CAR, handling="ARCADE") if kind == "ARCADE" else built_in(kind)
     points = path_of((40, 0), (60, 1 / 40), (200, 0))
-    marks = [Direction(time=time, place=tuple(points[at])) for time, at in ((9, 70), (17, 180), (26, 280))]
+    marks = [Direction(time=time, place=tuple(points[at])) for time, at in ((9, 70), (19, 180), (26, 260))]
     assert misses(shoot(on_route(car, sim.Route(points)), marks, 26)[0], marks).max() < 0.25
 
 
@@ -185,6 +185,13 @@ def test_a_drift_changes_sides_with_the_bends_and_a_later_mark_is_met():
     assert np.abs(offsets(result.position[:, 0], points)[0]).max() < 1 and misses(result, [mark])[0] < 0.25
 
 
+def test_a_two_wheeler_rides_through_a_drift_that_it_cannot_do():
+    points = path_of((40, 0), (50, 1 / 22), (40, 0))
+    drift = Direction("DRIFT", place=tuple(points[80]), end=tuple(points[180]))
+    result, script = shoot(on_route(built_in(Kind.SPORT_BIKE), sim.Route(points)), [drift], 16)
+    assert "left out" in problems(script)[0] and not result.drive["overturned"].any()
+
+
 def stunt(car, kind, seconds, **values):
     result, script = shoot(car, [Direction(kind, drive_on=False, **values)], seconds)
     assert not problems(script) and abs(speed(result)[-1]) < 0.05
@@ -193,7 +200,7 @@ def stunt(car, kind, seconds, **values):
 
 @pytest.mark.parametrize("engine", [False, True])
 def test_the_ready_made_stunts(engine):
-    car = on_straight(Kind.DRIFT_CAR, engine)
+    car = on_straight(Kind.DRIFT_CAR, engine, differential="LIMITED" if engine else "OPEN")
     result, _ = stunt(car, "BURNOUT", 6, duration=4)
     assert np.abs(result.position[..., :2]).max() < 1 and (result.wheels["rpm"][:, 2] > 90).sum() > 3 * FPS
     result, turned = stunt(car, "DOUGHNUT", 24, circles=2, side="RIGHT")

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ... import sim
+from ...sim.directing.script import script_of
 from ...sim.drivers.settings import CueKind
 
 ARRIVED = 0.1  # wheelbases short of the end
@@ -56,6 +57,9 @@ def describe(bends: list[TightBend]) -> list[str]:
 
 def shares_driven(simulation: sim.Simulation, recording: sim.Recording, index: int) -> NDArray[np.float64]:
     """At each sample, how much of its drive is done: one lap, the way to the end, or there and back."""
+    script = script_of(simulation.vehicles[index])
+    if script and script.finish:
+        return recording.times / script.finish
     plan, along = simulation.plans[index], recording.drive["path_distance"][:, index]
     length = plan.distances[-1] + plan.closed * np.linalg.norm((plan.points[0] - plan.points[-1])[:2])
     short = ARRIVED * simulation.model.drivers.models["length"][index]
@@ -66,6 +70,11 @@ def shares_driven(simulation: sim.Simulation, recording: sim.Recording, index: i
 def planned_seconds(simulation: sim.Simulation, index: int) -> float:
     """About how long that drive takes if nothing is in its way."""
     plan, cues = simulation.plans[index], simulation.vehicles[index].ai.cues
+    if (script := script_of(simulation.vehicles[index])) and script.finish:
+        return script.finish
     speeds = np.maximum((plan.speeds[1:] + plan.speeds[:-1]) / 2, 0.1)
     waits = sum(cue.wait for cue in cues if cue.kind == CueKind.STOP)
-    return float((np.diff(plan.distances) / speeds).sum()) + 2 * waits  # it may pass each stop both ways
+    directed = max((outcome.end for outcome in script.outcomes), default=0.0) if script else 0.0
+    return (
+        directed + float((np.diff(plan.distances) / speeds).sum()) + 2 * waits
+    )  # it may pass each stop both ways

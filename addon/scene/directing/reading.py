@@ -20,6 +20,7 @@ from ..tracks.curves import to_metres
 from ..vehicles import root_of
 from . import rows
 
+LATEST = 1200.0  # s after the end; directions there still count, and each has to be rehearsed
 RUN_OUT = 15.0  # vehicle lengths that a line through the marks goes on for
 
 
@@ -52,6 +53,11 @@ def _direction(row: Any, scene: Any, timing: Timing) -> sim.Direction:
             direction.heading = math.atan2(-matrix[0, 1], matrix[1, 1])
     if row.kind == "MARK" or rows.is_stunt(row):
         direction.time = max(float(timing.drive_seconds_at(np.array(row.frame, np.float64))), 0.0)
+        if direction.time > timing.seconds_at(np.array(timing.end, np.float64)) + LATEST:
+            raise SkidpadError(
+                f"{row.id_data.name}: {direction.name} is more than {LATEST / 60:.0f} minutes after the "
+                "scene's end; give it an earlier frame, or turn it off"
+            )
     return direction
 
 

@@ -19,14 +19,14 @@ from ..vehicle.settings import ControlSource
 from ..vehicle.towing import trailers_behind
 from . import judging
 from .places import flat
-from .records import Move
+from .records import BEAT, Move
 from .script import Course, Outcome, Script
 from .settings import MAX_DIRECTIONS, STUNTS, Brief, Direction, DirectionKind
 from .staging import PACES, Aim, Stage, at_pace
 from .stretches import Entry
 from .styling import find_style
 from .targets import carried_on
-from .trials import Studio, Trial
+from .trials import RATE, Studio, Trial
 
 if TYPE_CHECKING:
     from ..simulation import Simulation
@@ -183,14 +183,16 @@ class _Rehearsal:
     def _whole_trial(self, stage: Stage, course: Course) -> Any:
         """Runs until all that lies on the line is behind it."""
         end = max([self.timed_until, *(aim.planned[0] for aim in stage.marks)])
-        trial = self._trial(course).run_to(self.brief.target.times[-1] if self.brief.target else end)
+        trial = self._trial(course)
+        rate = trial.simulation.solver.step_rate if stage.jumps else RATE  # a landing is a matter of one step
+        trial.run_to(self.brief.target.times[-1] if self.brief.target else end, rate)
         goals = [aim.distance - aim.overshoot - 0.1 for aim in stage.marks]
         goals += [aim.distance + 4 * self.wheelbase for aim in stage.jumps if aim.launch]
         goals += [
             judging.slide_span(course, aim.slides[-1], aim.distance)[-1] for aim in stage.drifts if aim.slides
         ]
         goals += [course.marks["distance"][-1] - 0.1 * self.wheelbase for _ in stage.parks]
-        trial.run_past(max(goals, default=0.0), self.patience)
+        trial.run_past(max(goals, default=0.0), self.patience, rate)
         return trial.run_to(trial.simulation.time + 1.5 * len(stage.parks)).trace
 
     def _tune_places(self, stage: Stage) -> tuple[Course, Any]:
@@ -236,6 +238,26 @@ class _Rehearsal:
             )
             self.moves = concatenated([earlier, moves])
 
+    def _left_out(self, aim: Aim) -> Outcome:
+        reasons = {
+            DirectionKind.MARK: "it follows a target",
+            DirectionKind.DRIFT: "only a vehicle on three or more wheels, with physics handling, can drift",
+            DirectionKind.PARK: "it follows a target" if self.brief.target else "it parks elsewhere",
+        }
+        return Outcome(
+            f"is left out: {reasons[aim.direction.kind] if self.stage else 'the AI is not driving'}"
+        )
+
+    def _finish(self, course: Course | None) -> float | None:
+        stunts = [aim for aim in self.aims if aim.direction.kind in STUNTS]
+        last = max(stunts, key=lambda aim: aim.direction.time, default=None)
+        if last and not last.direction.drive_on:
+            return self.outcomes[last].end
+        if course and course.stays:
+            end = self.brief.target.times[-1] if self.brief.target else math.inf
+            return float(min(BEAT * np.flatnonzero(course.beats["speed"] > 0.05).max(initial=1), end))
+        return None
+
     def result(self) -> Vehicle:
         stage, course, following = self.stage, None, None
         if stage:
@@ -256,13 +278,6 @@ class _Rehearsal:
             self.outcomes |= {aim: judging.judge_drift(aim, course, trace) for aim in stage.drifts}
             self.outcomes |= {aim: judging.judge_park(aim, trace) for aim in stage.parks}
             following = self.brief.target and judging.judge_target(self.brief.target, trace)
-        reason = (
-            "the AI is not driving"
-            if not stage
-            else "it follows a target"
-            if following
-            else "it parks elsewhere"
-        )
-        outcomes = [self.outcomes.get(aim, Outcome(f"is left out: {reason}")) for aim in self.aims]
-        script = Script(course, self.moves, outcomes, following)
+        outcomes = [self.outcomes.get(aim) or self._left_out(aim) for aim in self.aims]
+        script = Script(course, self.moves, outcomes, following, self._finish(course))
         return replace(self.vehicle, brief=replace(self.brief, script=script))

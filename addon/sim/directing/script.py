@@ -44,6 +44,7 @@ class Script:
     moves: Any
     outcomes: list[Outcome] = field(default_factory=list)  # one for each direction
     following: Outcome | None = None
+    finish: float | None = None  # s from which it stands for good, if the brief ends the drive
 
 
 def script_of(vehicle: Vehicle) -> Script | None:

@@ -50,7 +50,7 @@ class DirectionSettings:
     kind: DirectionKind = field(DirectionKind.MARK, "What the vehicle is to do")
     arrival: Arrival = field(Arrival.ANY, "How it passes a mark")
     speed: float = field(12.0, "At a mark, or the least for a handbrake turn or a J-turn", SPEED, 0.1, 400)
-    duration: float = field(3.0, "How long it burns its tyres, or stands after a stop", SECONDS, 0, 1e4)
+    duration: float = field(3.0, "How long it burns its tyres, or stands after a stop", SECONDS, 0, 600)
     drift_angle: float = field(radians(30), "From the nose to the line", ANGLE, radians(10), radians(60))
     turn: float = field(radians(180), "How far a handbrake turn swings", ANGLE, radians(45), radians(360))
     circles: float = field(2.0, "How often a doughnut goes round", PLAIN, 0.5, 100)

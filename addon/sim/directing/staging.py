@@ -15,6 +15,7 @@ from ..drivetrain.shafts import gearing_of
 from ..ground.rays import drop_points
 from ..records import Floats, Table, assign, concatenated, table
 from ..vehicle.description import Vehicle
+from ..vehicle.settings import Form, Handling
 from . import places, stretches
 from .parking import parking_lines
 from .places import flat
@@ -78,7 +79,8 @@ class Stage:
         self.driver: Any = np.asarray(drivers[-1])[0]
         self.size = size_of(vehicle)
         kinds = {kind: [aim for aim in aims if aim.direction.kind == kind] for kind in DirectionKind}
-        self.jumps, self.drifts = kinds[DirectionKind.JUMP], kinds[DirectionKind.DRIFT]
+        slides = (vehicle.controller.form, vehicle.controller.handling) == (Form.WHEELED, Handling.PHYSICS)
+        self.jumps, self.drifts = kinds[DirectionKind.JUMP], kinds[DirectionKind.DRIFT] if slides else []
         self.marks = [] if target else sorted(kinds[DirectionKind.MARK], key=lambda aim: aim.direction.time)
         self.parks = [] if target else kinds[DirectionKind.PARK][:1]
         self._lines = target_lines(vehicle, target) if target else [(line_of(vehicle), 0.0)]

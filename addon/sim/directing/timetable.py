@@ -19,6 +19,7 @@ from .records import BEAT, Beat
 SPEEDS = 28  # tried at each mark
 LEAST_NODES = 32
 SPARE_TIME = 0.03  # of a stretch, for which it steps up to the next effort
+NEARLY = 0.9  # of the most that it could reach, for a speed that is out of reach: the time matters more
 EFFORT_COST = 0.6  # (m/s²)² that each step of effort counts for
 
 
@@ -157,7 +158,7 @@ def find_timetable(efforts: Sequence[Effort], floor: Floats, start: Due, dues: S
         around = [before, due, *dues[number + 1 : number + 2]]
         paces = np.diff([d.distance for d in around]) / np.diff([d.time for d in around]).clip(BEAT)
         exits = np.linspace(0, min(top, max(2 * paces.max() + 2, np.sqrt(stretch.floor[-1]))), SPEEDS)
-        exits = exits if due.speed is None else np.array([min(due.speed, top)])
+        exits = exits if due.speed is None else np.array([due.speed if due.speed <= top else NEARLY * top])
         seconds = due.time - before.time - before.wait
         cost, apart, late = stretch.choices(grids[-1], exits, seconds)
         # Being on time for this mark comes before all that follows.
