@@ -98,7 +98,10 @@ def _fifth_wheel(
     bulk = bulk[view.size[bulk, 0] > 0.8 * radius]  # hoses and exhaust stacks stand in the gap
     noses = noses[~((view.low[bulk, 1:2] < noses) & (view.high[bulk, 1:2] > noses)).any(axis=0)][::-1]
     best = (np.inf, 0.0, 0.0)
-    for deck in DECKS * radius:
+    over = rest & (view.low[:, 1] < seat) & (view.high[:, 1] > tail)
+    floors = view.low[over, 2] / radius - 0.002  # a fifth wheel may leave less room under one than a step
+    floors = np.unique(floors[(floors > DECKS[0]) & (floors < DECKS[-1])])[:8]
+    for deck in np.r_[DECKS, floors] * radius:
         rails = (through & (view.high[:, 2] < deck))[names]
         for nose in noses[:: len(noses) // 12 + 1]:
             towed = np.bincount(owners, ((y > nose) & (z > deck)) | (y > tail))
@@ -117,5 +120,5 @@ def _fifth_wheel(
     plates &= (np.abs(middle - (0, seat, deck)) < np.array([0.2, 2, 0.6]) * radius).all(axis=1)
     if plates.any():
         plate = np.argmax(plates * view.model.pieces.area)
-        seat, towed[plate] = middle[plate, 1], False
+        seat, deck, towed[plate] = middle[plate, 1], view.high[plate, 2], False
     return Joint(towed & ~shared, shared, np.array([0, seat, deck]), tail, True)
