@@ -10,7 +10,6 @@ from numpy.typing import ArrayLike, NDArray
 from . import fields, start
 from .bodies.joint_description import Joint
 from .bodies.props import Collisions, Prop, PropTable
-from .directing.rehearsal import rehearsed
 from .errors import SkidpadError
 from .fields import Vec3
 from .ground.patches import STALE
@@ -61,9 +60,12 @@ class Simulation:
         self.vehicles = coupled([vehicle.checked().at_ride_height() for vehicle in vehicles])
         self.ground = ground or Ground()
         self.solver = fields.checked(solver or SolverSettings(), "Solver")
-        self.vehicles = rehearsed(
-            self.vehicles, lambda few: Simulation(few, self.ground, self.solver, gravity)
-        )
+        if any(vehicle.brief for vehicle in self.vehicles):
+            from .directing.rehearsal import rehearsed  # late, to keep Blender's start quick
+
+            self.vehicles = rehearsed(
+                self.vehicles, lambda few: Simulation(few, self.ground, self.solver, gravity)
+            )
         self.joints = [*joints, *hitch_joints(self.vehicles)]
         self.prop_table = PropTable(props, [self.ground.placements[number] for number in self.ground.movers])
         self.props = self.prop_table.props[: len(props)]

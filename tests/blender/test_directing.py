@@ -15,6 +15,9 @@ from skidpad.scene import compat
 from skidpad.scene.bake import reading, stamps
 from skidpad.scene.preview import strokes
 from skidpad.scene.preview.board import Board
+from skidpad.sim.directing.settings import DirectionKind
+from skidpad.sim.fields import specs
+from skidpad.ui.directing import FIELDS
 
 ROAD = [(0, 0, 0), (0, -60, 0), (40, -110, 0), (120, -110, 0)]
 
@@ -219,3 +222,10 @@ def test_marks_are_met_by_intent_alone(scene):
     api.remove_direction(root, 0)
     api.bake()
     assert root.skidpad.controller.control_source == "KEYS" and gap(root, 170, (0, -60, 0)) < 0.25
+
+
+def test_the_panel_offers_every_field_of_a_direction(scene):
+    row = api.add_jump(base_car(), (0, 0, 0))
+    offered = {name for names in FIELDS.values() for name in names}
+    assert FIELDS.keys() == DirectionKind.__members__.keys() and all(hasattr(row, name) for name in offered)
+    assert {spec.name for spec in specs(row.declaration)} - offered == {"kind"}

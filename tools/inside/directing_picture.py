@@ -54,6 +54,9 @@ def _play() -> Turns:
         yield from [None] * 2
         next(r for r in _viewport()["area"].regions if r.type == "UI").active_panel_category = "Skidpad"
         yield from _shoot("directing", root, 185, (24, -42, 0), 50, 80, 112)
+        for other in sorted(panels, key=lambda panel: hasattr(panel, "bl_parent_id")):
+            if other is not panel:
+                bpy.utils.register_class(other)
     finally:
         with bpy.context.temp_override(**_viewport()):
             bpy.ops.wm.quit_blender()

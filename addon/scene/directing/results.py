@@ -6,8 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ... import sim
-from ...sim.directing.judging import LINE_MISS, MARK_MISS
-from ...sim.directing.script import script_of
+from ...sim.directing.script import LINE_MISS, MARK_MISS, script_of
 from ..bake.timing import Timing
 from . import rows
 
@@ -73,7 +72,9 @@ def note_results(
         problem = outcome.problem and f"{direction.name} {outcome.problem}"
         result = "" if problem else _summary(row.kind, outcome, frame_at(outcome.end))
         _store(row, problem=problem, result=result, earliest_frame=earliest or row.frame)
-        found.append(Directed(root.name, direction.name, row.kind, problem, *outcome[1:4], earliest))
+        found.append(
+            Directed(root.name, direction.name, row.kind, problem, *map(float, outcome[1:4]), earliest)
+        )
     if script.following and (target := vehicle.brief.target):
         miss, problem = _gap(recording, index, target.times, target.points), ""
         if script.following.problem:

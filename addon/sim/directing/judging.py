@@ -7,17 +7,15 @@ import numpy as np
 
 from ..records import Floats
 from .places import flat
-from .script import Course, Outcome
+from .script import LINE_MISS, MARK_MISS, Course, Outcome
 from .settings import Arrival, Direction, DirectionKind, Target
 from .staging import Aim
 from .stretches import Stretch
 from .stunts import turn_of
 
 # What still counts as met.
-MARK_MISS = 0.25  # m
 MARK_SPEED_MISS = 0.5  # m/s, plus a twentieth
-JUMP_MISS = 0.5
-LINE_MISS = 1.0  # of a drift or a target
+JUMP_MISS = 0.5  # m
 DRIFT_MISS = math.radians(5)
 PARK_MISS = 0.3, math.radians(5)
 TURN_MISS = math.radians(15)

@@ -18,12 +18,11 @@ from ..vehicle.description import Vehicle
 from ..vehicle.settings import ControlSource
 from ..vehicle.towing import trailers_behind
 from . import judging
-from .places import flat
 from .records import BEAT, Move
+from .run_ups import CLOSE, RunUps
 from .script import Course, Outcome, Script
 from .settings import MAX_DIRECTIONS, STUNTS, Brief, Direction, DirectionKind
 from .staging import PACES, Aim, Stage, at_pace
-from .stretches import Entry
 from .styling import find_style
 from .targets import carried_on
 from .trials import RATE, Studio, Trial
@@ -31,16 +30,9 @@ from .trials import RATE, Studio, Trial
 if TYPE_CHECKING:
     from ..simulation import Simulation
 
-MARK_TRIALS, JUMP_TRIALS, SLIDE_TRIALS = 6, 10, 36
-GOOD, FAILED = 0.7, 2.5  # costs of a slide
-ENTRY_STEPS = 0.06, 0.2, 0.2
-OTHER_ENTRIES = [
-    Entry(pace, lead, slow) for pace in (1.05, 1.25) for lead, slow in ((0.1, 1), (0.3, 1.4), (0.55, 1))
-]
-CLOSE = 0.06  # m; a miss that is not worth another trial
+MARK_TRIALS = 6
 MOST_CORRECTION = 1.5  # m by which it may aim beside a mark or beyond it
 PATIENCE = 8.0  # s without getting on, besides the stops that it is meant to make
-APPROACH = 5.0  # s before a jump or a slide from which its trials start
 
 
 def rehearsed(vehicles: list[Vehicle], simulate: Callable[[list[Vehicle]], "Simulation"]) -> list[Vehicle]:
@@ -119,66 +111,6 @@ class _Rehearsal:
 
     def _trial(self, course: Course | None, since: State | None = None) -> Trial:
         return Trial(self.studio, self.vehicle, Script(course, self.moves), since)
-
-    def _approach(self, course: Course, distance: float, speed: float) -> State:
-        """The state some way before a distance."""
-        trial = self._trial(course)
-        if distance - (APPROACH + 1) * speed > trial.run_to(0).director["distance"]:
-            trial.run_past(distance - (APPROACH + 1) * speed, self.patience + self.timed_until, 2.0)
-        else:
-            trial = self._trial(course)
-        return trial.simulation.snapshot()
-
-    def _tune_jump(self, stage: Stage, aim: Aim) -> None:
-        assert aim.launch is not None
-        lip, wanted = flat(aim.launch.place), flat(aim.direction.place)
-        way, span = (wanted - lip) / abs(wanted - lip), abs(wanted - lip)
-        since = self._approach(stage.course(), aim.launch.distance, 1.5 * aim.speed)
-        low, high, best = 0.0, math.inf, (math.inf, aim.speed, aim.place)
-        for _ in range(JUMP_TRIALS):
-            trial = self._trial(stage.course(), since)
-            trace = trial.run_past(
-                aim.distance + span / 2, self.patience, trial.simulation.solver.step_rate
-            ).trace
-            arc = judging.flight(aim, trace, self.wheelbase)
-            error = (flat(arc["place"][-1]) - wanted) / way if len(arc) else complex(-span / 2)
-            if len(arc) and abs(error) < best[0]:
-                best = abs(error), aim.speed, aim.place
-            if abs(error) < CLOSE or (len(arc) and error.real < 0 and arc["speed"][0] < 0.7 * aim.speed):
-                break
-            low, high = (aim.speed, high) if error.real < 0 else (low, aim.speed)
-            guess = aim.speed * (span / max(span + error.real, span / 2)) ** 0.6
-            aim.speed = guess if low < guess < high else (low + high) / 2
-            aside = -1j * way * np.clip(error.imag, -0.5, 0.5) * (abs(error.real) < 0.2 * span)
-            aim.place = aim.place + np.array([aside.real, aside.imag, 0])
-        _, aim.speed, aim.place = best
-
-    def _tune_slide(self, stage: Stage, aim: Aim, number: int) -> None:
-        """A pattern search over how it enters."""
-        course = stage.course()
-        along = judging.slide_span(course, aim.slides[number], aim.distance)
-        since = self._approach(course, along[0], math.sqrt(aim.slides[number].squared[0]))
-        costs: dict[Entry, float] = {}
-
-        def cost(entry: Entry) -> float:
-            if entry not in costs and len(costs) < SLIDE_TRIALS:
-                aim.entries[number] = entry
-                course = stage.course()
-                trace = self._trial(course, since).run_past(along[-1], self.patience).trace
-                costs[entry] = judging.slide_cost(
-                    judging.judge_slide(course, aim.slides[number], aim.distance, trace)
-                )
-            return costs.get(entry, math.inf)
-
-        best, size = Entry(), 1.0
-        if cost(best) > FAILED:  # a spin or no slide at all says nothing of which way to go
-            best = min([best, *OTHER_ENTRIES], key=cost)
-        while cost(best) > GOOD and size > 0.2 and len(costs) < SLIDE_TRIALS:
-            steps = size * np.concatenate([np.diag(ENTRY_STEPS), -np.diag(ENTRY_STEPS)])
-            around = (Entry(*values) for values in (best + steps).round(4).tolist() if values[2] > 0.4)
-            better = next((entry for entry in around if cost(entry) < cost(best)), None)
-            best, size = (better, size) if better else (best, size / 2)
-        aim.entries[number] = best
 
     def _whole_trial(self, stage: Stage, course: Course) -> Any:
         """Runs until all that lies on the line is behind it."""
@@ -261,13 +193,14 @@ class _Rehearsal:
     def result(self) -> Vehicle:
         stage, course, following = self.stage, None, None
         if stage:
+            run_ups = RunUps(stage, self._trial, self.patience, self.patience + self.timed_until)
             for aim in sorted(stage.jumps, key=lambda aim: aim.distance):
                 if aim.launch:
-                    self._tune_jump(stage, aim)
+                    run_ups.tune_jump(aim)
             for aim in stage.drifts:
                 stage.course()
                 for number in range(len(aim.slides)):
-                    self._tune_slide(stage, aim, number)
+                    run_ups.tune_slide(aim, number)
             course, trace = self._tune_places(stage)
         self._tune_stunts(course)
         if stage and course:

@@ -11,6 +11,10 @@ from ..records import Floats, assign, concatenated, table
 from ..vehicle.description import Vehicle
 from .records import Beat, DirectorModel, Directors, Move, Note
 
+# What still counts as met.
+MARK_MISS = 0.25  # m
+LINE_MISS = 1.0  # of a drift or a target
+
 
 class Outcome(NamedTuple):
     """How one direction, or the target, went in rehearsal."""

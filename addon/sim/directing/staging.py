@@ -10,16 +10,16 @@ from ..drivers.line import Line
 from ..drivers.plan import TURN_ROUND_WAIT, Plan, laid_leg, legs_of, line_of, ring_of, starting_mark
 from ..drivers.records import NO_STOP, DriverModel
 from ..drivers.settings import CueKind
-from ..drivers.speeds import limit_speeds
 from ..drivetrain.shafts import gearing_of
 from ..ground.rays import drop_points
-from ..records import Floats, Table, assign, concatenated, table
+from ..records import Floats, Table, concatenated
 from ..vehicle.description import Vehicle
 from ..vehicle.settings import Form, Handling
 from . import places, stretches
+from .notes import level_pull, notes_on, plan_braking
 from .parking import parking_lines
 from .places import flat
-from .records import BEAT, Note
+from .records import BEAT
 from .script import Course
 from .settings import Arrival, Direction, DirectionKind, Target
 from .stretches import Entry, Launch, Stretch
@@ -27,11 +27,9 @@ from .targets import target_beats, target_lines
 from .timetable import Due, Effort, Timetable, find_timetable
 
 PACES = 0.2, 0.5, 0.8, 1.0  # the efforts that a timetable chooses from
-RUN_UP_SHARE = 0.6  # of its pull, with which it gathers speed for a jump or a drift
 FOLLOWING_SHARE = 0.85  # of its pull, with which it follows a sudden start or stop
 PARKING_SPEED = 0.45  # in units of the square root of gravity times wheelbase: 2.3 m/s for a car
 PARKING_STRETCH = 4.0  # wheelbases
-WHEELSPIN = 1.3  # times the speed of a drift that its gear must reach
 
 
 @dataclass(eq=False)
@@ -188,19 +186,17 @@ class Stage:
                 ring["leave"] = np.where(
                     near | (ring["way"] < 0), np.minimum(ring["leave"], walk), ring["leave"]
                 )
-            _limit_speeds(self._drivers[number], ring, pinned, index, speed)
-        notes = self._notes(calm, pinned)
-        speeds = np.sqrt(
-            np.minimum(
-                np.maximum(calm["expected"], notes["cruise"] * (notes["pull"] > 1e3)), limit["expected"]
-            )
-        )
+            plan_braking(self._drivers[number], ring, pinned, index, speed)
+        own = np.asarray(self._drivers[0])[0]
+        notes = notes_on(calm, pinned, own, self.driver, self._gear_tops)
+        hurried = np.where(np.isinf(notes["pull"]), notes["cruise"], calm["expected"])
+        speeds = np.sqrt(np.minimum(hurried, limit["expected"]))
         tight = [bend for line, _ in self._lines for bend in line.tight_bends]
         plan = Plan(limit["position"], speeds, limit["distance"], looping, tight, self.size.turning_radius)
         course = Course(limit, plan, index, far, notes)
-        course.easing = float(np.asarray(self._drivers[0])[0]["stopping"] * self.driver["gravity"])
+        course.easing = float(own["stopping"] * self.driver["gravity"])
         if self.target:
-            course.beats = target_beats(self.target, limit, FOLLOWING_SHARE * self._pull(0.0))
+            course.beats = target_beats(self.target, limit, FOLLOWING_SHARE * level_pull(self.driver, 0.0))
             course.stays = True
         elif self.marks:
             efforts = [Effort(self._drivers[number], rings[number]) for number in wanted[1:]]
@@ -213,43 +209,6 @@ class Stage:
             plan.speeds[timed] = np.interp(plan.distances[timed], beats["distance"], beats["speed"])
             plan.speeds[~timed] *= not course.stays
         return course
-
-    def _pull(self, speed: float, driver: Any = None) -> Any:
-        """The acceleration that a driver allows itself on level tarmac."""
-        driver = self.driver if driver is None else driver
-        full = np.interp(
-            speed / driver["pull_step"][0], np.arange(driver["pull"].shape[1]), driver["pull"][0]
-        )
-        return np.maximum(
-            np.minimum(driver["most_throttle"] * full, driver["traction"] * driver["gravity"]), 0.3
-        )
-
-    def _notes(self, calm: Any, pinned: list[Stretch]) -> Any:
-        notes, lap = table(Note, len(calm)), calm["length"].sum()
-        floor = np.zeros(len(calm))
-        for stretch in pinned:
-            before = calm["distance"][stretch.rows[0]] - calm["distance"]
-            before = before % lap if calm["length"][-1] else np.where(before < 0, np.inf, before)
-            pull = (
-                RUN_UP_SHARE
-                * self._pull(np.sqrt(stretch.squared[0]))
-                * calm["grip"][stretch.rows[0]].clip(0.05, 1)
-            )
-            # It is up to speed a moment early.
-            floor = np.maximum(
-                floor, stretch.squared[0] - 2 * pull * np.maximum(before - self.size.wheelbase, 0)
-            )
-        for stretch in pinned:
-            floor[stretch.rows], notes["exact"][stretch.rows] = stretch.squared, True
-            notes["slide"][stretch.rows] = stretch.slide
-            notes["gear"][stretch.rows] = (
-                1 + (WHEELSPIN * np.sqrt(np.median(stretch.squared)) > self._gear_tops).sum()
-            )
-        cruise, after = np.maximum(calm["leave"], floor), np.roll(np.maximum(calm["arrive"], floor), -1)
-        assign(notes, cruise=cruise, cruise_after=np.where(notes["exact"], cruise, after))
-        own = self._pull(np.sqrt(calm["expected"]), np.asarray(self._drivers[0])[0])
-        notes["pull"] = np.where(floor > calm["expected"], np.inf, own)
-        return notes
 
     def _timetable(
         self, efforts: list[Effort], floor: Floats, start: Due, found: list[places.Passage]
@@ -269,15 +228,3 @@ class Stage:
         for aim, *planned in zip(self.marks, timetable.times, timetable.speeds, strict=True):
             aim.planned = planned[0], planned[1]
         return timetable
-
-
-def _limit_speeds(
-    driver: Table[DriverModel], ring: Any, pinned: list[Stretch], start: int, speed: float
-) -> None:
-    """Plans the braking. Pinned stretches seem endless to it, so that nothing slows them."""
-    lengths = ring["length"].copy()
-    for stretch in pinned:
-        ring["leave"][stretch.rows] = stretch.squared
-        ring["length"][stretch.rows] *= 1e4
-    limit_speeds(driver, 0, ring, start, speed)
-    ring["length"] = lengths
