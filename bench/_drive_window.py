@@ -11,7 +11,7 @@ from skidpad import sim
 from skidpad.ops import drive
 from skidpad.ui import drive_overlay
 
-FRAMES = 60
+FRAMES = 90
 spent = {}
 
 
@@ -44,11 +44,11 @@ def frames():
         player.keyboard.handle("W", "PRESS")
         play = timed("Input, physics, poses and camera", player.play)
         player.play = lambda _, play=play: play(1 / 60)  # however slowly this machine draws
-        spent.clear()
+        spent.clear()  # and the first few frames, which load SDL and shaders, are left out below
         while player.drive.time < FRAMES / 60:
             yield
-        parts = {name: 1000 * statistics.median(times) for name, times in spent.items()}
-        report(f"Our code in a frame at 60 fps, ten of {preset}", sum(parts.values()), "ms", at_most=2)
+        parts = {name: 1000 * statistics.mean(times[5:]) for name, times in spent.items()}
+        report(f"Our code in a drawn frame, ten of {preset}", sum(parts.values()), "ms", at_most=2)
         for name, value in parts.items():
             report(f"  {name}", value, "ms")
         drive.interrupt()

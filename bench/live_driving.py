@@ -14,6 +14,7 @@ from harness import report, seconds
 from harness.field import ten_on_a_ring, weave
 from skidpad import api
 from skidpad.scene.bake import latest
+from skidpad.scene.live.player import Player
 
 LAUNCH = Path(__file__).resolve().parents[1] / "tools" / "inside" / "launch.py"
 
@@ -36,6 +37,20 @@ def punching_in(count):
     report("  The same, with no bake since the file was opened", seconds(punch_in), "s")
 
 
+def frame_without_drawing(preset):
+    """With the processor's caches warm. Drawing in software, as under Xvfb, empties them every frame."""
+    space = next(a for screen in bpy.data.screens for a in screen.areas if a.type == "VIEW_3D").spaces.active
+    player = Player(api.begin_drive(ten_on_a_ring(preset)), space)
+    player.keyboard.handle("W", "PRESS")
+    spent = seconds(lambda: [player.play(1 / 60) for _ in range(60)], 3)
+    report(
+        f"Input, physics, poses and camera in a frame, ten of {preset}", spent / 60 * 1000, "ms", at_most=2
+    )
+    api.end_drive(keep=False)
+
+
+for kind in ("ROAD_CAR", "ROCK_CRAWLER"):
+    frame_without_drawing(kind)
 for vehicles in (1, 10):
     punching_in(vehicles)
 if bpy.app.binary_path and (sys.platform != "linux" or os.environ.get("DISPLAY")):

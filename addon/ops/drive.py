@@ -68,7 +68,11 @@ class Session:
             player.drive.cameras.zoom((event.mouse_x - event.mouse_prev_x) / 20)
         elif event.type == "LEFTMOUSE" and event.value == "RELEASE":
             player.on_screen.let_go()
-        elif event.type == "LEFTMOUSE" and event.value == "PRESS":
+        elif (
+            event.type == "LEFTMOUSE"
+            and event.value == "PRESS"
+            and player.drive.shot.scene.skidpad.drive.on_screen
+        ):
             player.on_screen.press(*pointer)
         elif event.type in LOOK_BUTTONS:
             self.looking = event.value != "RELEASE"

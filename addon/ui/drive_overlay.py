@@ -8,6 +8,7 @@ from ..ops.drive import sessions
 from ..scene.vehicles import root_of, stored_vehicle
 from . import hud
 
+READINGS_PER_SECOND = 20
 _handles: list[Any] = []
 _kept: dict[str, tuple[Any, Any]] = {}  # what seldom changes, each with what it was made for
 
@@ -35,8 +36,9 @@ def _frame(context: Any) -> Any:
     return Frame(left, right, top, context.preferences.system.ui_scale)
 
 
-def live_sheets(context: Any, player: Any) -> list[hud.Sheet]:
-    drive, switches, frame = player.drive, context.scene.skidpad.drive, _frame(context)
+def _live_telemetry(context: Any, player: Any) -> hud.Sheet:
+    drive, frame = player.drive, _frame(context)
+    player.on_screen.fit(frame)
     name = drive.simulation.vehicles[drive.watched].name
     title = f"{name[:18]}   {drive.cameras.name[:14]}   {drive.time // 60:.0f}:{drive.time % 60:04.1f}"
     states = (
@@ -45,12 +47,16 @@ def live_sheets(context: Any, player: Any) -> list[hud.Sheet]:
         (drive.holder and player.cockpit.in_reverse, "Reverse"),
         (player.notice, "Gamepads are off: SDL did not start"),
     )
-    figures = player.readout.figures(drive.sample) if switches.live_telemetry else None
-    sheets = [hud.telemetry_sheet(frame, title, figures, [note for shown, note in states if shown])]
-    if switches.on_screen:
-        controls = player.on_screen
-        controls.fit(frame)
-        look = frame, controls.stick, controls.grabbed, player.held
+    figures = player.readout.figures(drive.sample) if context.scene.skidpad.drive.live_telemetry else None
+    return hud.telemetry_sheet(frame, title, figures, [note for shown, note in states if shown])
+
+
+def live_sheets(context: Any, player: Any) -> list[hud.Sheet]:
+    """Figures that change any faster cannot be read. A key or a button shows at once."""
+    due = id(player), int(player.clock * READINGS_PER_SECOND), player.held
+    sheets = [_cached("telemetry", due, lambda: _live_telemetry(context, player))]
+    if context.scene.skidpad.drive.on_screen and (controls := player.on_screen).shown:
+        look = controls.frame, controls.stick, controls.grabbed, player.held
         sheets.append(_cached("controls", look, lambda: hud.controls_sheet(controls, player.held)))
     return sheets
 

@@ -1,6 +1,7 @@
 """Draws the telemetry overlay and the on-screen controls. Lengths are in unscaled pixels."""
 
 import math
+from collections import defaultdict
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
@@ -45,7 +46,7 @@ class Sheet:
         self._left, self._bottom, self._scale = left, bottom, scale
         self._corners: list[tuple[float, float]] = []
         self._colours: list[Colour] = []
-        self.texts: list[tuple[str, float, float, Colour, float]] = []
+        self._texts: dict[tuple[Colour, float], list[tuple[str, float, float]]] = defaultdict(list)
         self._batch: Any = None
 
     def box(self, x: float, y: float, width: float, height: float, colour: Colour) -> None:
@@ -67,7 +68,7 @@ class Sheet:
         self.box(x + start * width, y, (end - start) * width, 8, colour)
 
     def text(self, text: str, x: float, y: float, colour: Colour = WHITE, size: float = 11) -> None:
-        self.texts.append((text, x, y, colour, size))
+        self._texts[colour, size].append((text, x, y))
 
     def centred(self, text: str, x: float, y: float, colour: Colour, size: float) -> None:
         blf.size(0, size)
@@ -81,19 +82,19 @@ class Sheet:
             vertices.attr_fill("pos", self._corners)
             vertices.attr_fill("color", self._colours)
             self._batch = gpu.types.GPUBatch(type="TRIS", buf=vertices)
-        left, bottom, scale, last_size = self._left, self._bottom, self._scale, 0.0
+        left, bottom, scale = self._left, self._bottom, self._scale
         gpu.state.blend_set("ALPHA")
         with gpu.matrix.push_pop():
             gpu.matrix.translate((left, bottom))
             gpu.matrix.scale((scale, scale))
             self._batch.draw(gpu.shader.from_builtin("SMOOTH_COLOR"))
         gpu.state.blend_set("NONE")
-        for text, x, y, colour, size in self.texts:
-            if size != last_size:
-                blf.size(0, (last_size := size) * scale)
+        for (colour, size), texts in self._texts.items():
+            blf.size(0, size * scale)
             blf.color(0, *colour)
-            blf.position(0, round(left + x * scale), round(bottom + y * scale), 0)
-            blf.draw(0, text)
+            for text, x, y in texts:
+                blf.position(0, round(left + x * scale), round(bottom + y * scale), 0)
+                blf.draw(0, text)
 
 
 def _gearbox(figures: "Figures") -> str:

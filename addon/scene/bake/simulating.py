@@ -94,10 +94,13 @@ class Run:
         """One slice, which ends before the sample `until` at the latest."""
         stop = int(np.searchsorted(self._times, self._times[self._done] + self._slice_seconds, "right"))
         stop = min(stop, self._guides.due + 1, self._replays.due + 1, until or stop)
-        self._slices.append(self._simulate(self._times[self._done : stop]))
-        self._guides.follow(self._slices[-1], self._done)
-        self._replays.follow(self._slices[-1], self._done)
-        self._done = stop
+        self._accept(self._simulate(self._times[self._done : stop]))
+
+    def _accept(self, samples: sim.Recording) -> None:
+        self._slices.append(samples)
+        self._guides.follow(samples, self._done)
+        self._replays.follow(samples, self._done)
+        self._done += len(samples.times)
         self._checkpoint()
 
     def recording(self) -> sim.Recording:

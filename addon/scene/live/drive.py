@@ -138,8 +138,8 @@ class LiveDrive:
 
     def cycle_lights(self) -> None:
         root, lights = self.shot.rigs[self.watched].root, self._lights[self.watched]
-        self._lights_before.setdefault(self.watched, light_state.get(root))
-        lights += [] if lights else [(0.0, light_state.get(root))]
+        if not lights:  # the state to go back to, keyed just before so that earlier keys stay
+            lights.append((max(self.time - 2 / self.shot.timing.fps, 0.0), light_state.get(root, self.frame)))
         states = light_state.STATES
         lights.append((self.time + SAME_TIME, states[(states.index(lights[-1][1]) + 1) % len(states)]))
 
@@ -154,7 +154,7 @@ class LiveDrive:
         """Poses the scene's objects as they are in this instant. No key changes."""
         self._require_under_way()
         self._poser = self._poser or Poser(self.shot, self.sample)
-        self._poser.show(self.sample, self.frame)
+        self._poser.show(self.sample)
         for index, lights in self._lights.items():
             root = self.shot.rigs[index].root
             if lights and light_state.get(root) != lights[-1][1]:

@@ -41,8 +41,14 @@ class OnScreen:
         self.buttons: list[Button] = []
         self.centre, self.radius = (0.0, 0.0), 0.0
         self.stick = (0.0, 0.0)  # each from -1 to 1
+        self.shown = True  # until another device drives, and again once the pointer moves
         self.grabbed = ""  # "stick", or a button's name
         self._presses: list[str] = []
+        self._pointer = (0.0, 0.0)
+
+    @property
+    def is_in_use(self) -> bool:
+        return bool(self.grabbed or self._presses)
 
     def fit(self, frame: Frame) -> None:
         if frame == self.frame:
@@ -70,6 +76,8 @@ class OnScreen:
 
     def move(self, x: float, y: float) -> None:
         """Each axis has its own range, so that full lock does not cost throttle."""
+        self.shown |= (x, y) != self._pointer  # Blender also reports moves of no distance
+        self._pointer = x, y
         if self.grabbed == "stick":
             across, up = (x - self.centre[0]) / self.radius, (y - self.centre[1]) / self.radius
             self.stick = min(max(across, -1), 1), min(max(up, -1), 1)

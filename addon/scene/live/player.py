@@ -22,6 +22,7 @@ class Player:
         self.keyboard, self.on_screen = Keyboard(preferences()), OnScreen()
         self.slow_motion = drive.shot.scene.skidpad.drive.slow_motion
         self.held: set[str] = set()
+        self.clock = 0.0  # s that the user has watched
         self.wants_to_stop = False
         self.notice = ""  # why there are no gamepads
         self._gamepads: Gamepads | None = None
@@ -53,11 +54,13 @@ class Player:
 
     def play(self, elapsed: float) -> None:
         """One displayed frame, this many seconds after the last."""
-        drive = self.drive
+        drive, pointed = self.drive, self.on_screen.is_in_use
         reading = combined(
             device.read() for device in (self.keyboard, self.on_screen, self._gamepads) if device
         )
-        self.held = reading.held
+        self.held, self.clock = reading.held, self.clock + elapsed
+        if (reading.held or reading.throttle) and not pointed:
+            self.on_screen.shown = False
         for name in reading.presses:
             self._press(name)
         if drive.holder:

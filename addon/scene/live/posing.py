@@ -71,12 +71,9 @@ class Poser:
         self._follows_frames = _scenery_plays(shot)
         self._frame_before, self._frame = (scene.frame_current, scene.frame_subframe), math.inf
 
-    def show(self, sample: sim.Recording, frame: float) -> None:
-        if self._follows_frames and math.floor(frame) != self._frame:
-            self._frame = math.floor(frame)
-            evaluation.go_to_frame(self._shot.scene, self._frame)
-            self._vectors.forget()  # the last bake's keys have played too
-            self._props.forget()
+    def show(self, sample: sim.Recording) -> None:
+        if self._follows_frames:
+            self._go_to(math.floor(self._shot.timing.frames_at(sample.times[-1:])[0] + 1e-6))
         inputs = last_inputs(sample)
         self._vectors.set(np.concatenate([table.values(inputs) for table in self._tables]))
         self._props.show(sample)
@@ -85,6 +82,13 @@ class Poser:
             for name in LAMP_INPUTS:
                 chassis[name] = drive[name].item()
             chassis.update_tag(refresh={"OBJECT"})  # a custom property tells no driver of its change
+
+    def _go_to(self, frame: int) -> None:
+        if frame != self._frame:
+            self._frame = frame
+            evaluation.go_to_frame(self._shot.scene, frame)
+            self._vectors.forget()  # the last bake's keys have played too
+            self._props.forget()
 
     def restore(self) -> None:
         if self._follows_frames:

@@ -26,6 +26,7 @@ from .pose_tables import rows_of
 
 MOST_SECONDS = 1800  # of a take
 READ_AHEAD = 120  # steps of the other vehicles' intent that are read at once
+FEW_SAMPLES = 8
 CHUNK = 1 << 15  # steps, likewise, at the end
 
 
@@ -102,6 +103,11 @@ class LiveRun(Run):
         """Steps on to this time, recording the frames on the way. Its last sample is of this time."""
         self.seconds = min(max(seconds, self.seconds), self._times[-1])
         goal, before = int(np.searchsorted(self._times, self.seconds, "right")), self._done
+        if before < goal <= min(self._guides.due, self._replays.due) and goal - before < FEW_SAMPLES:
+            # Nothing is corrected on the way, so one call serves the frames and this instant.
+            both = self._simulate(np.append(self._times[before:goal], self.seconds))
+            self._accept(rows_of(both, slice(-1)))
+            return both
         while self._done < goal:
             self.advance(goal)
         if goal > before and self._times[goal - 1] == self.seconds:

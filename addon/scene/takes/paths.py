@@ -47,7 +47,7 @@ def line_of(take: Take, vehicle: sim.Vehicle) -> Line:
     along, standing = np.append(0, steps.cumsum()), steps < STILL * lasts
     marks = np.linspace(0, along[-1], int(np.clip(along[-1] / (SPACING * length) + 1, 3, MAX_CUES // 2)))
     points = np.column_stack([np.interp(marks, along, axis) for axis in position.T])
-    # A cue is a limit, which the AI speeds up to and brakes down from: so the greater of a stretch's two ends.
+    # A cue is a limit, which the AI speeds up to and brakes down from: so the faster end of each stretch.
     speeds = np.interp(marks, (along[:-1] + along[1:]) / 2, steps / lasts)
     cues: list[sim.Cue] = []
     for point, speed in enumerate(np.maximum(speeds[:-1], speeds[1:]).clip(STILL, 400).tolist()):

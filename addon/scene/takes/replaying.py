@@ -171,8 +171,9 @@ class Replays(Guides):
     def _match_wheels(self, index: int, recording: sim.Recording, angles: Floats) -> None:
         """So that they turn on from the take's angles when it ends."""
         own, numbers = recording.wheels_of(index), self._simulation.model.wheels["number"]
-        gaps = angles - recording.spin[-1, own]
-        self._simulation.state.wheels["angle"][own] += gaps[numbers[own] - own.start]
+        if len(angles) == own.stop - own.start:  # unless a wheel has come or gone since
+            gaps = angles - recording.spin[-1, own]
+            self._simulation.state.wheels["angle"][own] += gaps[numbers[own] - own.start]
 
     def _next_due(self, sample: int) -> int:
         if not self._guides or any(guide.vehicle in self.strayed for guide in self._guides):

@@ -51,10 +51,6 @@ class Take:
     def uses_ai(self) -> bool:
         return self.starts_with_ai or bool(self.handovers)
 
-    @property
-    def wheel_count(self) -> int:
-        return self.motion["wheel.spin"].shape[1]
-
     def intent_at(self, seconds: Floats) -> NDArray[Any]:
         return self.inputs.take(np.searchsorted(self.input_times, seconds + SAME_TIME) - 1)
 
