@@ -68,7 +68,7 @@ def add_lights(vehicle: bpy.types.Object) -> list[str]:
 
     root = _editable(vehicle)
     _require_telemetry(root)
-    had_state = states.NAME in root
+    had_state = states.NAME in states.holder(root)
     found = fitting.add_lights(root)
     if not had_state:
         states.put(root, "MAIN")

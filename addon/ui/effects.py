@@ -67,11 +67,11 @@ class SKIDPAD_PT_lights(_EffectPanel, bpy.types.Panel):
         root: Any = root_of(context.object)
         layout: Any = self.layout
         lights = owned.effects_of(root).lights
-        if light_state.NAME in root:
+        if light_state.NAME in (holder := light_state.holder(root)):
             row = layout.row(align=True)
-            row.prop(root, light_state.PATH, text="")
+            row.prop(holder, light_state.PATH, text="")
             row.operator("skidpad.cycle_lights", text="", icon="FILE_REFRESH")
-            row.prop_decorator(root, light_state.PATH)
+            row.prop_decorator(holder, light_state.PATH)
         _draw_fields(layout, lights)
         for name, label, *_ in LAMP_LISTS:
             header, body = layout.panel(f"skidpad_lamps_{name}", default_closed=True)

@@ -179,3 +179,12 @@ def test_a_built_in_pickup_has_roof_lights_and_goes_dark_when_off():
     assert api.add_lights(root) == ["head", "accessory", "tail", "reverse"]
     assert beams(root, "ACCESSORY_LIGHTS")[0].location.z > 1.8 > 1.2 > beams(root, "HEADLIGHTS")[0].location.z
     assert bpy.data.objects["Pickup Body"][emission.DIMMED] == 1
+
+
+def test_a_trailer_takes_the_state_of_its_tractor():
+    tractor, trailer = base_car("Tractor"), base_car("Trailer", (0, 6, 0))
+    trailer.parent = tractor
+    lamp = listed_light(trailer, "TAIL_LIGHTS")
+    assert watts(lamp, 1) == 0
+    api.set_lights(tractor, "MAIN")
+    assert watts(lamp, 1) == 70 and api.light_state(trailer) == "MAIN"

@@ -1,3 +1,6 @@
+import json
+import subprocess
+
 import bpy
 import numpy as np
 import pytest
@@ -102,7 +105,8 @@ def test_dust_keeps_to_its_threshold_and_ice_gives_no_smoke():
     )
     assert not len(shown_puffs(dust, 40)[0])
     root.skidpad.effects.dust.min_slip_for_dust = 0
-    assert len(shown_puffs(dust, 40)[0]) > 100
+    plume = np.sort(shown_puffs(dust, 40)[0][:, 1])
+    assert np.ptp(plume) > 15 and np.diff(plume).max() < 2
 
     root.skidpad.controller.anti_lock, root.skidpad.intent.brake = False, 1
     for surface, smokes in (("ICE", False), ("TARMAC", True)):
@@ -229,3 +233,68 @@ def test_tyres_flatten_with_their_load_and_stay_on_the_ground():
     assert losses[0] > 1.5 * losses[1]
     api.flatten_tyres(root, False)
     assert not any(tyre.modifiers for tyre in tyres) and not bpy.data.node_groups
+
+
+def test_puffs_age_slowly_in_slow_motion(scene):
+    road()
+    root = locking_car()
+    dust = api.add_dust(root)
+    api.bake()
+    centres, radii = shown_puffs(dust, 41)
+    scene.skidpad.time_scale, scene.frame_end = 0.25, 200
+    api.bake()
+    slow_centres, slow_radii = shown_puffs(dust, 161)
+    assert len(slow_radii) == pytest.approx(len(radii), rel=0.1)
+    assert slow_radii.mean() == pytest.approx(radii.mean(), rel=0.1)
+    assert slow_centres.mean(axis=0) == pytest.approx(centres.mean(axis=0), abs=0.5)
+
+
+def test_a_tank_leaves_tracks_as_wide_as_its_belts_and_no_darker_than_a_tyre():
+    road("DIRT")
+    root = api.add_vehicle("TANK")
+    root.skidpad.start_speed, root.skidpad.intent.throttle, bpy.context.scene.frame_end = 5, 0.2, 30
+    marks = api.add_skid_marks(root)
+    api.bake()
+    points = shown_points(marks, 30)
+    assert np.ptp(points[points[:, 0] > 0, 0]) == pytest.approx(root.skidpad.wheels[0].width, abs=0.03)
+    assert 0.05 < np.median(attribute(marks.data, "opacity")) < 0.25
+
+
+PLAYER = """
+import bpy, json, sys
+shown = []
+for frame in (5, 40):
+    bpy.context.scene.frame_set(frame)
+    depsgraph = bpy.context.evaluated_depsgraph_get()
+    get = lambda name: bpy.data.objects[name].evaluated_get(depsgraph).data
+    drawn = (each.object for each in depsgraph.object_instances)
+    puffs = sum(len(obj.data.points) for obj in drawn if obj.type == "POINTCLOUD")
+    lamps = [get(f"Car {name} L").energy for name in ("Headlight", "Tail Light")]
+    width = max(vertex.co.x for vertex in get(bpy.data.objects["Car"]["tyre"]).vertices)
+    shown.append([len(get("Car Skid Marks").polygons), puffs, *lamps, width])
+open(sys.argv[-1], "w").write(json.dumps([hasattr(bpy.types.Object, "skidpad"), shown]))
+"""
+
+
+@pytest.mark.skipif(not bpy.app.binary_path, reason="needs Blender as a program")
+def test_every_effect_plays_without_skidpad(tmp_path):
+    road()
+    root = locking_car()
+    for add in (api.add_lights, api.add_skid_marks, api.add_dust, api.flatten_tyres):
+        add(root)
+    api.set_lights(root, "OFF", frame=1)
+    api.set_lights(root, "MAIN", frame=30)
+    api.bake()
+    root["tyre"] = root.skidpad.wheels[0].spin.children[0].name
+    stored, blend, result = root.skidpad.effects, str(tmp_path / "shot.blend"), tmp_path / "played.json"
+    faces, puffs = (
+        len(evaluated(stored.marks.object, 40).data.polygons),
+        shown_puffs(stored.dust.object, 40)[1],
+    )
+    bpy.context.scene.frame_set(1)
+    bpy.ops.wm.save_as_mainfile(filepath=blend)
+    command = [bpy.app.binary_path, "-b", "--factory-startup", "--disable-autoexec", blend]
+    subprocess.run([*command, "--python-expr", PLAYER, "--", result], check=True, capture_output=True)
+    has_skidpad, (before, during) = json.loads(result.read_text())
+    assert not has_skidpad and before[:4] == [0, 0, 0, 0] and during[:2] == [faces, len(puffs)]
+    assert min(during[:4]) > 0 and during[4] > before[4] > WIDTH / 2

@@ -1,7 +1,7 @@
 """Skid marks and tread tracks: ribbons along the tyres' trails, draped on the ground."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -55,7 +55,8 @@ def _sliding(trail: Trail, settings: MarkSettings) -> Floats:
 
 def _opacity(trail: Trail, sliding: Floats, settings: MarkSettings) -> Floats:
     skid = settings.darkness * sliding * (trail.abrasive + trail.soft) * ramp(trail.pressure, 0, 0.4)
-    return np.maximum(skid, settings.tracks * trail.soft) * trail.touching
+    whole = np.maximum(skid, settings.tracks * trail.soft) * trail.touching
+    return 1 - (1 - whole) ** (1 / trail.sharing)  # the marks of a belt's wheels lie on each other
 
 
 def _runs(trail: Trail, opacity: Floats) -> Iterator[slice]:
@@ -119,8 +120,8 @@ def _draped(ribbon: _Ribbon, joined: NDArray[np.intp], cast: Caster, lift: float
     )
 
     # Ground that bends by an angle between two points stands at most a quarter of angle x length over them.
-    def crest(first: tuple[object, ...], second: tuple[object, ...]) -> Floats:
-        bend = ((normal[second] - normal[first]) * (edges[second] - edges[first])).sum(axis=-1)  # type: ignore[index]
+    def crest(first: Any, second: Any) -> Floats:
+        bend = ((normal[second] - normal[first]) * (edges[second] - edges[first])).sum(axis=-1)
         return np.maximum(bend / 4, 0)
 
     along, every = np.zeros((len(edges) + 1, 2)), slice(None)

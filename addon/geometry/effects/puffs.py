@@ -13,9 +13,10 @@ RATE = (16.0, 60.0)  # puffs a second from one tyre, at a standstill and at most
 SPACING = 1.3  # radii between the puffs of a moving tyre
 DRAG_TIME = 0.45  # s in which the air takes two thirds of a puff's speed
 FULL_SMOKE = 10.0  # m/s of slide beyond the threshold
-FULL_DUST = 6.0  # m/s of slide
+DUST_SPEEDS = (0.45, 6.0)  # m/s of slide that give the first dust and the most
 ROLLING = 0.15  # share of its road speed that stirs dust as a slide does
-FAINT = 0.02
+FAINT = 0.04
+FEWEST = 0.3  # of the rate; a thin cloud has fewer puffs before it has fainter ones, which renders faster
 
 
 class Puffs(NamedTuple):
@@ -42,9 +43,10 @@ def _velocity(trail: Trail) -> Floats:
 def _puffs(trail: Trail, settings: DustSettings, random: np.random.Generator) -> Puffs:
     velocity = _velocity(trail)
     speed, weight = np.linalg.norm(velocity, axis=1), ramp(trail.pressure, 0, 0.5) * trail.touching
+    weight *= min(2 / trail.sharing, 1)
     threshold, least = settings.min_slip_for_dust, settings.min_slide_for_smoke
     working = ramp(trail.slip, threshold, 1.5 * threshold) if threshold else 1.0
-    stirred = ramp(trail.slide_speed + ROLLING * speed, 0.2, FULL_DUST)
+    stirred = ramp(trail.slide_speed + ROLLING * speed, *DUST_SPEEDS)
     dust = settings.dust * weight * trail.soft * working * stirred
     smoke = settings.smoke * weight * trail.abrasive * ramp(trail.slip, 1, 2)
     smoke = smoke * ramp(trail.slide_speed, least, least + FULL_SMOKE)
@@ -53,6 +55,8 @@ def _puffs(trail: Trail, settings: DustSettings, random: np.random.Generator) ->
     steady = trail.touching[1:] & trail.touching[:-1] & ~trail.jumped[1:]
     giving = steady & (np.maximum(density[1:], density[:-1]) > FAINT)
     due = np.clip(speed[:-1] / (SPACING * trail.radius), *RATE) * np.diff(trail.times) * giving
+    share = np.clip(density, FEWEST, 1)
+    due *= np.maximum(share[1:], share[:-1])
     total = np.append(0, np.cumsum(due))
     numbers = np.arange(int(total[-1]))
     # One row a puff, so a longer shot starts with the same puffs.
@@ -77,7 +81,7 @@ def _puffs(trail: Trail, settings: DustSettings, random: np.random.Generator) ->
         life=settings.lifetime * (1 + 0.3 * chance[:, 5]),
         first_radius=np.minimum(0.7 * trail.radius, grown),
         last_radius=grown * (0.6 + 0.4 * np.minimum(thickness, 1)),
-        density=thickness,
+        density=thickness / between(share, places),
         dusty=dusty,
         floor=point[:, 2],
     )

@@ -33,7 +33,7 @@ class DustSettings:
     )
     dust: float = field(1.0, "Thickness of dust; 0 gives none", PLAIN, 0, 10)
     smoke: float = field(1.0, "Thickness of tyre smoke; 0 gives none", PLAIN, 0, 10)
-    lifetime: float = field(2.5, "How long a puff lasts", SECONDS, 0.1, 60)
+    lifetime: float = field(2.0, "How long a puff lasts", SECONDS, 0.1, 60)
     size: float = field(1.0, "Multiplies the size that a puff grows to", PLAIN, 0.1, 20)
     wind: Vec3 = field((0.0, 0.0, 0.0), "Carries the puffs, in world axes", SPEED, -100, 100)
 

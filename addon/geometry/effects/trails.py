@@ -18,6 +18,7 @@ class Trail:
 
     radius: float
     width: float
+    sharing: float  # how many wheels press one belt on the ground; 1 for a tyre
     frames: Floats
     times: Floats
     touching: NDArray[np.bool_]
@@ -52,11 +53,14 @@ def resting_load(vehicle: sim.Vehicle) -> float:
     return vehicle.body.mass * 9.81 / len(vehicle.wheels)
 
 
-def trails_of(recording: sim.Recording, index: int, vehicle: sim.Vehicle, frames: Floats) -> list[Trail]:
+def trails_of(
+    recording: sim.Recording, index: int, vehicle: sim.Vehicle, frames: Floats, belted: bool
+) -> list[Trail]:
     turn, offset = recording.orientation[:, index], np.array(vehicle.body.centre_of_mass)
     twice = 2 * np.cross(turn[:, 1:], offset)
     centre = recording.position[:, index] + offset + turn[:, :1] * twice + np.cross(turn[:, 1:], twice)
     jumped = np.diff(recording.drive["recoveries"][:, index], prepend=0) > 0
+    touched = recording.wheels["contact"][:, recording.wheels_of(index)].mean(axis=0).sum()
     trails = []
     for wheel, samples in zip(
         vehicle.wheels, recording.wheel_samples[:, recording.wheels_of(index)].T, strict=True
@@ -65,6 +69,7 @@ def trails_of(recording: sim.Recording, index: int, vehicle: sim.Vehicle, frames
         trail = Trail(
             radius=wheel.radius,
             width=wheel.width,
+            sharing=max(touched / 2, 1) if belted else 1,
             frames=frames,
             times=recording.times,
             touching=telemetry["contact"].astype(bool),

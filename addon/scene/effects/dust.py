@@ -14,24 +14,47 @@ from .nodes import Nodes
 
 NAME = "Dust"
 THICKNESS = 0.75  # optical depth through the middle of a new puff of density 1
+MARGIN = 1.25  # of a point over its puff, which has to fit within EEVEE's diamond
 TRANSPARENT_BOUNCES = 256  # Cycles draws black behind more puffs than this
+
+
+def _sphere(n: Nodes, incoming: Any) -> tuple[Any, Any]:
+    """Where the ray meets a ball within the point: its normal in object space, and how squarely.
+
+    Cycles draws a point as a sphere and EEVEE as a diamond, so their own normals would give two sizes.
+    """
+    toward = n.vector("NORMALIZE", n.out("ShaderNodeVectorTransform", {0: incoming}, convert_to="OBJECT"))
+    offset = n.vector(
+        "SUBTRACT", n.add("ShaderNodeTexCoord").outputs["Object"], n.attribute("centre", "Vector")
+    )
+    aside = n.vector("SUBTRACT", offset, n.vector("PROJECT", offset, toward))
+    aside = n.vector("SCALE", aside, n.math("DIVIDE", 1, n.attribute("reach")))
+    facing = n.math("SQRT", n.math("SUBTRACT", 1, n.vector("DOT_PRODUCT", aside, aside)))
+    return n.vector("ADD", aside, n.vector("SCALE", toward, facing)), facing
 
 
 def _shader(n: Nodes) -> tuple[Any, Any]:
     surface = n.add("ShaderNodeNewGeometry").outputs
-    facing = n.math("ABSOLUTE", n.vector("DOT_PRODUCT", surface["Normal"], surface["Incoming"]))
+    outward, facing = _sphere(n, surface["Incoming"])
     # Tied to the puff, so that it turns no faster than the camera goes round it.
-    place = n.vector("ADD", surface["Normal"], n.attribute("swirl", "Vector"))
-    billows = n.out("ShaderNodeTexNoise", {"Vector": place, "Scale": 1.7, "Detail": 2.5, "Roughness": 0.6})
-    body = n.remap(n.math("MULTIPLY_ADD", facing, facing, billows), (0.72, 1.65), how="SMOOTHSTEP")
-    rim = n.remap(facing, (0.3, 0.7))
-    local = n.add("ShaderNodeSeparateXYZ", {0: n.add("ShaderNodeTexCoord").outputs["Object"]}).outputs["Z"]
-    grounded = n.remap(local, (n.attribute("floor"), n.attribute("clear")), how="SMOOTHSTEP")
+    place = n.vector("ADD", outward, n.attribute("swirl", "Vector"))
+    billows = n.out("ShaderNodeTexNoise", {"Vector": place, "Scale": 1.9, "Detail": 3, "Roughness": 0.62})
+    solid = n.math("MULTIPLY_ADD", billows, 1.8, n.product(facing, facing))
+    body = n.product(n.remap(solid, (1.1, 2.1), how="SMOOTHSTEP"), n.remap(facing, (0.35, 0.7)))
+    # It thins towards the ground, which would otherwise cut it along a line.
+    height = n.add("ShaderNodeSeparateXYZ", {0: n.add("ShaderNodeTexCoord").outputs["Object"]}).outputs["Z"]
+    height = n.math("DIVIDE", n.math("SUBTRACT", height, n.attribute("floor")), n.attribute("reach"))
     outside = n.math("SUBTRACT", 1, surface["Backfacing"])
-    depth = n.product(n.attribute("depth"), body, rim, grounded, outside)
+    depth = n.product(n.attribute("depth"), body, n.remap(height, (0, 0.35), how="SMOOTHSTEP"), outside)
     # A cloud is lit from every side, and most from above.
-    normal = n.vector("NORMALIZE", n.vector("MULTIPLY_ADD", surface["Normal"], (0.6,) * 3, (0, 0, 1)))
-    colour = n.attribute("colour", "Color")
+    normal = n.vector("NORMALIZE", n.vector("MULTIPLY_ADD", surface["Normal"], (0.8,) * 3, (0, 0, 1)))
+    # Its underside and its hollows are darker, in place of shadows.
+    upward = n.vector("DOT_PRODUCT", outward, (0, 0, 0.3))
+    colour = n.vector(
+        "SCALE",
+        n.attribute("colour", "Color"),
+        n.remap(n.math("ADD", upward, billows), (0.3, 0.75), (0.6, 1)),
+    )
     front = n.out("ShaderNodeBsdfDiffuse", {"Color": colour, "Normal": normal})
     through = n.out("ShaderNodeBsdfTranslucent", {"Color": colour})
     shader = n.out("ShaderNodeMixShader", {0: 0.3, 1: front, 2: through})
@@ -70,13 +93,14 @@ def _flying(n: Nodes, geometry: Any) -> Any:
     flight = n.vector("ADD", thrown, n.vector("SCALE", n.named("drift", "FLOAT_VECTOR"), age))
     points = n.out("GeometryNodeSetPosition", {"Geometry": points, "Offset": flight})
     radius = n.remap(n.math("POWER", share, 0.55), (0, 1), (n.named("first_radius"), n.named("last_radius")))
-    points = n.out("GeometryNodeSetPointRadius", {"Points": points, "Radius": radius})
-    fading = n.product(n.remap(age, (0, 0.04)), n.math("POWER", n.math("SUBTRACT", 1, share), 2.5))
+    points = n.out("GeometryNodeSetPointRadius", {"Points": points, "Radius": n.product(radius, MARGIN)})
+    fading = n.product(n.remap(age, (0, 0.04)), n.math("POWER", n.math("SUBTRACT", 1, share), 1.8))
     seed = n.math("FRACT", n.product(n.named("born"), 37))
     swirl = n.out("ShaderNodeCombineXYZ", {0: n.product(seed, 90), 2: n.product(age, -0.35)})
     for name, kind, value in (
         ("depth", "FLOAT", n.product(n.named("density"), fading, THICKNESS)),
-        ("clear", "FLOAT", n.math("MULTIPLY_ADD", radius, 0.35, n.named("floor"))),
+        ("reach", "FLOAT", radius),
+        ("centre", "FLOAT_VECTOR", n.out("GeometryNodeInputPosition")),
         ("swirl", "FLOAT_VECTOR", swirl),
     ):
         inputs = {"Geometry": points, "Name": name, "Value": value}
@@ -85,11 +109,12 @@ def _flying(n: Nodes, geometry: Any) -> Any:
 
 
 def _material() -> Any:
-    return nodes.see_through_material(NAME, (0.75, 0.72, 0.68, 0.03), _shader)
+    return nodes.see_through_material(NAME, (0.8, 0.77, 0.73, 0.05), _shader)
 
 
 def new_object(root: bpy.types.Object) -> Any:
     obj = wakes.new_object(root, NAME, _material(), nodes.geometry_group(NAME, _flying))
+    # Each shadow ray would cross every puff, which takes Cycles several times as long.
     obj.visible_shadow = obj.visible_diffuse = obj.display.show_shadows = False
     for scene in root.users_scene:
         cycles = getattr(scene, "cycles", None)

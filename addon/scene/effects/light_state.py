@@ -7,6 +7,7 @@ import bpy
 
 from ...sim import SkidpadError
 from .. import compat, keyframes
+from ..vehicles import root_of
 
 STATES = ("OFF", "MAIN", "HIGH_BEAM", "ACCESSORIES")
 NAME = "skidpad.lights"  # the prefix tells a bake that keys on it do not move the root
@@ -17,6 +18,13 @@ _MEANINGS = (
     "Main, and the high beams",
     "Main, and the accessory lights",
 )
+
+
+def holder(root: Any) -> Any:
+    """The root whose state counts: a trailer's lights are switched from whatever tows it."""
+    while tower := root_of(root.parent):
+        root = tower
+    return root
 
 
 def ensure(root: Any) -> None:
@@ -31,7 +39,7 @@ def ensure(root: Any) -> None:
 
 
 def _curve(root: bpy.types.Object) -> Any:
-    curves = compat.fcurves(root)
+    curves = compat.fcurves(holder(root))
     return curves.find(PATH) if curves else None
 
 
@@ -41,7 +49,7 @@ def is_keyed(root: bpy.types.Object) -> bool:
 
 def get(root: Any, frame: float | None = None) -> str:
     curve = None if frame is None else _curve(root)
-    number = curve.evaluate(frame) if curve else root.get(NAME, 0)
+    number = curve.evaluate(frame) if curve else holder(root).get(NAME, 0)
     return STATES[min(max(int(number), 0), len(STATES) - 1)]
 
 
@@ -51,6 +59,7 @@ def put(root: Any, state: str, frame: float | None = None) -> None:
         raise SkidpadError(
             f"{root.name}: the lights' state must be one of {', '.join(STATES)}, not {state!r}"
         )
+    root = holder(root)
     keyframes.require_writable(root)
     ensure(root)
     root[NAME] = STATES.index(state)
@@ -73,7 +82,7 @@ def replace_keys(
 ) -> None:
     """Swaps the keys from `first` to `last` for these frames and states."""
     if _curve(root):
-        keyframes.take_ownership(root)
+        keyframes.take_ownership(holder(root))
         points = _curve(root).keyframe_points
         for index in reversed(range(len(points))):
             if first <= points[index].co.x <= last:

@@ -137,9 +137,9 @@ def update(root: bpy.types.Object) -> None:
         terms[entry.object].append(f"{entry.power * lights.brightness:.5g}*({conditions[entry.list]})")
     if not terms:
         return
-    light_state.ensure(root)
+    light_state.ensure(light_state.holder(root))
     telemetry.add_properties(root)
-    sources = {"s": (root, light_state.PATH)}
+    sources = {"s": (light_state.holder(root), light_state.PATH)}
     sources |= {letter: (stored.chassis, f'["{name}"]') for letter, name in CHANNELS.items()}
     for obj, parts in terms.items():
         power = f"max(0,{','.join(parts)})"

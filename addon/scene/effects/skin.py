@@ -133,7 +133,13 @@ class Skin:
     def sample(self, triangles: NDArray[np.intp], weights: Floats) -> Looks:
         data, slots = np.einsum("nc,ncx->nx", weights, self._data[triangles]), self._slot[triangles]
         count, hints = len(triangles), np.array([slot.hint for slot in self.slots], float)
-        looks = Looks(self._material[slots], np.zeros((count, 3)), *np.zeros((2, count), bool), hints[slots])
+        looks = Looks(
+            self._material[slots],
+            np.zeros((count, 3)),
+            np.zeros(count, bool),
+            np.zeros(count, bool),
+            hints[slots],
+        )
         for number in np.unique(looks.material):
             rows = looks.material == number
             looks.colour[rows], looks.glows[rows], looks.clear[rows] = self._looks(

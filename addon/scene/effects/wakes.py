@@ -12,6 +12,7 @@ from mathutils import Matrix, Quaternion
 
 from ...geometry.effects.trails import Trail, trails_of
 from ..bake.drives import Drive
+from ..belts import belts_of
 from ..rig_scale import placement_of
 from . import owned
 
@@ -27,7 +28,7 @@ def new_object(root: bpy.types.Object, name: str, material: Any, group: Any) -> 
 
 
 def trails(drive: Drive) -> list[Trail]:
-    return trails_of(drive.recording, drive.index, drive.vehicle, drive.frames)
+    return trails_of(drive.recording, drive.index, drive.vehicle, drive.frames, bool(belts_of(drive.root)))
 
 
 def origin(drive: Drive) -> Any:
