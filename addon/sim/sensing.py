@@ -132,7 +132,7 @@ def gather(model: Model, state: State, cache: Cache, step: float) -> bool:
 def _touch_triangles(model: Model, state: State, cache: Cache, bodies: Bodies, step: float) -> None:
     for index in state.awake[1 : 1 + state.awake[0]]:
         body, span = state.bodies[index], cache.spans[index]
-        body.overlapping, body.tyres = False, 0
+        body.overlapping, body.stacked, body.tyres = False, False, 0
         if body.contact_count:
             keep_contacts(model.bodies, state.bodies, state.contacts, index)
         if body.held or not span.count:

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from .bodies.contacts import CALM_EFFORT, prepare_contacts, solve_contacts, warm_start_contacts
+from .bodies.contacts import CALM_EFFORT, is_unsettled, prepare_contacts, solve_contacts, warm_start_contacts
 from .bodies.joints import (
     close_joint,
     is_free_to_move,
@@ -166,9 +166,9 @@ def _solve(model: Model, state: State, step: float) -> None:
         unsettled = False
         for index in awake:
             body = state.bodies[index]
-            effort = CALM_EFFORT if index >= len(state.vehicles) and body.calm and body.contact_count else 1
-            wanted = turn + 1 < effort * model.world[0].iterations and not body.held
-            body.unsettled, body.change = wanted and effort * body.change > model.world[0].tolerance, 0.0
+            world, is_prop = model.world[0], index >= len(state.vehicles)
+            body.unsettled = is_unsettled(body, is_prop, turn + 1, world.iterations, world.tolerance)
+            body.change = 0.0
             unsettled |= body.unsettled
         if not unsettled:
             break

@@ -304,3 +304,23 @@ def test_a_broken_setup_is_refused_by_name_and_changes_nothing(scene, crate, fau
     with pytest.raises(api.SkidpadError, match="Crate"):
         api.bake()
     assert all_keys() == keys
+
+
+@pytest.mark.parametrize("shape", ["BOX", "SPHERE", "CYLINDER", "HULL"])
+def test_a_prop_that_is_added_half_in_the_ground_rises_onto_it(shape):
+    (cube,) = api.make_props(box("Cube", (0, 0, 0), (2, 2, 2)), shape)
+    api.bake()
+    path = path_of(cube, range(1, 96, 2))
+    assert path[-1] == pytest.approx([0, 0, 1], abs=0.1)
+    assert path[:, 2].max() < 1.1
+
+
+def test_a_door_outlives_the_rig_of_its_car():
+    root = api.add_vehicle("ROAD_CAR")
+    door = box("Door", (1.2, 0, 0.8), (0.06, 1, 0.7), parent=root.skidpad.chassis)
+    api.add_joint(door, root, "FIXED")
+    key_intent(root, "throttle", {1: 0.5})
+    api.bake()
+    api.unrig(root)
+    api.bake()
+    assert path_of(door, [96])[0] == pytest.approx([1.2, 0, 0.8], abs=0.02)

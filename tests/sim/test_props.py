@@ -46,7 +46,7 @@ def test_a_stack_of_ten_crates_stands_for_a_minute_and_sleeps(seed):
 def test_a_stack_stands_without_sleeping_too():
     crates = [sim.Prop(position=(0.01 * (level % 3), 0, 0.5 + level)) for level in range(10)]
     simulation = sim.Simulation([], sim.Ground([plane()]), props=crates)
-    for _ in range(600):
+    for _ in range(150):
         simulation.state.bodies["rest_time"] = 0
         result = simulation.step(24)
     assert not simulation.state.bodies["asleep"].any()

@@ -1,4 +1,4 @@
-"""A loaded pickup runs through cones and a swing gate, and into a wall of crates and barrels."""
+"""A loaded pickup runs through a swing gate and cones, and into a wall of crates and barrels."""
 
 from typing import Any
 
@@ -11,7 +11,7 @@ from skidpad import api
 
 from . import _scenery as scenery
 
-CRATE, WALL, GATE = 0.62, -62.0, -40.0  # m: a crate's side, and where the wall and the gate stand
+CRATE, WALL, GATE = 0.62, -45.0, -18.0  # m: a crate's side, and where the wall and the gate stand
 ORANGE, WHITE, WOOD, BLUE = (0.9, 0.16, 0.01), (0.8, 0.8, 0.78), (0.42, 0.25, 0.1), (0.02, 0.13, 0.45)
 
 
@@ -66,7 +66,7 @@ def _add_props(truck: Any) -> None:
         (0.37, 0.6, (0.068, 0.025), ORANGE),
     )
     cone = _mesh("Cone", _block((0.3, 0.3, 0.03), (0, 0, 0.015), ORANGE), *(_round(*band) for band in bands))
-    places = [(0.8 * (place - row / 2), -16 - 1.1 * row, 0) for row in range(7) for place in range(row + 1)]
+    places = [(0.8 * (place - row / 2), -31 - 1.1 * row, 0) for row in range(7) for place in range(row + 1)]
     api.make_props(_copies(cone, places), "HULL", mass=3)
 
     crate = _crate()
@@ -81,7 +81,7 @@ def _add_props(truck: Any) -> None:
     hoops = (_round(z, z + 0.04, (0.3, 0.3), WHITE) for z in (0.27, 0.59))
     barrel = _mesh("Barrel", _round(0, 0.9, (0.29, 0.29), BLUE), *hoops)
     places = [
-        (0.63 * (n - (3 - row) / 2) + 1, WALL - 7, 0.9 * row) for row in range(3) for n in range(4 - row)
+        (0.63 * (n - (3 - row) / 2) + 1, WALL - 5, 0.9 * row) for row in range(3) for n in range(4 - row)
     ]
     api.make_props(_copies(barrel, places), "CYLINDER", mass=18)
 
@@ -111,7 +111,7 @@ def build() -> bpy.types.Object:
     scenery.paint(terrain.data, np.where(paved, 0.09, scenery.grass(points[:, 0] / 3, points[:, 1] / 3)))
     truck: Any = api.add_vehicle("PICKUP")
     truck.location, truck.skidpad.start_speed = (0, 0, 0), 14
-    for frame, throttle, brake in ((1, 0.35, 0), (100, 0.35, 0), (106, 0, 0.6)):
+    for frame, throttle, brake in ((1, 0.35, 0), (88, 0.35, 0), (96, 0, 0.6)):
         truck.skidpad.intent.throttle, truck.skidpad.intent.brake = throttle, brake
         for name in ("throttle", "brake"):
             truck.keyframe_insert(f"skidpad.intent.{name}", frame=frame)
@@ -119,6 +119,6 @@ def build() -> bpy.types.Object:
     _add_gate()
     scenery.add_daylight()
     path = api.bake().recording.position[:-1, 0]
-    views = {12: (160.0, 11.0, 3.5), 36: (50.0, 11.0, 2.2), 64: (140.0, 11.0, 4.0), 98: (65.0, 13.0, 2.5)}
-    scenery.add_chase_camera(path, heights, views | {114: (50.0, 16.0, 3.0), 210: (120.0, 17.0, 8.0)})
+    views = {12: (160.0, 11.0, 3.5), 32: (140.0, 11.0, 4.0), 58: (60.0, 11.0, 2.6), 80: (75.0, 13.0, 2.5)}
+    scenery.add_chase_camera(path, heights, views | {94: (65.0, 16.0, 3.0), 210: (110.0, 19.0, 9.0)})
     return truck  # type: ignore[no-any-return]

@@ -54,10 +54,26 @@ class Stage:
         """Plain values that change with anything that it adds to a bake. None for a scene without these."""
         parts = [
             list(self.movers.values()),
-            [(t.prop, np.array(t.placed.space), t.obj.rotation_mode) for t in self.things],
+            _signatures(self.things),
         ]
         parts += [list(self.joints.values()), self.groups_apart, self.vehicle_groups, self.shells]
         return parts if any(parts) else []
+
+
+def _signatures(things: list[bodies.Thing]) -> list[Any]:
+    """Numbers as one text for each prop, and each shape once, which a digest walks many times faster."""
+    numbers: dict[int, int] = {}
+    plain, arrays = [], []
+    for thing in things:
+        values = vars(thing.prop) | {"name": thing.obj.rotation_mode}
+        for name in ("points", "triangles", "motion"):
+            if values[name] is not None:
+                if id(values[name]) not in numbers:
+                    numbers[id(values[name])] = len(arrays)
+                    arrays.append(values[name])
+                values[name] = numbers[id(values[name])]
+        plain.append(repr((*values.values(), thing.placed.location[:], thing.placed.rotation[:])))
+    return [*plain, *arrays]
 
 
 def read_stage(context: Any, rigs: list["Rig"], survey: Survey, timing: Timing, present: set[Any]) -> Stage:

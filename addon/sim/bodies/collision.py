@@ -23,6 +23,7 @@ from ..vectors import (
 )
 from .convex import Cloud, farthest, on_rim
 from .manifold import (
+    FEW_POINTS,
     MERGE,
     SAME_WAY,
     Bodies,
@@ -63,15 +64,22 @@ def _is_held_off(
 
 
 @kernel
-def _is_crowded(model: BodyModel, body: Body, contacts: Table[Contact], index: int, touch: Touch) -> bool:
-    """Whether a contact as deep lies close by. A cone stands as well on five points as on all of its rim."""
-    anchor = times(load_matrix(body.axes), sub(touch.point, load(body.position)))
+def _is_crowded(
+    model: BodyModel, body: Body, contacts: Table[Contact], index: int, touch: Touch, step: float
+) -> bool:
+    """Whether a contact as deep lies close by. A cone stands as well on five points as on all of its rim.
+
+    A corner that is coming down must not be left out: lifting it out again would keep the cone rolling.
+    """
+    arm = sub(touch.point, load(body.position))
+    anchor, sinking = times(load_matrix(body.axes), arm), min(dot(velocity_at(body, arm), touch.normal), 0.0)
+    depth = touch.separation + 2.0 * sinking * step + 0.1 * model.slop
     for slot in range(index * CONTACTS_PER_BODY, index * CONTACTS_PER_BODY + body.contact_count):
         contact = contacts[slot]
-        if contact.other == touch.other and contact.separation < touch.separation + model.slop:
+        if contact.other == touch.other and contact.separation < depth:
             x, y, z = sub(anchor, load(contact.anchor))
-            apart = length((x / model.half_size[0], y / model.half_size[1], z / model.half_size[2]))
-            if apart < 0.9 and dot(load(contact.normal), touch.normal) > SAME_WAY:
+            apart = x / model.half_size[0], y / model.half_size[1], z / model.half_size[2]
+            if dot(apart, apart) < 0.8 and dot(load(contact.normal), touch.normal) > SAME_WAY:
                 return True
     return False
 
@@ -145,6 +153,11 @@ def collide_with_triangles(
                 separation = dot(sub(point, corner), normal)
                 if separation > margin + closing or separation < -(4.0 * near + margin):
                     continue
+                if shape.end > FEW_POINTS and model.is_prop and other == GROUND:
+                    # Of a tumbling hull's many corners within the margin, few are on their way down.
+                    sinking = dot(velocity_at(body, sub(point, load(body.position))), normal) * step
+                    if separation + 2.0 * min(sinking, 0.0) > 2.0 * model.slop:
+                        continue
                 arrival = (
                     add_scaled(point, sweep, separation / closing) if 0.0 < separation < closing else point
                 )
@@ -156,8 +169,8 @@ def collide_with_triangles(
                 touch = Touch(other, triangle.piece, point, normal, separation, friction, model.bounce)
                 if (
                     model.is_prop
-                    and shape.end > 8
-                    and _is_crowded(model, body, bodies.contacts, index, touch)
+                    and shape.end > FEW_POINTS
+                    and _is_crowded(model, body, bodies.contacts, index, touch, step)
                 ):
                     continue
                 slot = add_contact(bodies.states, bodies.contacts, index, near, touch)
@@ -178,4 +191,4 @@ def collide_with_triangles(
         if separation < math.inf:
             friction = model.friction * surface_at(ground, triangle, point)[0]
             touch = Touch(other, triangle.piece, point, normal, separation, friction, model.bounce)
-            add_footprint(bodies, index, near, touch, shape, face)
+            add_footprint(bodies, index, near, touch, shape, face, length(velocity))

@@ -21,15 +21,25 @@ from .records import CONTACTS_PER_BODY, GROUND, Body, BodyModel, Contact
 IMPACT_SPEED = 1.0  # m/s; slower contacts do not bounce
 CRUMPLE_SPEED = 5.0  # m/s; a faster blow crumples a body with little bounce, and rebounds no harder
 CALM_SPEED = 0.1  # m/s
-# A stack that is solved no better than a crash sways more and more. A calm prop gets this many times the
+# A stack that is solved no better than a crash sways more and more. A calm one gets this many times the
 # passes and the precision, which costs little, since it then falls asleep.
 CALM_EFFORT = 8
+TUMBLING_EFFORT = 0.05  # of the precision, for a prop that bounces or slides
 OVERLAP_TIME = 0.02  # s in which overlap falls to a third
 
 
 @kernel
 def overlap_share(step: float) -> float:
     return step / (step + OVERLAP_TIME)
+
+
+@kernel
+def is_unsettled(body: Body, is_prop: bool, passes: int, most: int, tolerance: float) -> bool:
+    """Whether the solver should visit it again, after this many passes."""
+    effort = 1.0
+    if is_prop and body.contact_count:
+        effort = TUMBLING_EFFORT if not body.calm else CALM_EFFORT if body.stacked else 1.0
+    return not body.held and passes < max(effort, 1.0) * most and effort * body.change > tolerance
 
 
 @kernel
@@ -67,6 +77,8 @@ def prepare_contacts(
         store(contact.arm, sub(point, load(body.position)))
         shifted = shift_at(body, load(contact.arm))
         if contact.other != GROUND:
+            if not states[contact.other].held:
+                body.stacked = states[contact.other].stacked = True
             store(contact.other_arm, sub(point, load(states[contact.other].position)))
             shifted = sub(shifted, shift_at(states[contact.other], load(contact.other_arm)))
         tangent = unit(cross(normal, (1.0, 0.0, 0.0) if abs(normal[0]) < 0.7 else (0.0, 1.0, 0.0)))
@@ -110,6 +122,8 @@ def warm_start_contacts(states: Table[Body], contacts: Table[Contact], index: in
 @kernel
 def solve_contacts(states: Table[Body], contacts: Table[Contact], index: int) -> None:
     body = states[index]
+    if not (body.unsettled or body.stacked):
+        return
     for slot in range(index * CONTACTS_PER_BODY, index * CONTACTS_PER_BODY + body.contact_count):
         contact = contacts[slot]
         other = body if contact.other == GROUND else states[contact.other]

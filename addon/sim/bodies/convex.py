@@ -80,8 +80,11 @@ def _nearest_weights(new: Vec3, p: Vec3, q: Vec3) -> Vec3:
 
 
 @kernel
-def closest(points: Floats, a: Cloud, b: Cloud, sweep: Vec3) -> tuple[Vec3, Vec3]:
-    """The shortest vector from B to A (swept along `sweep`), zero on overlap, and its start on B."""
+def closest(points: Floats, a: Cloud, b: Cloud, sweep: Vec3, enough: float) -> tuple[Vec3, Vec3]:
+    """The shortest vector from B to A (swept along `sweep`), zero on overlap, and its start on B.
+
+    Once they are known to be farther apart than `enough`, it is any longer vector.
+    """
     gap, on_b = sub(a.centre, b.centre), b.centre
     corners, corners_on_b = (gap, gap, gap), (on_b, on_b, on_b)
     for _ in range(MAX_PASSES):
@@ -89,8 +92,10 @@ def closest(points: Floats, a: Cloud, b: Cloud, sweep: Vec3) -> tuple[Vec3, Vec3
         new = sub(farthest(points, a, scale(gap, -1.0)), new_on_b)
         if dot(sweep, gap) < 0.0:
             new = add(new, sweep)
-        distance = dot(gap, gap)
-        if distance - dot(gap, new) <= 1e-7 * distance:
+        distance, least = dot(gap, gap), dot(gap, new)
+        if distance - least <= 1e-7 * distance or (
+            least > 0.0 and least * least > enough * enough * distance
+        ):
             break
         p, q, r = corners
         sides = times((cross(p, q), cross(q, r), cross(r, p)), new)

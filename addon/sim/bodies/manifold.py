@@ -33,6 +33,8 @@ from .records import CONTACTS_PER_BODY, GROUND, Body, BodyModel, Contact
 
 MERGE = 10.0  # contacts within this many slops of each other are one
 SAME_WAY = 0.95  # cosine between normals that count as the same
+FEW_POINTS = 8  # a hull of more has small faces, and one point will do when it strikes
+STRIKING = 1.0  # m/s
 TILT = 0.02  # rad by which a prop is tipped each way to find the corners of its footprint
 
 
@@ -155,14 +157,16 @@ def place_shape(model: BodyModel, body: Body, hull_points: Floats, points: Float
 def nearest(points: Floats, a: Cloud, b: Cloud, sweep: Vec3, margin: float) -> tuple[Vec3, Vec3, float]:
     """Point on B, normal and separation. The separation is infinite when A's sweep misses B."""
     rounding = a.rounding + b.rounding
-    if length(closest(points, a, b, sweep)[0]) > margin + rounding:
+    if length(closest(points, a, b, sweep, margin + rounding)[0]) > margin + rounding:
         return ZERO, ZERO, math.inf
     gap, point = (0.0, 0.0, 1.0), b.centre
     # Shapes that overlap have no direction between them, so shrink both by the same depth until they part.
     for share in (0.0, 0.02, 0.1, 0.3, 0.6, 1.0):
         depth = share * min(a.radius, b.radius)
         core = changed(b, b.first, 1.0 - depth / b.radius, b.disc)
-        found, point = closest(points, changed(a, a.first, 1.0 - depth / a.radius, a.disc), core, ZERO)
+        found, point = closest(
+            points, changed(a, a.first, 1.0 - depth / a.radius, a.disc), core, ZERO, math.inf
+        )
         if length(found) > (0.01 * margin if dot(a.disc, a.disc) + dot(b.disc, b.disc) == 0.0 else margin):
             gap = found
             break
@@ -193,7 +197,7 @@ def _tipped(points: Floats, a: Cloud, b: Cloud, touch: Touch, tilt: Vec3) -> tup
     disc = add_scaled(disc, tilt, -dot(disc, normal))
     centre = load_row(points, b.end)
     tipped = Cloud(b.end, b.end + a.end - a.first, centre, 1.0, disc, 0.0, a.radius)
-    gap, point = closest(points, tipped, changed(b, b.first, 1.0, other_disc), ZERO)
+    gap, point = closest(points, tipped, changed(b, b.first, 1.0, other_disc), ZERO, math.inf)
     if not dot(gap, normal) > 0.99 * length(gap):
         return point, math.inf
     point = add(point, other_offset)
@@ -202,11 +206,14 @@ def _tipped(points: Floats, a: Cloud, b: Cloud, touch: Touch, tilt: Vec3) -> tup
 
 
 @kernel
-def add_footprint(bodies: Bodies, index: int, near: float, touch: Touch, a: Cloud, b: Cloud) -> None:
+def add_footprint(
+    bodies: Bodies, index: int, near: float, touch: Touch, a: Cloud, b: Cloud, speed: float
+) -> None:
     """Adds a touch. For a prop it adds the corners of the whole area instead, so that it lands flat."""
     model, normal, deepest = bodies.models[index], touch.normal, math.inf
     rolls = a.rounding + b.rounding + length(a.disc) + length(b.disc) > 0.0
     of_prop = model.is_prop or (touch.other != GROUND and bodies.models[touch.other].is_prop)
+    of_prop &= speed < STRIKING or a.end - a.first <= FEW_POINTS
     x, y, _ = load_matrix(bodies.states[index].axes)
     across = unit(cross(normal, x if abs(dot(normal, x)) < 0.7 else y))
     # Askew to the body's axes, so that each tilt picks a corner and not a whole edge.

@@ -90,7 +90,7 @@ def accelerate(model: BodyModel, body: Body, gravity: Vec3, step: float) -> None
     changed = add_scaled(spin, product(load(model.inverse_inertia), cross(momentum, spin)), step)
     gain = math.sqrt(dot(spin, momentum) / (dot(changed, product(inertia, changed)) + 1e-300))
     if model.rolling_drag > 0.0 and body.contact_count:
-        gain *= max(1.0 - model.rolling_drag * step / (length(spin) + 1e-300), 0.0)
+        gain *= max(1.0 - model.rolling_drag * step / (length(momentum) + 1e-300), 0.0)
     store(body.spin, combine(axes, scale(changed, gain)))
 
 

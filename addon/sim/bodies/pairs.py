@@ -131,4 +131,4 @@ def collide_pair(bodies: Bodies, one: int, two: int, step: float) -> None:
             max(model.bounce, other_model.bounce),
         )
         touch = Touch(other_index, as_int(0), point, normal, separation, friction, bounce)
-        add_footprint(bodies, index, near, touch, shape, other_shape)
+        add_footprint(bodies, index, near, touch, shape, other_shape, length(sweep) / step)

@@ -1,5 +1,6 @@
 """Props as the simulator takes them, and the constants that its kernels need."""
 
+import copy
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -16,6 +17,7 @@ from ..records import Floats, Table, assign
 from . import forms
 from .forms import Form
 from .frames import Frame, normalised, placed, relative, without_flips
+from .manifold import FEW_POINTS
 from .records import HOLLOW, SCENERY, SOLID
 from .settings import FULL_GRIP, GROUPS, PropSettings, PropShape
 from .tracks import Key, keys_of
@@ -91,6 +93,18 @@ def as_prop(placement: Placement) -> Prop:
     )
 
 
+def _checked(props: Sequence[Prop]) -> list[Prop]:
+    """Copies with checked settings. Hundreds have the same, which are checked once."""
+    names, copies = [spec.name for spec in fields.specs(PropSettings)], [*map(copy.copy, props)]
+    known: dict[str, dict[str, Any]] = {}
+    for prop in copies:
+        values = [getattr(prop, name) for name in names]
+        if (key := repr(values)) not in known:
+            known[key] = vars(fields.checked(PropSettings(*values), prop.name))
+        vars(prop).update(known[key])
+    return copies
+
+
 class PropTable:
     """The user's props, then the moving ground."""
 
@@ -100,7 +114,7 @@ class PropTable:
                 f"A simulation takes {MAX_PROPS:,} props and moving objects, not {len(props) + len(movers):,}"
             )
         self.movers = movers
-        self.props = [fields.checked(prop, prop.name) for prop in props] + [*map(as_prop, movers)]
+        self.props = [*_checked(props), *map(as_prop, movers)]
         self.forms = [form_of(prop) for prop in self.props]
         self.tracks = {i: self._track(i) for i, prop in enumerate(self.props) if prop.motion is not None}
 
@@ -138,7 +152,7 @@ class PropTable:
         inertia = mass[:, None] * np.array([form.inertia for form in self.forms])
         # A needle's spin about its length would be too quick for the step.
         inertia = np.maximum(inertia, 0.005 * inertia.max(axis=1, keepdims=True))
-        rolling_radius = np.where(rounding + disc > 0, rounding + disc, radius)
+        rolling_radius = np.where(rounding + disc > 0, rounding + disc, (high - low).min(axis=1) / 2)
         rank = np.where(self.column("shape") == PropShape.HOLLOW, HOLLOW, SOLID)
         rank[len(rank) - len(self.movers) :] = SCENERY
         assign(
@@ -161,8 +175,8 @@ class PropTable:
             rounding=rounding,
             disc=disc,
             rolling_drag=self.column("rolling_resistance")
-            * (rounding + disc > 0)
-            * (gravity * mass * rolling_radius / inertia[:, 2]),
+            * ((rounding + disc > 0) | (counts[which] > FEW_POINTS))
+            * (gravity * mass * rolling_radius),
             origin=own.position,
             frame=own.orientation,
         )

@@ -31,7 +31,7 @@ class BodyModel:
     is_prop: bool
     rounding: float  # radius of a ball swept over the hull: a point makes a sphere, and two a capsule
     disc: float  # radius of a disc about its Z axis swept over the hull: two points make a cylinder
-    rolling_drag: float  # rad/s² while it touches something
+    rolling_drag: float  # N·m while it touches something
     origin: Slot3  # the prop's own frame, in the body's space
     frame: Slot4
     first_key: int  # its track of poses
@@ -65,6 +65,7 @@ class Body:
     rest_time: float  # s for which it has been nearly still
     island: int  # awake, a body nearer the root of its island; asleep, the next of those it sleeps with
     calm: bool  # it touches things, and neither strikes nor slides on any
+    stacked: bool  # it touches another body that can move
     tyres: int  # how many stand on it
 
 

@@ -47,6 +47,9 @@ def keys_of(times: ArrayLike, modes: ArrayLike, values: Floats, owner: str) -> T
     if len(seconds) > 1:
         chords = np.diff(keys["values"], axis=0) / np.diff(seconds)[:, None]
         left, right = np.vstack([chords[:1], chords]), np.vstack([chords, chords[-1:]])
+        # What is let go keeps the rate that it came with.
+        freed = np.append(False, (keys["mode"][1:] == 0) & (keys["mode"][:-1] != 0))
+        right[freed] = left[freed]
         limit = 3 * np.minimum(np.abs(left), np.abs(right)) * (left * right > 0)
         keys["slopes"] = np.clip((left + right) / 2, -limit, limit)
     return keys
