@@ -57,7 +57,7 @@ def skidpad(count):
     return making, first, again, knocked
 
 
-def rigid_bodies():
+def rigid_bodies(sleeping):
     """The car is a keyed box, which spares Blender its wheels. It takes the same 240 steps a second."""
     ground, cones = cone_field(500)
     car = add("Car", bmesh.ops.create_cube, size=1, matrix=Matrix.Diagonal((1.8, 4.4, 1.2, 1)))
@@ -69,19 +69,19 @@ def rigid_bodies():
         with bpy.context.temp_override(object=obj):
             bpy.ops.rigidbody.object_add(type="PASSIVE" if obj == ground else "ACTIVE")
         body = obj.rigid_body
-        body.mass, body.friction, body.use_deactivation = 3, 0.77, True
+        body.mass, body.friction, body.use_deactivation = 3, 0.77, sleeping
         body.collision_shape = "BOX" if obj in (ground, car) else "CONVEX_HULL"
     car.rigid_body.kinematic = True
     scene.rigidbody_world.point_cache.frame_end = FRAMES
 
     def bake():
-        """To its cache alone; writing keys would take it far longer."""
+        """To its cache alone: it writes no keys, as Skidpad does."""
         with bpy.context.temp_override(point_cache=scene.rigidbody_world.point_cache):
             bpy.ops.ptcache.free_bake()
             scene.frame_set(1)
             bpy.ops.ptcache.bake(bake=True)
 
-    return seconds(bake, 2), scattered(cones)
+    return seconds(bake), scattered(cones)
 
 
 def physics():
@@ -122,6 +122,7 @@ report("Make 500 props", making, "s")
 report(f"A car through 500 cones, 10 s, first bake with keys ({knocked} fall)", first, "s")
 report("  re-bake", again, "s")
 report("  first bake of 5,000 cones", skidpad(5000)[1], "s")
-theirs, knocked = rigid_bodies()
-report(f"  Blender's rigid bodies, with no keys ({knocked} fall)", theirs, "s")
-report("  times faster than those", theirs / first, "x", at_least=2)
+for sleeping, label in ((False, "as they come"), (True, "with deactivation on")):
+    theirs, knocked = rigid_bodies(sleeping)
+    report(f"Blender's rigid bodies {label}, no keys ({knocked} fall)", theirs, "s")
+    report("  Skidpad's first bake is this many times faster", theirs / first, "x", at_least=2)

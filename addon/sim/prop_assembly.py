@@ -1,5 +1,6 @@
 """Adds props, moving ground, joints and collision groups to a model of vehicles."""
 
+import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -34,7 +35,7 @@ def with_props(
     assign(bodies, group=1 << np.array(groups, np.int64), meets=collisions.masks()[groups], piece=-1)
     bodies["reach"] = bodies["radius"]
     if props.props:
-        points = props.fill(bodies[count:], len(model.hull_points), np.linalg.norm(model.world["gravity"]))
+        points = props.fill(bodies[count:], len(model.hull_points), math.hypot(*model.world["gravity"][0]))
         model = _with_solids(model, vehicles, props, collisions)
         model = model._replace(hull_points=np.concatenate([model.hull_points, points]))
 

@@ -132,13 +132,11 @@ def gather(model: Model, state: State, cache: Cache, step: float) -> bool:
 def _touch_triangles(model: Model, state: State, cache: Cache, bodies: Bodies, step: float) -> None:
     for index in state.awake[1 : 1 + state.awake[0]]:
         body, span = state.bodies[index], cache.spans[index]
-        body.overlapping, body.stacked, body.tyres = False, False, 0
+        body.overlapping = body.stacked = False
         if body.contact_count:
             keep_contacts(model.bodies, state.bodies, state.contacts, index)
-        if body.held or not span.count:
-            continue
-        first, end = span.first, span.first + span.count
-        if not has_moved(model.bodies[index], body, step):
+        first, end = span.first, span.first + (0 if body.held else span.count)
+        if first < end and not has_moved(model.bodies[index], body, step):
             first += span.standing
         while first < end:  # one owner's triangles at a time
             last = max(first + 1, span.first + span.standing)
@@ -146,6 +144,7 @@ def _touch_triangles(model: Model, state: State, cache: Cache, bodies: Bodies, s
                 last += 1
             collide_with_triangles(bodies, index, model.ground, cache.triangles[first:last], step)
             first = last
+        body.tyres = 0
 
 
 @inlined

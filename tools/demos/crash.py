@@ -66,7 +66,9 @@ def _add_props(truck: Any) -> None:
         (0.37, 0.6, (0.068, 0.025), ORANGE),
     )
     cone = _mesh("Cone", _block((0.3, 0.3, 0.03), (0, 0, 0.015), ORANGE), *(_round(*band) for band in bands))
-    places = [(0.8 * (place - row / 2), -31 - 1.1 * row, 0) for row in range(7) for place in range(row + 1)]
+    places: list[Any] = [
+        (0.8 * (place - row / 2), -31 - 1.1 * row, 0) for row in range(7) for place in range(row + 1)
+    ]
     api.make_props(_copies(cone, places), "HULL", mass=3)
 
     crate = _crate()

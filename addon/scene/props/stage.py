@@ -51,8 +51,8 @@ class Stage:
         }
 
     def signature(self) -> list[Any]:
-        """Plain values that change with anything that it adds to a bake. None for a scene without these."""
-        parts = [
+        """Plain values that change with anything that it adds to a bake. Empty for a scene without these."""
+        parts: list[Any] = [
             list(self.movers.values()),
             _signatures(self.things),
         ]
@@ -63,7 +63,8 @@ class Stage:
 def _signatures(things: list[bodies.Thing]) -> list[Any]:
     """Numbers as one text for each prop, and each shape once, which a digest walks many times faster."""
     numbers: dict[int, int] = {}
-    plain, arrays = [], []
+    plain: list[str] = []
+    arrays: list[Any] = []
     for thing in things:
         values = vars(thing.prop) | {"name": thing.obj.rotation_mode}
         for name in ("points", "triangles", "motion"):

@@ -4,7 +4,7 @@ import math
 
 from ..fields import Vec3
 from ..ground.query import GroundArrays, Triangle, barycentric, surface_at
-from ..jit import as_int, kernel
+from ..jit import as_bool, as_int, kernel
 from ..records import Floats, Table
 from ..vectors import (
     ZERO,
@@ -38,6 +38,7 @@ from .manifold import (
 from .motion import to_world, velocity_at
 from .records import CONTACTS_PER_BODY, GROUND, Body, BodyModel, Contact
 
+PINCH = 0.05  # m
 RIM_POINTS = 5  # on each end of a cylinder: the lowest, and four to stand on
 
 
@@ -124,6 +125,8 @@ def collide_with_triangles(
         host = bodies.states[other]
         velocity = sub(velocity, velocity_at(host, sub(load(body.position), load(host.position))))
         margin += length(load(host.spin)) * model.radius * step
+    if body.tyres:  # whose weight can flip it within a step
+        margin += min(0.5 * model.radius, PINCH)
     sweep, rolls = scale(velocity, step), is_round(model)
     sunk = 3.0 * model.slop if model.is_prop else near  # how far an edge may cut in before it is looked for
     shape = Cloud(as_int(0), as_int(0), ZERO, 1.0, ZERO, 0.0, 0.0)
@@ -151,9 +154,10 @@ def collide_with_triangles(
             for number in range(shape.end * (RIM_POINTS if model.disc > 0.0 else 1)):
                 point = _corner(model, body, points, number, normal)
                 separation = dot(sub(point, corner), normal)
-                if separation > margin + closing or separation < -(4.0 * near + margin):
+                deep = separation < -(4.0 * near + margin)
+                if separation > margin + closing or (deep and not model.is_prop):
                     continue
-                if shape.end > FEW_POINTS and model.is_prop and other == GROUND:
+                if shape.end > FEW_POINTS and model.is_prop and other == GROUND and not body.tyres:
                     # Of a tumbling hull's many corners within the margin, few are on their way down.
                     sinking = dot(velocity_at(body, sub(point, load(body.position))), normal) * step
                     if separation + 2.0 * min(sinking, 0.0) > 2.0 * model.slop:
@@ -161,6 +165,11 @@ def collide_with_triangles(
                 arrival = (
                     add_scaled(point, sweep, separation / closing) if 0.0 < separation < closing else point
                 )
+                if deep:  # it counts only if the way to it from the middle leads through this face
+                    height = dot(sub(shape.centre, corner), normal)
+                    arrival = add_scaled(
+                        shape.centre, sub(point, shape.centre), height / (height - separation)
+                    )
                 weights = barycentric(triangle, arrival)
                 if not min(weights[0], weights[1], weights[2]) > -1e-9:
                     continue
@@ -187,7 +196,7 @@ def collide_with_triangles(
             store_row(points, shape.end + number, corners[number])
         centre = combine(corners, (1 / 3, 1 / 3, 1 / 3))
         face = Cloud(shape.end, shape.end + 3, centre, 1.0, ZERO, 0.0, math.inf)
-        point, normal, separation = nearest(points, shape, face, sweep, margin)
+        point, normal, separation = nearest(points, shape, face, sweep, margin, as_bool(False))
         if separation < math.inf:
             friction = model.friction * surface_at(ground, triangle, point)[0]
             touch = Touch(other, triangle.piece, point, normal, separation, friction, model.bounce)

@@ -1,16 +1,20 @@
 """Poses and quaternions as NumPy arrays, for building a model. Each function takes one or many."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..records import Floats
 
+# Multiplying by a quaternion is multiplying by the matrix of these of its parts, with these signs.
+_PARTS = np.array([(0, 1, 2, 3), (1, 0, 3, 2), (2, 3, 0, 1), (3, 2, 1, 0)])
+_SIGNS = np.array([(1, -1, -1, -1), (1, 1, -1, 1), (1, 1, 1, -1), (1, -1, 1, 1)])
+
 
 class Frame(NamedTuple):
-    position: ArrayLike = (0.0, 0.0, 0.0)  # m
-    orientation: ArrayLike = (1.0, 0.0, 0.0, 0.0)  # quaternion, w first
+    position: Any = (0.0, 0.0, 0.0)  # m
+    orientation: Any = (1.0, 0.0, 0.0, 0.0)  # quaternion, w first
 
 
 def normalised(quaternion: ArrayLike) -> Floats:
@@ -22,15 +26,8 @@ def inverse(quaternion: ArrayLike) -> Floats:
 
 
 def multiplied(first: ArrayLike, second: ArrayLike) -> Floats:
-    a, b, c, d = np.moveaxis(np.asarray(first, np.float64), -1, 0)
-    w, x, y, z = np.moveaxis(np.asarray(second, np.float64), -1, 0)
-    parts = [
-        a * w - b * x - c * y - d * z,
-        a * x + b * w + c * z - d * y,
-        a * y - b * z + c * w + d * x,
-        a * z + b * y - c * x + d * w,
-    ]
-    return np.stack(parts, axis=-1)
+    as_matrix = np.asarray(first, np.float64)[..., _PARTS] * _SIGNS
+    return np.asarray((as_matrix @ np.asarray(second, np.float64)[..., None])[..., 0])
 
 
 def rotated(quaternion: ArrayLike, vector: ArrayLike) -> Floats:

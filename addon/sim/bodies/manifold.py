@@ -33,7 +33,7 @@ from .records import CONTACTS_PER_BODY, GROUND, Body, BodyModel, Contact
 
 MERGE = 10.0  # contacts within this many slops of each other are one
 SAME_WAY = 0.95  # cosine between normals that count as the same
-FEW_POINTS = 8  # a hull of more has small faces, and one point will do when it strikes
+FEW_POINTS = 8  # a hull of more has small faces, so one new point a step will do, but for a soft landing
 STRIKING = 1.0  # m/s
 TILT = 0.02  # rad by which a prop is tipped each way to find the corners of its footprint
 
@@ -154,25 +154,43 @@ def place_shape(model: BodyModel, body: Body, hull_points: Floats, points: Float
 
 
 @kernel
-def nearest(points: Floats, a: Cloud, b: Cloud, sweep: Vec3, margin: float) -> tuple[Vec3, Vec3, float]:
+def nearest(
+    points: Floats, a: Cloud, b: Cloud, sweep: Vec3, margin: float, of_prop: bool
+) -> tuple[Vec3, Vec3, float]:
     """Point on B, normal and separation. The separation is infinite when A's sweep misses B."""
-    rounding = a.rounding + b.rounding
-    if length(closest(points, a, b, sweep, margin + rounding)[0]) > margin + rounding:
-        return ZERO, ZERO, math.inf
-    gap, point = (0.0, 0.0, 1.0), b.centre
+    rounding, gap, point = a.rounding + b.rounding, (0.0, 0.0, 1.0), b.centre
+    curved = dot(a.disc, a.disc) + dot(b.disc, b.disc) > 0.0
     # Shapes that overlap have no direction between them, so shrink both by the same depth until they part.
+    # Props that are near each other mostly do touch, so theirs start a little shrunk.
     for share in (0.0, 0.02, 0.1, 0.3, 0.6, 1.0):
+        if share == 0.0 and of_prop and rounding == 0.0:
+            continue
         depth = share * min(a.radius, b.radius)
-        core = changed(b, b.first, 1.0 - depth / b.radius, b.disc)
-        found, point = closest(
-            points, changed(a, a.first, 1.0 - depth / a.radius, a.disc), core, ZERO, math.inf
-        )
-        if length(found) > (0.01 * margin if dot(a.disc, a.disc) + dot(b.disc, b.disc) == 0.0 else margin):
+        core, reach = changed(b, b.first, 1.0 - depth / b.radius, b.disc), margin + rounding + length(sweep)
+        shrunk = changed(a, a.first, 1.0 - depth / a.radius, a.disc)
+        found, point = closest(points, shrunk, core, ZERO, reach + 4.0 * depth)
+        if length(found) > reach + 4.0 * depth:
+            return ZERO, ZERO, math.inf
+        if length(found) > (margin if curved else 0.01 * margin):
             gap = found
             break
     normal = unit(gap)
     point = add_scaled(point, normal, dot(sub(farthest(points, b, normal), point), normal) + b.rounding)
-    return point, normal, dot(sub(farthest(points, a, scale(normal, -1.0)), point), normal) - a.rounding
+    separation = dot(sub(farthest(points, a, scale(normal, -1.0)), point), normal) - a.rounding
+    if separation > margin and (
+        separation + dot(sweep, normal) > margin
+        or length(closest(points, a, b, sweep, margin + rounding)[0]) > margin + rounding
+    ):
+        return ZERO, ZERO, math.inf
+    return point, normal, separation
+
+
+@kernel
+def _touches(body: Body, contacts: Table[Contact], index: int, other: int) -> bool:
+    for slot in range(index * CONTACTS_PER_BODY, index * CONTACTS_PER_BODY + body.contact_count):
+        if contacts[slot].other == other:
+            return True
+    return False
 
 
 @kernel
@@ -213,7 +231,10 @@ def add_footprint(
     model, normal, deepest = bodies.models[index], touch.normal, math.inf
     rolls = a.rounding + b.rounding + length(a.disc) + length(b.disc) > 0.0
     of_prop = model.is_prop or (touch.other != GROUND and bodies.models[touch.other].is_prop)
-    of_prop &= speed < STRIKING or a.end - a.first <= FEW_POINTS
+    if a.end - a.first > FEW_POINTS:
+        of_prop &= speed < STRIKING and not _touches(
+            bodies.states[index], bodies.contacts, index, touch.other
+        )
     x, y, _ = load_matrix(bodies.states[index].axes)
     across = unit(cross(normal, x if abs(dot(normal, x)) < 0.7 else y))
     # Askew to the body's axes, so that each tilt picks a corner and not a whole edge.

@@ -119,7 +119,7 @@ def collide_pair(bodies: Bodies, one: int, two: int, step: float) -> None:
             return
     shape = place_shape(model, body, bodies.hull_points, bodies.points, as_int(0))
     other_shape = place_shape(other_model, other, bodies.hull_points, bodies.points, shape.end)
-    point, normal, separation = nearest(bodies.points, shape, other_shape, sweep, margin)
+    point, normal, separation = nearest(bodies.points, shape, other_shape, sweep, margin, model.is_prop)
     near = MERGE * min(model.slop, other_model.slop)
     # A prop that is set a little into another is meant to rest on it.
     deep = 0.5 * min(load(model.half_size) + load(other_model.half_size)) if model.is_prop else near

@@ -81,7 +81,8 @@ def form_of(prop: Prop) -> Form:
 
 def as_prop(placement: Placement) -> Prop:
     """Moving ground, as a held box around it."""
-    root, matrix = placement.mesh.nodes[0], np.asarray(placement.matrix, np.float64)
+    root: Any = placement.mesh.nodes[0]
+    matrix = np.asarray(placement.matrix, np.float64)
     centre = matrix[:3, :3] @ (root["low"] + root["high"]) / 2 + matrix[:3, 3]
     size = np.maximum(np.abs(matrix[:3, :3]) @ (root["high"] - root["low"]), 1e-3)
     return Prop(
