@@ -78,10 +78,11 @@ def rigid_bodies(sleeping):
         """To its cache alone: it writes no keys, as Skidpad does."""
         with bpy.context.temp_override(point_cache=scene.rigidbody_world.point_cache):
             bpy.ops.ptcache.free_bake()
+            ground.rigid_body.friction = 0.77  # an edit, or the next bake would only replay the cache
             scene.frame_set(1)
             bpy.ops.ptcache.bake(bake=True)
 
-    return seconds(bake), scattered(cones)
+    return seconds(bake, 2), scattered(cones)
 
 
 def physics():
