@@ -35,7 +35,7 @@ def cut(obj: Any, mesh: Any, faces: NDArray[np.bool_], with_loose: bool) -> None
     kept = _kept(mesh, topology, faces, with_loose)
     piece = mesh.copy()
     obj.data = piece
-    obj.shape_key_clear()
+    clear_shape_keys(obj)
     piece.clear_geometry()
     # Generated texture coordinates follow the bounds, which are about to shrink.
     piece.use_auto_texspace = False
@@ -59,6 +59,14 @@ def cut(obj: Any, mesh: Any, faces: NDArray[np.bool_], with_loose: bool) -> None
     if mesh.shape_keys:
         shapes = [shape_of(key)[kept["POINT"]] for key in mesh.shape_keys.key_blocks]
         add_shape_keys(obj, mesh.shape_keys, shapes)
+
+
+def clear_shape_keys(obj: Any) -> None:
+    """Blender 4.3 counts a copied mesh's keys twice, and so keeps them when they are cleared."""
+    if keys := obj.data.shape_keys:
+        name = keys.name
+        obj.shape_key_clear()
+        bpy.data.batch_remove([left for left in bpy.data.shape_keys if left.name_full == name])
 
 
 def shape_of(key: Any) -> NDArray[np.float32]:

@@ -82,7 +82,7 @@ def _stand_in(obj: bpy.types.Object, mesh: bpy.types.Mesh, kept: set[str]) -> It
     """A passing copy of `obj` with a copy of `mesh`, at its basis shape, and only the modifiers named."""
     copy = _copy_without(obj, {entry.name for entry in obj.modifiers} - kept)
     copy.data = scratch = mesh.copy()
-    copy.shape_key_clear()
+    cutting.clear_shape_keys(copy)
     bpy.context.scene.collection.objects.link(copy)
     try:
         yield copy
