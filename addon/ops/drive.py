@@ -157,8 +157,9 @@ class SKIDPAD_OT_drive(NeedsVehicle):
             return {"CANCELLED", "PASS_THROUGH"}
         try:
             return self._respond(context, session, event)
-        except ReferenceError:
-            self.report({"ERROR"}, "A vehicle was deleted during the drive")
+        except (SkidpadError, ReferenceError) as error:
+            deleted = isinstance(error, ReferenceError)
+            self.report({"ERROR"}, "An object was deleted during the drive" if deleted else str(error))
             interrupt()
             return {"CANCELLED"}
         except BaseException:

@@ -79,4 +79,4 @@ def key_intent(
             points.handles_recalc()
     settings_of(root).controller.control_source = "KEYS"
     root.update_tag(refresh={"TIME"})
-    return backup and backup.name
+    return backup.name if backup else None

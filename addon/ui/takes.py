@@ -33,7 +33,6 @@ class SKIDPAD_UL_takes(bpy.types.UIList):
 class SKIDPAD_PT_takes(VehiclePanel, bpy.types.Panel):
     bl_label = "Takes"
     bl_parent_id = "SKIDPAD_PT_main"
-    bl_order = -1
     bl_options: Any = set()  # it only shows once there is a take, and then it is what the user looks for
 
     @classmethod

@@ -64,7 +64,7 @@ class Poser:
         self._shot, scene = shot, shot.scene
         self._tables = [PoseTable(shot, sample, index) for index in range(len(shot.rigs))]
         self._vectors = _Vectors([slot for table in self._tables for slot in table.slots])
-        lit = [(n, rig.root) for n, rig in enumerate(shot.rigs) if light_state.NAME in rig.root]
+        lit = [(n, rig.root) for n, rig in enumerate(shot.rigs) if rig.root.get(light_state.NAME) is not None]
         self._lamps = [(n, settings_of(root).chassis) for n, root in lit]
         self._lamps_before = [(c, name, c[name]) for _, c in self._lamps for name in LAMP_INPUTS if name in c]
         self._props = PropPoser(shot.stage.things)

@@ -78,5 +78,8 @@ def simulated_again(root: bpy.types.Object, context: Any) -> Take | None:
     motion = {name: values[:count] for name, values in motion_of(recording, run.simulation, index).items()}
     if all(np.array_equal(motion[name], take.motion[name]) for name in POSE):
         return None
-    place = {"start_position": list(rig.vehicle.position), "start_orientation": list(rig.vehicle.orientation)}
+    place: dict[str, Any] = {
+        "start_position": list(rig.vehicle.position),
+        "start_orientation": list(rig.vehicle.orientation),
+    }
     return replace(take, times=recording.times[:count], motion=motion, **place)
