@@ -44,7 +44,7 @@ def test_it_wraps_every_wheel_through_any_travel(layout):
     rest, wheels = link_points(left), list(root.skidpad.wheels)[::2]
     assert rest[..., 2].min() == pytest.approx(0, abs=0.006)
     assert (rest[..., 0].min(), rest[..., 0].max()) == pytest.approx((0.8, 1.2))
-    assert link_points(right) + (2, 0, 0) == pytest.approx(rest, abs=1e-5)
+    assert link_points(right) + np.array((2, 0, 0)) == pytest.approx(rest, abs=1e-5)
     for _ in range(12):
         roll(root, random.uniform(-500, 500), 0)
         for wheel in wheels:
