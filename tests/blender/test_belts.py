@@ -144,7 +144,8 @@ def test_an_export_holds_each_link_moving(root, tmp_path, structure):
     for frame in (1, 8):
         points = link_points(belt, frame)
         for number in range(0, len(points), 7):
-            name = f"{belt.name} Link {number + 1}" + " Mesh" * (structure == "ARMATURE")
+            # An armature has one skinned mesh for the whole belt.
+            name = belt.name if structure == "ARMATURE" else f"{belt.name} Link {number + 1}"
             written = glb.points(name, start + (frame - 1) / 24)
             assert np.linalg.norm(written[:, None] - points[number], axis=2).min(axis=0).max() < 1e-3
 
