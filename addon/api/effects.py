@@ -52,7 +52,7 @@ def _checked_list(name: Any) -> str:
     return name
 
 
-def _checked_frame(frame: Any) -> float | None:
+def _checked_frame(frame: Any) -> Any:
     if frame is not None and not (isinstance(frame, Real) and math.isfinite(frame)):
         raise SkidpadError(f"frame must be a finite number, not {frame!r}")
     return frame

@@ -68,7 +68,6 @@ class SKIDPAD_OT_remove_lamp(RigEdit, bpy.types.Operator):
 
     bl_idname = "skidpad.remove_lamp"
     bl_label = "Remove Lamp"
-    bl_options = {"UNDO", "INTERNAL"}
 
     index: bpy.props.IntProperty(min=0)
 

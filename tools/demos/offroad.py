@@ -16,7 +16,7 @@ LAST_FRAME = 672
 CRAWL, RUN = 2.2, 13  # m/s
 TOP = -42  # the y at which the run begins
 # The y that it has reached, with the camera's bearing, distance and height.
-VIEWS = {-11.3: (12, 6.5, 0.9), -18: (150, 7, 1.6), -25.3: (280, 7.5, 0.9), -37: (290, 9, 1.0)}
+VIEWS = {-11.3: (12.0, 6.5, 0.9), -18: (150, 7, 1.6), -25.3: (280, 7.5, 0.9), -37: (290, 9, 1.0)}
 VIEWS |= {-84: (325, 8.5, 0.9), -112: (385, 11, 3.5)}
 SUN = 215  # degrees
 

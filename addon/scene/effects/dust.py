@@ -66,7 +66,7 @@ def _seconds(n: Nodes, geometry: Any) -> Any:
 
     def clock(index: Any) -> Any:
         inputs = {"Geometry": geometry, "Value": n.named("clock"), "Index": index}
-        return n.out("GeometryNodeSampleIndex", {**inputs}, data_type="FLOAT")
+        return n.out("GeometryNodeSampleIndex", inputs, data_type="FLOAT")
 
     frame = n.add("GeometryNodeInputSceneTime").outputs["Frame"]
     place = n.math("MULTIPLY_ADD", n.math("SUBTRACT", frame, clock(0)), clock(1), 3)
@@ -104,7 +104,7 @@ def _flying(n: Nodes, geometry: Any) -> Any:
         ("swirl", "FLOAT_VECTOR", swirl),
     ):
         inputs = {"Geometry": points, "Name": name, "Value": value}
-        points = n.out("GeometryNodeStoreNamedAttribute", {**inputs}, data_type=kind)
+        points = n.out("GeometryNodeStoreNamedAttribute", inputs, data_type=kind)
     return n.out("GeometryNodeSetMaterial", {"Geometry": points, "Material": _material()})
 
 

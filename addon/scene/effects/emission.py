@@ -72,7 +72,8 @@ def release(objects: Iterable[Any]) -> None:
         obj.update_tag()
     if not dimmed:
         return
-    needed = {slot.material for obj in bpy.data.objects if DIMMED in obj for slot in obj.material_slots}
+    everything: Any = bpy.data.objects
+    needed = {slot.material for obj in everything if DIMMED in obj for slot in obj.material_slots}
     for material in {material for obj in dimmed for material in emissive_materials(obj)} - needed:
         tree = material.node_tree
         for _, strength in list(sockets(material)):

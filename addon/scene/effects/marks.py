@@ -31,7 +31,7 @@ def _shader(n: Nodes) -> tuple[Any, Any]:
     printed = n.remap(n.product(tread, n.attribute("soft")), (0, 1), (1, lugs))
     edge = n.remap(outward, (0.75, 1), (1, 0), "SMOOTHSTEP")
     rubber = {"Base Color": n.attribute("colour", "Color"), "Roughness": 0.8, "Specular IOR Level": 0.08}
-    shader = n.out("ShaderNodeBsdfPrincipled", {**rubber})
+    shader = n.out("ShaderNodeBsdfPrincipled", rubber)
     return shader, n.product(n.attribute("opacity"), streaks, printed, edge)
 
 

@@ -16,7 +16,7 @@ class Nodes:
         self.tree = tree
         self._columns: dict[str, int] = {}
 
-    def add(self, kind: str, inputs: dict[str | int, Any] | None = None, **properties: Any) -> Any:
+    def add(self, kind: str, inputs: dict[Any, Any] | None = None, **properties: Any) -> Any:
         node, column = self.tree.nodes.new(kind), 0
         for name, value in properties.items():
             setattr(node, name, value)
@@ -30,7 +30,7 @@ class Nodes:
         self._columns[node.name] = column
         return node
 
-    def out(self, kind: str, inputs: dict[str | int, Any] | None = None, **properties: Any) -> Any:
+    def out(self, kind: str, inputs: dict[Any, Any] | None = None, **properties: Any) -> Any:
         return next(socket for socket in self.add(kind, inputs, **properties).outputs if socket.enabled)
 
     def math(self, operation: str, *values: Any) -> Any:
@@ -47,7 +47,7 @@ class Nodes:
 
     def remap(self, value: Any, source: Any, target: Any = (0, 1), how: str = "LINEAR") -> Any:
         inputs = dict(enumerate((value, *source, *target)))
-        return self.out("ShaderNodeMapRange", {**inputs}, interpolation_type=how)
+        return self.out("ShaderNodeMapRange", inputs, interpolation_type=how)
 
     def named(self, name: str, kind: str = "FLOAT") -> Any:
         """An attribute, in geometry nodes."""
@@ -86,9 +86,9 @@ def see_through_material(name: str, solid_colour: Any, build: Callable[[Nodes], 
 
 def geometry_group(name: str, build: Callable[..., Any], **inputs: str) -> Any:
     """The file's node group of this name. `build` takes the nodes, the geometry and each of the inputs."""
-    if group := _existing(bpy.data.node_groups, name):
-        return group
-    group = bpy.data.node_groups.new(f"Skidpad {name}", "GeometryNodeTree")
+    if existing := _existing(bpy.data.node_groups, name):
+        return existing
+    group: Any = bpy.data.node_groups.new(f"Skidpad {name}", "GeometryNodeTree")
     group[KEY] = name
     group.interface.new_socket("Geometry", in_out="OUTPUT", socket_type="NodeSocketGeometry")
     for label, kind in {"Geometry": "Geometry", **inputs}.items():

@@ -67,7 +67,7 @@ class Skin:
         self._pixels: dict[Any, Any] = {}
         parts = []
         for obj in body_objects(root):
-            evaluated = obj.evaluated_get(depsgraph)
+            evaluated: Any = obj.evaluated_get(depsgraph)
             if shows_own_mesh(obj) and not owned.is_effect(obj) and (mesh := evaluated.data).polygons:
                 loops = arrays.read(mesh.loop_triangles, "loops", width=3)
                 points = arrays.transformed(arrays.positions(mesh), to_chassis @ evaluated.matrix_world)
