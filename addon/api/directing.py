@@ -40,7 +40,7 @@ def _checked_place(where: Any) -> Any:
             raise SkidpadError(f"{where.name} is a part of a vehicle, and cannot be a place")
         return where
     numbers = list(where) if hasattr(where, "__len__") else []
-    if len(numbers) != 3 or not all(isinstance(n, Real) and abs(n) < 1e9 for n in numbers):
+    if len(numbers) != 3 or not all(isinstance(n, Real) and abs(float(n)) < 1e9 for n in numbers):
         raise SkidpadError(f"A place is an object or three finite numbers, not {where!r}")
     return numbers
 

@@ -72,9 +72,8 @@ def note_results(
         problem = outcome.problem and f"{direction.name} {outcome.problem}"
         result = "" if problem else _summary(row.kind, outcome, frame_at(outcome.end))
         _store(row, problem=problem, result=result, earliest_frame=earliest or row.frame)
-        found.append(
-            Directed(root.name, direction.name, row.kind, problem, *map(float, outcome[1:4]), earliest)
-        )
+        figures = float(outcome.miss), outcome.angle_miss, outcome.speed
+        found.append(Directed(root.name, direction.name, row.kind, problem, *figures, earliest))
     if script.following and (target := vehicle.brief.target):
         miss, problem = _gap(recording, index, target.times, target.points), ""
         if script.following.problem:

@@ -45,14 +45,14 @@ def judge_mark(aim: Aim, trace: Any) -> Outcome:
         return result._replace(problem=f"is {aim.too_far:.1f} m from the path, beyond the Reach Distance")
     if aim.behind:
         return result._replace(problem="lies behind the start or an earlier mark")
-    goal = aim.distance - aim.overshoot - 0.1 * MARK_MISS - 0.1 * (mark.arrival == Arrival.STOP)
+    goal = aim.distance - 0.1 * MARK_MISS - 0.1 * (mark.arrival == Arrival.STOP)
     short = goal - at_time(trace, "distance", mark.time)
-    if short > miss / 2 > MARK_MISS / 2 or (aim.planned[0] > mark.time + 1e-3 and speed > wanted):
+    if short > miss / 2 > MARK_MISS / 2 or (aim.soonest > mark.time + 1e-3 and speed > wanted):
         there = np.flatnonzero((trace["distance"] >= goal) & (trace["time"] >= mark.time))
         if not len(there):
             return result._replace(problem="is never reached")
         return result._replace(
-            problem="is too soon", earliest=max(float(trace["time"][there[0]]), aim.planned[0])
+            problem="is too soon", earliest=max(float(trace["time"][there[0]]), aim.soonest)
         )
     if miss <= MARK_MISS:
         return result._replace(problem=f"is passed at {speed:.1f} m/s, as near as it can get to {wanted:g}")

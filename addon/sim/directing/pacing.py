@@ -65,6 +65,8 @@ def keep_pace(
     drag = driver.rolling + driver.drag * speed * speed - mark.way * backward[2] * driver.gravity
     full, needed = pull_at(driver, mark.way, speed) + 1e-6, wanted + drag + own.loss
     throttle, brake = clamp(needed / full, TRICKLE, 1.0), clamp(-needed / driver.brakes, 0.0, 1.0)
+    if speed * speed < driver.gravity * driver.length:
+        throttle = min(throttle, director.launch)
     if target < STANDING and speed < 10.0 * STANDING:
         throttle, brake = 0.0, max(brake, 0.5)
     if not exact:

@@ -62,6 +62,7 @@ class DirectorModel:
     first_move: int
     end_move: int
     lap: float  # m round the plan
+    launch: float  # the most throttle from a standstill
     easing: float  # m/s² at which it comes back down to its cruising speed
 
 

@@ -19,7 +19,7 @@ from ..vehicle.settings import ControlSource
 from ..vehicle.towing import trailers_behind
 from . import judging
 from .records import BEAT, Move
-from .run_ups import CLOSE, RunUps
+from .run_ups import CLOSE, RunUps, launch_throttle
 from .script import Course, Outcome, Script
 from .settings import MAX_DIRECTIONS, STUNTS, Brief, Direction, DirectionKind
 from .staging import PACES, Aim, Stage, at_pace
@@ -30,8 +30,9 @@ from .trials import RATE, Studio, Trial
 if TYPE_CHECKING:
     from ..simulation import Simulation
 
-MARK_TRIALS = 6
-MOST_CORRECTION = 1.5  # m by which it may aim beside a mark or beyond it
+MARK_TRIALS = 8
+MOST_NUDGE = 0.7  # m; a greater miss needs a new timetable
+MOST_MISS = 1.5, 10.0  # m that aiming off can put right: any miss, and one of a mark that has time to spare
 PATIENCE = 8.0  # s without getting on, besides the stops that it is meant to make
 
 
@@ -98,8 +99,8 @@ class _Rehearsal:
         elif vehicle.route is None:
             raise SkidpadError(f"{vehicle.name} is driven by the AI, but has no path and no waypoints")
         parked = replace(vehicle.controller, control_source=ControlSource.KEYS)
-        unsettled = replace(vehicle.start, settle=False)
-        alone = self.studio.alone(replace(vehicle, controller=parked, start=unsettled, brief=None))
+        still = replace(vehicle.start, start_speed=0.0)
+        alone = self.studio.alone(replace(vehicle, controller=parked, start=still, brief=None))
         model, gravity = alone.model, float(np.linalg.norm(alone.model.world["gravity"]))
         paced = [vehicle, *(at_pace(vehicle, pace) for pace in PACES)]
         drivers = [
@@ -107,18 +108,20 @@ class _Rehearsal:
             for each in paced
         ]
         self.vehicle = paced[-1]
-        return Stage(vehicle, self.aims, target, model, drivers)
+        stage = Stage(vehicle, self.aims, target, model, drivers)
+        stage.launch = 1.0 if vehicle.controller.traction_control else launch_throttle(alone)
+        return stage
 
     def _trial(self, course: Course | None, since: State | None = None) -> Trial:
         return Trial(self.studio, self.vehicle, Script(course, self.moves), since)
 
     def _whole_trial(self, stage: Stage, course: Course) -> Any:
         """Runs until all that lies on the line is behind it."""
-        end = max([self.timed_until, *(aim.planned[0] for aim in stage.marks)])
+        end = max([self.timed_until, *(aim.soonest for aim in stage.marks)])
         trial = self._trial(course)
         rate = trial.simulation.solver.step_rate if stage.jumps else RATE  # a landing is a matter of one step
         trial.run_to(self.brief.target.times[-1] if self.brief.target else end, rate)
-        goals = [aim.distance - aim.overshoot - 0.1 for aim in stage.marks]
+        goals = [aim.distance - 0.1 for aim in stage.marks]
         goals += [aim.distance + 4 * self.wheelbase for aim in stage.jumps if aim.launch]
         goals += [
             judging.slide_span(course, aim.slides[-1], aim.distance)[-1] for aim in stage.drifts if aim.slides
@@ -129,20 +132,40 @@ class _Rehearsal:
 
     def _tune_places(self, stage: Stage) -> tuple[Course, Any]:
         """Aims off each mark and parking place by what the last trial missed it by."""
-        tried = []
+        tried, gains = [], dict.fromkeys(stage.marks, 1.0)
+        last = dict.fromkeys(stage.marks, 0.0)
         for _ in range(MARK_TRIALS):
             course = stage.course()
             trace = self._whole_trial(stage, course)
             errors = {aim: judging.mark_error(aim, trace) for aim in stage.marks}
             errors |= {aim: judging.park_errors(aim, trace)[0] for aim in stage.parks}
-            near = {aim: error for aim, error in errors.items() if abs(error) < MOST_CORRECTION}
-            cost = sum(min(abs(error), MOST_CORRECTION) ** 2 for error in errors.values())
+            timely = {
+                aim for aim in stage.marks if aim.soonest <= aim.direction.time + 1e-3 and not aim.behind
+            }
+            near = {
+                aim: error
+                for aim, error in errors.items()
+                if abs(error) + abs(aim.beyond) < MOST_MISS[aim in timely] and not aim.too_far
+            }
+            cost = sum(min(abs(error), MOST_MISS[0]) ** 2 + 0.01 * abs(error) for error in errors.values())
             tried.append((cost, course, trace, [dict(vars(aim)) for aim in self.aims]))
             if all(abs(error) < CLOSE for error in near.values()):
                 break
             for aim, error in near.items():
-                aim.place = aim.place - (error.real, error.imag, 0)
-                aim.heading -= judging.park_errors(aim, trace)[1] * (aim in stage.parks)
+                shift = -error
+                if aim in stage.parks:
+                    aim.heading -= judging.park_errors(aim, trace)[1]
+                else:
+                    ahead = (error / aim.tangent).real
+                    gains[aim] *= 0.5 if ahead * last[aim] < 0 and abs(ahead) > abs(last[aim]) / 2 else 1.0
+                    if abs(ahead) > MOST_NUDGE:
+                        aim.beyond -= gains[aim] * ahead
+                    else:
+                        aim.nudge -= gains[aim] * ahead
+                    last[aim] = ahead
+                    # Short of its place in a bend, it only seems to be beside the line.
+                    shift = (ahead * aim.tangent - error) * (abs(ahead) < MOST_MISS[0])
+                aim.place = np.add(aim.place, (shift.real, shift.imag, 0))
         _, course, trace, states = min(tried, key=lambda each: each[0])
         for aim, state in zip(self.aims, states, strict=True):
             vars(aim).update(state)
@@ -210,7 +233,7 @@ class _Rehearsal:
             self.outcomes |= {aim: judging.judge_jump(aim, trace, self.wheelbase) for aim in stage.jumps}
             self.outcomes |= {aim: judging.judge_drift(aim, course, trace) for aim in stage.drifts}
             self.outcomes |= {aim: judging.judge_park(aim, trace) for aim in stage.parks}
-            following = self.brief.target and judging.judge_target(self.brief.target, trace)
+            following = judging.judge_target(self.brief.target, trace) if self.brief.target else None
         outcomes = [self.outcomes.get(aim) or self._left_out(aim) for aim in self.aims]
         script = Script(course, self.moves, outcomes, following, self._finish(course))
         return replace(self.vehicle, brief=replace(self.brief, script=script))

@@ -1,18 +1,23 @@
-"""Searches for the speed of a jump, and for the way into a slide. Trials start from shortly before each."""
+"""Searches for the throttle of a start, the speed of a jump and the way into a slide."""
 
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..model import State
+from ..vehicle.settings import Intent
 from . import judging
 from .places import flat
 from .script import Course
 from .staging import Aim, Stage
 from .stretches import Entry
 from .trials import Trial
+
+if TYPE_CHECKING:
+    from ..simulation import Simulation
 
 JUMP_TRIALS, SLIDE_TRIALS = 10, 36
 APPROACH = 6.0  # s at its speed before a jump or a slide from which the trials start
@@ -22,6 +27,16 @@ ENTRY_STEPS = 0.06, 0.2, 0.2
 OTHER_ENTRIES = [
     Entry(pace, lead, slow) for pace in (1.05, 1.25) for lead, slow in ((0.1, 1), (0.3, 1.4), (0.55, 1))
 ]
+
+
+def launch_throttle(alone: "Simulation") -> float:
+    """The most throttle with which a standing vehicle pulls away without wheelspin."""
+    start, times = alone.snapshot(), np.linspace(0.2, 1.0, 17)
+    for throttle in np.linspace(1.0, 0.4, 13).tolist():
+        alone.restore(start)
+        if (alone.run(times, Intent(throttle)).wheels["slip"] > 1).any(axis=1).mean() < 0.1:
+            return float(throttle)
+    return 1.0  # it is stuck or in the air, and there is nothing to learn
 
 
 @dataclass

@@ -40,6 +40,7 @@ class Course:
     beats: Any = field(default_factory=lambda: table(Beat, 0))
     stays: bool = False
     easing: float = 2.0
+    launch: float = 1.0
 
 
 @dataclass(eq=False)
@@ -73,7 +74,13 @@ def build_directors(vehicles: Sequence[Vehicle]) -> Directors:
         own, model["vehicle"] = {"move": script.moves}, index
         if course := script.course:
             own |= {"note": course.notes, "beat": course.beats}
-            assign(model, stays=course.stays, easing=course.easing, lap=course.marks["length"].sum())
+            assign(
+                model,
+                stays=course.stays,
+                easing=course.easing,
+                launch=course.launch,
+                lap=course.marks["length"].sum(),
+            )
         for name, rows in own.items():
             model[f"first_{name}"], model[f"end_{name}"] = counts[name], counts[name] + len(rows)
             counts[name] += len(rows)

@@ -24,7 +24,7 @@ from .script import Course
 from .settings import Arrival, Direction, DirectionKind, Target
 from .stretches import Entry, Launch, Stretch
 from .targets import target_beats, target_lines
-from .timetable import Due, Effort, Timetable, find_timetable
+from .timetable import Due, Effort, Timetable, find_timetable, nudge
 
 PACES = 0.2, 0.5, 0.8, 1.0  # the efforts that a timetable chooses from
 FOLLOWING_SHARE = 0.85  # of its pull, with which it follows a sudden start or stop
@@ -43,11 +43,13 @@ class Aim:
     launch: Launch | None = None
     entries: dict[int, Entry] = field(default_factory=dict)  # by slide
     distance: float = 0.0
-    overshoot: float = 0.0  # m by which it aims beyond the place
+    tangent: complex = 1j  # of the line at a mark
+    beyond: float = 0.0  # m past a mark that the timetable is planned for,
+    nudge: float = 0.0  # and by which it is then moved on
     slides: list[Stretch] = field(default_factory=list)
     too_far: float = 0.0  # m from the path, if the line does not bend that far
     behind: bool = False
-    planned: tuple[float, float] = (0.0, 0.0)  # time and speed at a mark
+    soonest: float = 0.0  # s at which the timetable passes a mark; its own time, if it can
 
 
 def at_pace(vehicle: Vehicle, pace: float) -> Vehicle:
@@ -75,7 +77,7 @@ class Stage:
         )
         self._gear_tops = engine["shift_up"] / (gearing * engine["ratios"][: engine["gear_count"]] + 1e-9)
         self.driver: Any = np.asarray(drivers[-1])[0]
-        self.size = size_of(vehicle)
+        self.size, self.launch = size_of(vehicle), 1.0
         kinds = {kind: [aim for aim in aims if aim.direction.kind == kind] for kind in DirectionKind}
         slides = (vehicle.controller.form, vehicle.controller.handling) == (Form.WHEELED, Handling.PHYSICS)
         self.jumps, self.drifts = kinds[DirectionKind.JUMP], kinds[DirectionKind.DRIFT] if slides else []
@@ -156,7 +158,7 @@ class Stage:
                     ring, slide, self.driver, aim.direction.drift_angle, aim.entries.get(number, Entry())
                 )
                 for number, slide in enumerate(
-                    stretches.find_slides(ring, *sorted((aim.distance, end)), self.driver)
+                    stretches.find_slides(ring, min(aim.distance, end), max(aim.distance, end), self.driver)
                 )
             ]
             found += aim.slides
@@ -194,6 +196,7 @@ class Stage:
         tight = [bend for line, _ in self._lines for bend in line.tight_bends]
         plan = Plan(limit["position"], speeds, limit["distance"], looping, tight, self.size.turning_radius)
         course = Course(limit, plan, index, far, notes)
+        course.launch = self.launch
         course.easing = float(own["stopping"] * self.driver["gravity"])
         if self.target:
             course.beats = target_beats(self.target, limit, FOLLOWING_SHARE * level_pull(self.driver, 0.0))
@@ -217,14 +220,13 @@ class Stage:
         for aim, each in zip(self.marks, found, strict=True):
             mark = aim.direction
             aim.distance, aim.behind = each.distance, each.distance < reached - self._slack
-            tangent = efforts[-1].marks["tangent"][
-                stretches.rows_between(efforts[-1].marks, each.distance, each.distance)[0]
-            ]
-            aim.overshoot = float((aim.place - mark.place) @ tangent)
+            row = stretches.rows_between(efforts[-1].marks, each.distance, each.distance)[0]
+            aim.tangent = complex(flat(efforts[-1].marks["tangent"][row]))
             reached, stops = max(reached, each.distance), mark.arrival == Arrival.STOP
             speed = None if mark.arrival == Arrival.ANY else 0.0 if stops else mark.speed
-            dues.append(Due(each.distance, max(mark.time, BEAT), speed, mark.duration * stops))
+            dues.append(Due(each.distance + aim.beyond, max(mark.time, BEAT), speed, mark.duration * stops))
         timetable = find_timetable(efforts, floor, start, dues)
-        for aim, *planned in zip(self.marks, timetable.times, timetable.speeds, strict=True):
-            aim.planned = planned[0], planned[1]
+        for aim, time in zip(self.marks, timetable.times, strict=True):
+            aim.soonest = time if aim.beyond == 0 else aim.soonest
+        nudge(timetable, [due.wait for due in dues], [aim.nudge for aim in self.marks])
         return timetable

@@ -59,7 +59,7 @@ def find_style(
         outcome, cost = judge_stunt(direction, own, wheelbase)
         return cost + 10 * bool(outcome.problem), style, moves, outcome
 
-    results = []
+    results: list[tuple[float, Style, Any, Outcome]] = []
     for styles in _STYLES[direction.kind]:
         results += map(tried, styles)
         for step in REFINEMENTS if direction.kind == DirectionKind.HANDBRAKE_TURN else ():

@@ -14,6 +14,7 @@ from ..drivers.records import DriverModel, Mark
 from ..drivers.speeds import gaining_at, slowing_at
 from ..jit import entry
 from ..records import Floats, Table, assign, table
+from .places import eased
 from .records import BEAT, Beat
 
 SPEEDS = 28  # tried at each mark
@@ -38,7 +39,6 @@ class Due(NamedTuple):
 class Timetable(NamedTuple):
     beats: Any
     times: list[float]  # at which it plans to pass each mark
-    speeds: list[float]
 
 
 @entry
@@ -173,7 +173,8 @@ def find_timetable(efforts: Sequence[Effort], floor: Floats, start: Due, dues: S
         stretches.append(stretch)
         grids.append(exits)
 
-    choice, pieces, speeds = int(costs.argmin()), [], []
+    choice = int(costs.argmin())
+    pieces: list[tuple[Floats, Floats, Floats]] = []
     for number in reversed(range(len(dues))):
         effort, earlier = (int(column[choice]) for column in picks[number])
         before, leaving = stops[number], grids[number + 1][choice]
@@ -181,11 +182,24 @@ def find_timetable(efforts: Sequence[Effort], floor: Floats, start: Due, dues: S
         profile, steps = stretches[number].profile(effort, grids[number][earlier], leaving, seconds)
         times = before.time + before.wait + np.append(0, steps.cumsum())
         pieces.insert(0, (times, stretches[number].nodes, profile))
-        speeds.insert(0, float(leaving))
         choice = earlier
     times, nodes, profile = (np.concatenate(column) for column in zip(*pieces, strict=True))
     beats = _beats(np.maximum.accumulate(times), nodes, profile, stops[-1].time + stops[-1].wait)
-    return Timetable(beats, [stop.time for stop in stops[1:]], speeds)
+    return Timetable(beats, [stop.time for stop in stops[1:]])
+
+
+def nudge(timetable: Timetable, waits: Sequence[float], metres: Sequence[float]) -> None:
+    """Moves it on by so much at each mark. Planning afresh could jump to quite another way of driving."""
+    beats, times = timetable
+    knots, shifts = (
+        np.append(0, np.column_stack([times, np.add(times, waits)])),
+        np.append(0, np.repeat(metres, 2)),
+    )
+    index = np.interp(np.arange(len(beats) + 2) * BEAT, np.maximum.accumulate(knots), np.arange(len(knots)))
+    shift = np.interp(np.floor(index) + eased(index % 1), np.arange(len(knots)), shifts)
+    beats["distance"] += shift[:-2]
+    beats["speed"] += np.diff(shift)[:-1] / BEAT
+    beats["acceleration"] += np.diff(shift, 2) / BEAT**2
 
 
 def _beats(times: Floats, nodes: Floats, speeds: Floats, end: float) -> Any:
