@@ -67,6 +67,6 @@ def dress(terrain: Any, vertices: Array, heights: Heights, path: Array, half_wid
         points = np.stack([x, y, heights(x, y)], axis=1)
         return points[_distance_to(path, points) > clearance]
 
-    scenery.scatter(scenery.firs(), spots(900, (70, 130), half_width + 10), random)
+    scenery.scatter(scenery.firs(), spots(900, (70, 130), 4 * half_width + 1), random)
     boulders = [scenery.boulder(random) for _ in range(4)]
     scenery.scatter(boulders, spots(250, (22, 85), half_width + 1.5), random)
