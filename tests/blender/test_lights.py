@@ -168,7 +168,15 @@ def test_brake_lights_work_on_a_model_that_was_just_rigged(car_file):
 
 
 @pytest.mark.parametrize(
-    "name", ["cesium-milk-truck", "kenney-suv", "quaternius-sports-car", "quaternius-suv-blend", "zsky-jeep"]
+    "name",
+    [
+        "cesium-milk-truck",
+        "kenney-suv",
+        "quaternius-sports-car",
+        "quaternius-suv-blend",
+        "zsky-jeep",
+        "zhabotinsky-sedan",
+    ],
 )
 def test_the_samples_that_have_lamps_show_them(import_model, name):
     assert api.add_lights(api.rig(import_model(name)))[:2] == ["head", "tail"]
@@ -188,3 +196,7 @@ def test_a_trailer_takes_the_state_of_its_tractor():
     assert watts(lamp, 1) == 0
     api.set_lights(tractor, "MAIN")
     assert watts(lamp, 1) == 70 and api.light_state(trailer) == "MAIN"
+
+
+def test_paint_that_is_named_light_is_no_lamp(import_model):
+    assert api.add_lights(api.rig(import_model("quaternius-tank"))) == []

@@ -13,6 +13,7 @@ from .elevations import Elevation, elevation
 
 Mask = NDArray[np.bool_]
 ALIKE = 0.1  # between the sRGB colours of one patch
+BRIGHT, GREY = 0.7, 0.45  # sRGB; a lens has one channel above the first, or all above the second
 END = 0.3  # of the length, within which a lamp lies from its end
 SMALLEST, LARGEST = 0.00025, 0.04  # of a lamp, over the square of the body's size
 PAINT = 0.15  # a colour that covers more of an end than this is the body's
@@ -106,6 +107,9 @@ class _End:
             looks.material[first],
         )
         glows, hint, like = bool(looks.glows[first]), float(looks.hint[first]), self._like(material, colour)
+        lit = colour.max() > BRIGHT or colour.min() > GREY
+        if not (glows or looks.clear[first] or _red(colour) or lit):
+            hint = min(hint, 0)  # "light" also names a shade of paint
         vouched = glows or hint > 0
         outward = 2 * abs(centre[0]) / self.width
         depth, rise = abs(centre[1] - self.tip) / self.length, (centre[2] - self.bottom) / self.height
