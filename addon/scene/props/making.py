@@ -142,18 +142,18 @@ def add_joint(
 ) -> bpy.types.Object:
     """`held` is a prop or a chassis. `location` is in the world as it is shown, or None for its origin."""
     context.view_layer.update()
+    origin, rotation, scale = held.matrix_world.decompose()
+    place = Vector(origin if location is None else location)
+    metres, size = context.scene.unit_settings.scale_length, _reach(held, place)
     joint: Any = bpy.data.objects.new(f"{held.name} {declared.title(settings.kind.name)}", None)
     for collection in held.users_collection:
         if not (collection.library or collection.override_library):
             collection.objects.link(joint)
     if not joint.users_collection:
         context.scene.collection.objects.link(joint)
-    origin, rotation, scale = held.matrix_world.decompose()
-    place = Vector(origin if location is None else location)
     # The parent's scale is undone before the joint turns, so it is never sheared.
     joint.parent, joint.matrix_parent_inverse = held, Matrix.Diagonal((*scale, 1)).inverted_safe()
     joint.matrix_basis = Matrix.Translation(rotation.inverted() @ (place - origin)) @ _AXES[axis]
-    metres, size = context.scene.unit_settings.scale_length, _reach(held, place)
     joint.empty_display_type, joint.empty_display_size, joint.show_in_front = "SINGLE_ARROW", size / 2, True
     stored = settings_of(joint).joint
     force = STRENGTH * (settings_of(held).prop if is_prop(held) else settings_of(root_of(held)).body).mass

@@ -324,3 +324,24 @@ def test_a_door_outlives_the_rig_of_its_car():
     api.unrig(root)
     api.bake()
     assert path_of(door, [96])[0] == pytest.approx([1.2, 0, 0.8], abs=0.02)
+
+
+def test_a_tipper_bed_holds_its_load_until_a_driven_motor_tips_it():
+    root = base_car(location=(50, 0, 0))
+    root.skidpad.intent.brake = 1
+    bed = box("Bed", (0, 2, 1.4), (1.4, 2, 0.06), (0, -1, 0), root.skidpad.chassis)
+    for x in (-0.7, 0.7):
+        box("Side", (x, -1, 0.3), (0.06, 2, 0.6), parent=bed)
+    api.make_props(bed, "HOLLOW", mass=80)
+    (load,) = api.make_props(box("Load", (50, 0.8, 1.7), (0.4, 0.4, 0.4)), friction=0.3)
+    hinge = api.add_joint(bed, root, axis="X")
+    assert 1 < hinge.empty_display_size < 1.2
+    api.set_motor(hinge, position=0)
+    driver = hinge.driver_add("skidpad.joint.motor.target_angle").driver
+    driver.expression = "-min(max(frame - 24, 0) / 30, 0.9)"
+    api.bake()
+    held, tipped = path_of(load, [22, 96])
+    assert held == pytest.approx([50, 0.8, 1.62], abs=0.03)
+    assert tipped[1] > 2.2 and tipped[2] < 0.3
+    assert api.joint_value(hinge, 39) == pytest.approx(-0.5, abs=0.008)
+    assert not api.is_stale()
