@@ -1,4 +1,4 @@
-"""Marks, Follow Target, jumps, drifts, stunts, parking and Convert to Keys."""
+"""Adds and removes marks, jumps, drifts, stunts and parking places."""
 
 import math
 from typing import Any
@@ -7,16 +7,15 @@ import bpy
 from mathutils import Vector
 
 from .. import api, sim
-from ..api.directing import start_following
 from ..scene.ai import starting, waypoints
-from ..scene.ai.routes import ai_of, is_driven_by_ai
+from ..scene.ai.routes import ai_of
 from ..scene.bake.timing import read_timing, time_stretch
 from ..scene.directing import rows
 from ..scene.tracks import curve_of
-from ..scene.vehicles import root_of, roots_in, settings_of
+from ..scene.vehicles import roots_in
 from ..sim import SkidpadError
 from ..sim.directing.settings import STUNTS
-from .ai import Fitting, driver_in_focus
+from .ai import driver_in_focus
 
 _SPECS = {spec.name: spec for spec in sim.fields.specs(sim.Direction)}
 
@@ -29,7 +28,7 @@ def directed_in_focus(context: Any) -> Any:
     return next(iter(rows.directed_by(obj, roots_in(context.scene))), None)
 
 
-def _vehicle(context: Any) -> Any:
+def vehicle_to_direct(context: Any) -> Any:
     return directed_in_focus(context) or starting.chosen_vehicles(context)[0]
 
 
@@ -54,7 +53,7 @@ class Directing:
     @classmethod
     def poll(cls, context: Any) -> bool:
         try:
-            _vehicle(context)
+            vehicle_to_direct(context)
         except SkidpadError as error:
             cls.poll_message_set(str(error))
             return False
@@ -68,7 +67,7 @@ class Directing:
 
     def execute(self, context: Any) -> set[Any]:
         try:
-            row = self.edit(context, _vehicle(context))
+            row = self.edit(context, vehicle_to_direct(context))
         except SkidpadError as error:
             self.report({"ERROR"}, str(error))
             return {"CANCELLED"}
@@ -224,65 +223,6 @@ class SKIDPAD_OT_use_earliest_frame(RowEdit, bpy.types.Operator):
         root.update_tag()
 
 
-def _chosen_target(context: Any, root: Any) -> Any:
-    others = [obj for obj in context.selected_objects if not root_of(obj)]
-    if context.object in others:
-        return context.object
-    if len(others) == 1 or (not others and rows.director_of(root).target):
-        return others[0] if others else rows.director_of(root).target
-    raise SkidpadError("Select the animated object that the vehicle is to follow")
-
-
-class SKIDPAD_OT_follow_target(Fitting):
-    """Start the vehicle where the selected object starts, have it drive that object's animation, and bake"""
-
-    bl_idname = "skidpad.follow_target"
-    bl_label = "Follow My Animation"
-
-    @classmethod
-    def poll(cls, context: Any) -> bool:
-        try:
-            _chosen_target(context, _vehicle(context))
-        except SkidpadError as error:
-            cls.poll_message_set(str(error))
-            return False
-        return True
-
-    def prepare(self, context: Any) -> None:
-        root = _vehicle(context)
-        self._start = start_following(root, _chosen_target(context, root))
-
-
-class SKIDPAD_OT_convert_to_keys(Directing, bpy.types.Operator):
-    """Key the throttle, steering and brakes as the AI and the stunts work them, for you to edit, and bake"""
-
-    bl_idname = "skidpad.convert_to_keys"
-    bl_label = "Convert to Keys"
-
-    tolerance: bpy.props.FloatProperty(
-        name="Tolerance",
-        description="How far a curve may stray, for fewer keys. The drive strays with it; 0 keeps every step",
-        min=0,
-        max=1,
-        soft_max=0.05,
-        precision=4,
-        step=0.1,
-    )
-
-    @classmethod
-    def poll(cls, context: Any) -> bool:
-        root = directed_in_focus(context)
-        cls.poll_message_set("Select a vehicle that the AI drives, or that has stunts")
-        return bool(root and settings_of(root).chassis and (is_driven_by_ai(root) or rows.rows_in_play(root)))
-
-    def edit(self, context: Any, root: Any) -> None:
-        strayed = api.convert_to_keys(root, self.tolerance)
-        level = "WARNING" if strayed > 0.25 else "INFO"
-        self.report(
-            {level}, f"{root.name} now drives by its keys, within {strayed:.2f} m of its former drive"
-        )
-
-
 CLASSES = (
     SKIDPAD_OT_add_mark,
     SKIDPAD_OT_add_jump,
@@ -291,6 +231,4 @@ CLASSES = (
     SKIDPAD_OT_add_parking,
     SKIDPAD_OT_remove_direction,
     SKIDPAD_OT_use_earliest_frame,
-    SKIDPAD_OT_follow_target,
-    SKIDPAD_OT_convert_to_keys,
 )

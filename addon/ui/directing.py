@@ -9,7 +9,7 @@ from ..scene.ai.routes import is_driven_by_ai
 from ..scene.directing import rows
 from .sidebar import Sidebar, draw_message, draw_property
 
-_ICONS = {"MARK": "MARKER_HLT", "JUMP": "SPHERECURVE", "DRIFT": "FORCE_CURVE", "PARK": "PINNED"}
+_ICONS: Any = {"MARK": "MARKER_HLT", "JUMP": "SPHERECURVE", "DRIFT": "FORCE_CURVE", "PARK": "PINNED"}
 FIELDS = {
     "MARK": ("place", "frame", "arrival"),
     "JUMP": ("place",),

@@ -12,7 +12,7 @@ from test_ai_driving import select
 
 from skidpad import api
 from skidpad.scene import compat
-from skidpad.scene.bake import reading, stamps
+from skidpad.scene.bake.live import Monitor
 from skidpad.scene.preview import strokes
 from skidpad.scene.preview.board import Board
 from skidpad.sim.directing.settings import DirectionKind
@@ -32,11 +32,6 @@ def gap(root, frame, place):
     return np.linalg.norm((path_of(root.skidpad.chassis, [frame])[0] - place)[:2])
 
 
-def is_stale():
-    shot = reading.read_shot(bpy.context)
-    return bool(stamps.outdated(shot, stamps.stamps_of(shot)))
-
-
 def drawn():
     board = Board()
     board.refresh(bpy.context)
@@ -54,11 +49,11 @@ def test_marks_are_met_on_their_frames_and_follow_a_drag_and_a_retiming(scene, m
     scene.frame_end = 450
     assert bpy.ops.skidpad.bake() == {"FINISHED"}
     assert max(gap(root, 200, first), gap(root, 400, last), gap(root, 450, last)) * metres < 0.25
-    assert not is_stale() and drawn()["Frame 400, stop"] == strokes.GREEN
+    assert not api.is_stale() and drawn()["Frame 400, stop"] == strokes.GREEN
 
     row = root.skidpad.director.directions[1]
     row.place.location.x += 2 / metres
-    assert is_stale()
+    assert api.is_stale()
     row.frame = 220
     api.bake()
     assert gap(root, 220, row.place.location) * metres < 0.25
@@ -152,7 +147,7 @@ def test_it_drives_a_blocked_animation_in_time_and_never_hits_the_stand_in(scene
     scene.frame_set(77)
     select(root, block)
     assert bpy.ops.skidpad.follow_target() == {"FINISHED"}
-    assert scene.frame_current == 77 and len(bpy.data.scenes) == 1 and not is_stale()
+    assert scene.frame_current == 77 and len(bpy.data.scenes) == 1 and not api.is_stale()
     frames = range(1, 251, 6)
     apart = path_of(root.skidpad.chassis, frames) - path_of(block, frames)
     assert np.linalg.norm(apart[:, :2], axis=1).max() < 0.4
@@ -229,3 +224,52 @@ def test_the_panel_offers_every_field_of_a_direction(scene):
     offered = {name for names in FIELDS.values() for name in names}
     assert FIELDS.keys() == DirectionKind.__members__.keys() and all(hasattr(row, name) for name in offered)
     assert {spec.name for spec in specs(row.declaration)} - offered == {"kind"}
+
+
+def test_live_update_follows_a_dragged_mark_and_then_rests(scene):
+    root = on_road()
+    row, monitor = api.add_mark(root, (0, -40, 0), 170), Monitor()
+    api.bake()
+    scene.skidpad.bake.live_update, row.place.location.y = True, -55
+    while monitor.step(bpy.context) == 0:
+        pass
+    assert gap(root, 170, (0, -55, 0)) < 0.25 and not api.is_stale()
+
+
+def test_a_locked_or_partly_kept_drive_keeps_its_marks(scene):
+    root, other = on_road(), base_car("Other", (30, 0, 0))
+    api.add_mark(root, (0, -20, 0), 90)
+    row = api.add_mark(root, (0, -60, 0), 220)
+    api.bake()
+    row.frame = 230
+    api.bake(from_frame=100)
+    assert max(gap(root, 90, (0, -20, 0)), gap(root, 230, (0, -60, 0))) < 0.25
+    api.lock_bake(root)
+    key_intent(other, "throttle", {1: 1})
+    assert not api.bake().directed and gap(root, 230, (0, -60, 0)) < 0.25 and row.result
+
+
+def test_a_mark_that_another_vehicle_blocks_is_not_reported_as_met(scene):
+    root, parked = on_road(), base_car("Parked", (0, -58, 0))
+    key_intent(parked, "brake", {1: 1})
+    api.add_mark(root, (0, -60, 0), 200)
+    assert "something is in the way" in api.bake().warnings[0] and gap(root, 200, (0, -60, 0)) > 0.3
+
+
+@pytest.mark.parametrize("size", [0.15, 3])
+def test_a_model_of_any_size_meets_a_mark(scene, size):
+    root = base_car()
+    root.scale = (size,) * 3
+    on_road(np.array(ROAD) * size, root=root)
+    api.add_mark(root, (0, -60 * size, 0), frame := round(200 * size**0.5), stop=True)
+    scene.frame_end = frame
+    assert not api.bake().warnings and gap(root, frame, (0, -60 * size, 0)) < 0.1
+
+
+def test_a_tractor_with_its_trailer_stops_on_a_mark(scene):
+    root = api.add_vehicle("SEMI_TRACTOR")
+    api.hitch(api.add_vehicle("SEMI_TRAILER"), root)
+    on_road(root=root)
+    api.add_mark(root, (0, -60, 0), 400, stop=True)
+    scene.frame_end = 400
+    assert not api.bake().warnings and gap(root, 400, (0, -60, 0)) < 0.25

@@ -11,7 +11,7 @@ from .. import keyframes
 from ..properties import declared
 
 _OURS = "skidpad_direction"  # on the empties that were made for a row, which go when it does
-_SHAPES = {"MARK": "SPHERE", "JUMP": "CONE", "DRIFT": "CUBE", "PARK": "ARROWS"}
+_SHAPES: Any = {"MARK": "SPHERE", "JUMP": "CONE", "DRIFT": "CUBE", "PARK": "ARROWS"}
 
 
 def director_of(root: Any) -> Any:
