@@ -34,7 +34,7 @@ def build() -> bpy.types.Object:
         return 1 + int(np.argmin(np.abs(path[:, 1] - y)))
 
     top_of_jump = 1 + int(np.argmax(path[:, 2] - heights(path[:, 0], path[:, 1])))
-    views = {14: (50, 3.8, 0.9), frame_at(-61): (15, 4.2, 0.7), frame_at(-102): (-170, 4.2, 1.0)}
+    views = {14: (50.0, 3.8, 0.9), frame_at(-61): (15, 4.2, 0.7), frame_at(-102): (-170, 4.2, 1.0)}
     views |= {
         frame_at(-135): (-120, 4.2, 1.4),
         top_of_jump: (-80, 5.5, 0.2),

@@ -13,7 +13,7 @@ from ._scenery import Array, rise
 
 LAST_FRAME = 480
 # Frames, with the camera's bearing, distance and height.
-VIEWS = {12: (40, 19, 2.5), 130: (100, 21, 4.0), 210: (10, 24, 24.0), 290: (60, 22, 5.0)}
+VIEWS = {12: (40.0, 19.0, 2.5), 130: (100, 21, 4.0), 210: (10, 24, 24.0), 290: (60, 22, 5.0)}
 VIEWS |= {380: (150, 27, 6.0), 470: (-25, 21, 2.5)}
 
 

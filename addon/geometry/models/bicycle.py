@@ -70,8 +70,8 @@ def _legs() -> list[Part]:
     for side, name in rider.SIDES:
         knees, ankles = _leg_joints(side)
         hip = rider.on_side(HIP, side)
-        knee: Vec3 = (side * 0.125, *knees[0])
-        ankle: Vec3 = (side * 0.13, *ankles[0])
+        knee: Vec3 = (side * 0.125, knees[0, 0], knees[0, 1])
+        ankle: Vec3 = (side * 0.13, ankles[0, 0], ankles[0, 1])
         pedal = block((ankle[0], ankle[1] - 0.09, ankle[2] - 0.09), (0.09, 0.07, 0.02), Finish.TRIM)
         on_knee, on_pedal = Anchor(f"Knee {name}", knee), Anchor(f"Pedal {name}", ankle)
         parts += [

@@ -110,8 +110,9 @@ def _pins(graph: _Graph, path: Any, origin: Any) -> Any:
         "FLOORED_MODULO", calculate("MULTIPLY_ADD", graph.index(), given["Pitch"], travel), chain
     )
     # Suspension changes the path's length. The links off the ground share that, so those on it never creep.
-    slack = {0: along, 1: given["Ground Run"], 2: chain, 3: 0, 4: calculate("SUBTRACT", length, chain)}
-    along = calculate("ADD", calculate("ADD", along, graph.node("ShaderNodeMapRange", {**slack})), origin)
+    slack = (along, given["Ground Run"], chain, 0, calculate("SUBTRACT", length, chain))
+    share = graph.node("ShaderNodeMapRange", dict(enumerate(slack)))
+    along = calculate("ADD", calculate("ADD", along, share), origin)
     inputs: dict[str | int, Any] = {0: path, "Length": calculate("FLOORED_MODULO", along, length)}
     place = graph.node("GeometryNodeSampleCurve", inputs, "Position", mode="LENGTH")
     return graph.node("GeometryNodePoints", {"Count": given["Links"], "Position": place})
