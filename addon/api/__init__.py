@@ -13,6 +13,7 @@ from .editing import *  # noqa: F403
 from .effects import *  # noqa: F403
 from .exporting import *  # noqa: F403
 from .ground import *  # noqa: F403
+from .navigation import *  # noqa: F403
 from .props import *  # noqa: F403
 from .ramps import *  # noqa: F403
 from .rigging import *  # noqa: F403

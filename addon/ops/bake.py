@@ -87,7 +87,7 @@ class Baking(bpy.types.Operator):
     def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[Any]:
         if self.bl_idname in context.window.modal_operators:
             return {"CANCELLED"}  # one is already waiting for the compiler
-        sim.compiler.start()
+        reading.start_compiler(context.scene)
         result = self._work(context)
         if result == {"RUNNING_MODAL"}:
             self._timer = context.window_manager.event_timer_add(0.01, window=context.window)
@@ -135,6 +135,7 @@ class Baking(bpy.types.Operator):
             if sim.compiler.has_failed():
                 raise SkidpadError(sim.compiler.status())
             if not sim.compiler.is_ready():
+                sim.compiler.start()  # its next part
                 self._show(context, sim.compiler.status())
                 return {"RUNNING_MODAL"}
             self.prepare(context)
@@ -155,7 +156,7 @@ class Baking(bpy.types.Operator):
 
     def tell(self, baked: Baked) -> None:
         keyed = [root for root in baked.roots if root not in baked.locked]
-        what = keyed[0].name if len(keyed) == 1 else f"{len(keyed)} vehicles" if keyed else "the props"
+        what = keyed[0].name if len(keyed) == 1 else f"{len(keyed)} vehicles" if keyed else "the scene"
         hint = (
             ""
             if baked.moved or baked.driven or not keyed

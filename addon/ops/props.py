@@ -11,7 +11,7 @@ from ..scene.selection import leave_edit_mode, select_only
 from ..scene.vehicles import root_of, settings_of
 
 
-class _Reporting(bpy.types.Operator):
+class Reporting(bpy.types.Operator):
     bl_options = {"REGISTER", "UNDO"}
 
     def work(self, context: Any) -> None:
@@ -27,7 +27,7 @@ class _Reporting(bpy.types.Operator):
         return {"FINISHED"}
 
 
-def _topmost(objects: list[Any]) -> list[Any]:
+def topmost(objects: list[Any]) -> list[Any]:
     """Those that have no ancestor among them, which are the others' owners."""
     chosen, tops = set(objects), []
     for obj in objects:
@@ -39,12 +39,12 @@ def _topmost(objects: list[Any]) -> list[Any]:
     return tops
 
 
-def _selected_things(context: Any) -> list[Any]:
+def selected_things(context: Any) -> list[Any]:
     unfit = {"CAMERA", "LIGHT", "LIGHT_PROBE", "SPEAKER"}
     return [obj for obj in context.selected_objects if obj.type not in unfit and not is_joint(obj)]
 
 
-class SKIDPAD_OT_make_props(_Reporting):
+class SKIDPAD_OT_make_props(Reporting):
     """Let the selected objects fall, stack and be knocked about in the bake, each with its children"""
 
     bl_idname = "skidpad.make_props"
@@ -67,15 +67,15 @@ class SKIDPAD_OT_make_props(_Reporting):
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
         cls.poll_message_set("Select the objects to make props of")
-        return bool(_selected_things(context))
+        return bool(selected_things(context))
 
     def work(self, context: Any) -> None:
         values = {"mass": self.mass} if self.mass else {}
-        props = api.make_props(_topmost(_selected_things(context)), self.shape, **values)
+        props = api.make_props(topmost(selected_things(context)), self.shape, **values)
         self.report({"INFO"}, f"{props[0].name} is a prop" if len(props) == 1 else f"Made {len(props)} props")
 
 
-class SKIDPAD_OT_remove_props(_Reporting):
+class SKIDPAD_OT_remove_props(Reporting):
     """Make the selected props plain objects again, without their baked keys and their joints"""
 
     bl_idname = "skidpad.remove_props"
@@ -93,7 +93,7 @@ class SKIDPAD_OT_remove_props(_Reporting):
             )
 
 
-class SKIDPAD_OT_add_joint(_Reporting):
+class SKIDPAD_OT_add_joint(Reporting):
     """Join the active object to the other selected one, or else to its vehicle or the world"""
 
     bl_idname = "skidpad.add_joint"
@@ -111,12 +111,12 @@ class SKIDPAD_OT_add_joint(_Reporting):
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
         cls.poll_message_set("Select what it holds on to, if anything, and then the object that moves")
-        return context.object in _selected_things(context)
+        return context.object in selected_things(context)
 
     def work(self, context: Any) -> None:
         obj = context.object
         own = {obj, *obj.children_recursive}
-        others = _topmost([other for other in _selected_things(context) if other not in own])
+        others = topmost([other for other in selected_things(context) if other not in own])
         if len(others) > 1:
             raise api.SkidpadError("Select at most two objects: the anchor, and then the one that moves")
         root, anchor = root_of(obj), prop_of(obj.parent)
@@ -132,7 +132,7 @@ class SKIDPAD_OT_add_joint(_Reporting):
         )
 
 
-class SKIDPAD_OT_key_motor(_Reporting):
+class SKIDPAD_OT_key_motor(Reporting):
     """Key the mode and the target at this frame. A motor that is off and unkeyed is set to Position"""
 
     bl_idname = "skidpad.key_motor"
@@ -159,7 +159,7 @@ class SKIDPAD_OT_key_motor(_Reporting):
             api.key_motor(obj, position=position)
 
 
-class SKIDPAD_OT_add_group_pair(_Reporting):
+class SKIDPAD_OT_add_group_pair(Reporting):
     """Add a pair of collision groups that pass through each other"""
 
     bl_idname = "skidpad.add_group_pair"
@@ -171,7 +171,7 @@ class SKIDPAD_OT_add_group_pair(_Reporting):
         pair.first = pair.second = 1
 
 
-class SKIDPAD_OT_remove_group_pair(_Reporting):
+class SKIDPAD_OT_remove_group_pair(Reporting):
     """Let these two groups collide again"""
 
     bl_idname = "skidpad.remove_group_pair"

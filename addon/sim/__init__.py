@@ -16,6 +16,7 @@ from .events import Event
 from .ground.settings import SURFACES, Surface
 from .ground.world import Ground, Hit, Motion, Placement, TriangleMesh
 from .handle import VehicleHandle
+from .navigation.settings import AgentSettings, NavigationSettings, OrderSettings
 from .recording import Recording
 from .settings import SolverSettings
 from .simulation import INTENT, Simulation
@@ -41,6 +42,7 @@ __all__ = [
     "SURFACES",
     "TRANSMISSIONS",
     "WORLD",
+    "AgentSettings",
     "AiSettings",
     "ArcadeSettings",
     "AxleSettings",
@@ -67,6 +69,8 @@ __all__ = [
     "Motor",
     "MotorMode",
     "MotorSettings",
+    "NavigationSettings",
+    "OrderSettings",
     "Outcome",
     "Placement",
     "Plan",

@@ -17,10 +17,23 @@ _STALE_AFTER = 30 * 24 * 3600  # s; caches of other versions older than this are
 class _Child:
     process: Any = None
     started = 0.0
+    part = "ready"  # the marker that it will leave
+
+
+_parts = ["ready"]  # the markers of what has to be compiled, in turn
+
+
+def include_navigation() -> None:
+    """From now on, ready means that navigation is compiled too. Only those who use it pay for that."""
+    _parts[1:] = ["navigation"]
+
+
+def _missing() -> str:
+    return next((part for part in _parts if not (cache_folder() / part).exists()), "")
 
 
 def is_ready() -> bool:
-    return (cache_folder() / "ready").exists()
+    return not _missing()
 
 
 def start() -> None:
@@ -32,9 +45,10 @@ def start() -> None:
     cache_folder().mkdir(parents=True, exist_ok=True)
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "SKIDPAD_CACHE": str(cache_root())}
     script = Path(__file__).with_name("compile_child.py")
+    _Child.part = _missing()
     with _log().open("wb") as log:
         _Child.process = subprocess.Popen(
-            [_python(), "-P", str(script), __package__.removesuffix(".sim")],
+            [_python(), "-P", str(script), __package__.removesuffix(".sim"), _Child.part],
             env=environment,
             stdin=subprocess.DEVNULL,
             stdout=log,
@@ -45,7 +59,7 @@ def start() -> None:
 
 
 def has_failed() -> bool:
-    return _Child.process is not None and not _is_running() and not is_ready()
+    return _Child.process is not None and not _is_running() and _missing() == _Child.part
 
 
 def status() -> str:
@@ -53,9 +67,8 @@ def status() -> str:
     if is_ready():
         return ""
     if _is_running():
-        return (
-            f"Compiling the simulator, once only, in about 30 s ({time.monotonic() - _Child.started:.0f} s)"
-        )
+        what, about = ("the simulator", 30) if _Child.part == "ready" else (_Child.part, 15)
+        return f"Compiling {what}, once only, in about {about} s ({time.monotonic() - _Child.started:.0f} s)"
     return (
         f"Compiling the simulator failed; see {_log()}"
         if has_failed()
@@ -65,20 +78,27 @@ def status() -> str:
 
 def wait() -> None:
     """Blocks until the simulator is compiled."""
-    start()
-    if _Child.process is not None:
-        _Child.process.wait()
-    if not is_ready():
-        raise SkidpadError(status())
+    while not is_ready():
+        start()
+        if _Child.process is not None:
+            _Child.process.wait()
+        if has_failed():
+            raise SkidpadError(status())
 
 
-def compile_here() -> None:
+def compile_here(part: str = "ready") -> None:
     """Fills the cache from this process, by running every entry point once."""
     import shutil  # late, to keep Blender's start quick
 
     from . import Ground, Placement, Route, Simulation, TriangleMesh, Wheel, sized_vehicle
     from .directing.settings import Brief, Direction
 
+    if part == "navigation":
+        from .navigation import compiling
+
+        compiling.compile_here()
+        (cache_folder() / part).touch()
+        return
     mesh = TriangleMesh([(-9, -9, 0), (9, -9, 0), (0, 9, 0)], [(0, 1, 2)])
     car = sized_vehicle(
         [Wheel(hub=(x, y, 0.35)) for x in (-1, 1) for y in (-1, 1)], [(-1, -2, 0.3), (1, 2, 1)]

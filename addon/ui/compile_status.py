@@ -21,6 +21,8 @@ def _start() -> None:
 
 def _refresh() -> float | None:
     global _shown
+    if not sim.compiler.has_failed():
+        sim.compiler.start()  # any further part
     before, _shown = _shown, sim.compiler.status()
     if _shown != before:
         for window in bpy.context.window_manager.windows:

@@ -117,7 +117,12 @@ class Monitor:
         if live and outdated and digest not in {self._on_opening, context.scene.skidpad.bake.left_alone}:
             job = stamped, [(rig.locked, rig.kept_until) for rig in shot.rigs]
             if running and job == self._running_for:
+                if shot.stage.crowd:
+                    shot.stage.crowd.plan = running.shot.stage.crowd.plan
                 self.run, running.shot = running, shot  # the old one may point to deleted curves
+            elif not sim.compiler.is_ready():  # the first agent has come
+                sim.compiler.start()
+                self.edited = True
             else:
                 self.run, self._running_for = Run(shot, RESPONSIVE_SLICE), job
 

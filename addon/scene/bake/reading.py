@@ -12,6 +12,7 @@ from ... import sim
 from ...sim import SkidpadError, fields
 from ...sim.vehicle.settings import ControlSource
 from .. import keyframes
+from ..agents import is_agent
 from ..ai.routes import RouteReader, has_route
 from ..directing.reading import with_driver
 from ..ground.result import Survey
@@ -77,6 +78,13 @@ def why_nothing_to_bake(scene: bpy.types.Scene) -> str:
     if roots[0].library:
         return f"{roots[0].name} is linked from another file; make a library override of it"
     return f"{roots[0].name} is in a collection that this view layer excludes"
+
+
+def start_compiler(scene: bpy.types.Scene) -> None:
+    """Of all that a bake of the scene needs. Returns at once."""
+    if any(map(is_agent, scene.objects)):
+        sim.compiler.include_navigation()
+    sim.compiler.start()
 
 
 def index_in(shot: Shot, root: bpy.types.Object) -> int:
@@ -174,9 +182,10 @@ def read_shot(
 
 def read_shot_to_bake(context: bpy.types.Context, from_frame: int | None = None) -> Shot:
     shot = read_shot(context, from_frame)
-    if not (shot.rigs or shot.stage.things):
-        raise SkidpadError("Every prop is in a collection that this view layer excludes")
-    if all(rig.locked for rig in shot.rigs) and not shot.stage.things:
+    others = shot.stage.things or shot.stage.crowd
+    if not (shot.rigs or others):
+        raise SkidpadError("Every prop and agent is in a collection that this view layer excludes")
+    if all(rig.locked for rig in shot.rigs) and not others:
         which = shot.rigs[0].root.name if len(shot.rigs) == 1 else "Every vehicle"
         raise SkidpadError(f"{which} is locked; unlock it to bake")
     return shot

@@ -41,9 +41,11 @@ def _with_keys(shot: Shot, index: int) -> sim.Vehicle:
 
 def simulation_of(shot: Shot) -> sim.Simulation:
     sim.compiler.wait()
+    if shot.stage.crowd:
+        shot.stage.crowd.make_plan(shot, lambda: Run(shot).recording())
     vehicles = [_with_keys(shot, index) for index in range(len(shot.rigs))]
     simulation = sim.Simulation(
-        vehicles, shot.ground, shot.solver, gravity=shot.gravity, **shot.stage.arguments()
+        vehicles, shot.ground, shot.solver, gravity=shot.gravity, **shot.stage.arguments(len(vehicles))
     )
     for index, vehicle in enumerate(vehicles):
         if vehicle.controller.control_source == ControlSource.SCRIPT:
@@ -70,7 +72,7 @@ class Run:
         self.checkpoints: list[Checkpoint] = []
         cost = (
             len(shot.rigs)
-            + len(shot.stage.things) / PROPS_PER_VEHICLE
+            + len(self.simulation.props) / PROPS_PER_VEHICLE
             + STEPPED_INTENT_COST * bool(shot.intent.stepped)
         )
         self._slice_seconds = slice_steps / cost / shot.solver.step_rate

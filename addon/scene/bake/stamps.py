@@ -66,7 +66,7 @@ def _own_digest(shot: Shot, index: int) -> str:
 def stamps_of(shot: Shot) -> list[str]:
     """For each vehicle, what a bake of this shot stamps on it: its own digest, then the whole shot's.
 
-    Props and joints share one more, at the end.
+    Props, joints and agents share one more, at the end.
     """
     own = [_own_digest(shot, index) for index in range(len(shot.rigs))]
     places = [
@@ -75,7 +75,7 @@ def stamps_of(shot: Shot) -> list[str]:
     ]
     conditions = shot.timing, shot.solver, shot.gravity, shot.metres
     whole = digest(sorted(places), conditions, _ground(shot.survey), *shot.stage.signature())
-    return [f"{mine} {whole}" for mine in own + ["props"] * bool(shot.stage.things or shot.stage.joints)]
+    return [f"{mine} {whole}" for mine in own + ["props"] * bool(shot.stage.keyed)]
 
 
 def shot_digest(stamps: list[str]) -> str:

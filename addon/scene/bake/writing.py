@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from ... import sim
 from ...sim import SkidpadError
 from .. import keyframes
+from ..agents import keying as walks
 from ..ai import progress
 from ..directing.results import Directed, note_results
 from ..props import is_joint, is_prop, keying
@@ -90,6 +91,7 @@ def finish(run: Run) -> Baked:
         for result in note_results(baked.roots[index], vehicle, baked.recording, index, run.shot.timing)
     ]
     warnings += [f"{result.vehicle}: {result.problem}" for result in directed if result.problem]
+    warnings += walks.warnings(run.shot)
     driven = {
         baked.roots[index]: float(progress.shares_driven(run.simulation, baked.recording, index).max())
         for index in run.simulation.plans
@@ -146,12 +148,15 @@ def write_bake(shot: Shot, recording: sim.Recording, simulation: sim.Simulation)
         settings_of(settings_of(rig.root).chassis).bake.last_frame = shot.timing.end
     if shot.stage.things or shot.stage.joints:
         backups += keying.write(shot, recording, keys, stamped[-1])
+    if shot.stage.crowd:
+        backups += walks.write(shot, keys, stamped[-1])
     stored = shot.scene.skidpad.bake
     stored.left_alone = ""
     if not stored.has_own_start:
         stored.start_frame = shot.timing.start
     moved = np.abs(recording.position[..., :2] - recording.position[0, :, :2]).max(initial=0) > STANDING
     moved |= bool(shot.stage.things) and keying.have_moved(shot, recording).any()
+    moved |= bool(shot.stage.crowd and shot.stage.crowd.plan.steps["moving"].any())
     roots = [rig.root for rig in shot.rigs]
     return Baked(
         roots, frames, recording, bool(moved), backups, [rig.root for rig in shot.rigs if rig.locked]

@@ -7,6 +7,7 @@ from typing import Any
 
 import bpy
 
+from ..agents import is_agent
 from ..props import is_joint, is_prop, prop_of
 from ..vehicles import is_root
 from .routes import followed
@@ -21,6 +22,7 @@ class Reason(Enum):
     VEHICLE = "Part of a vehicle"
     PROP = "A prop, which collides by its own shape"
     FOLLOWS_PROP = "Moves with a prop"
+    AGENT = "Walks with an agent"
     NEVER = "Collides is set to Never"
     OUTSIDE = "Not in the ground collection"
     NOT_RENDERED = "Does not render"
@@ -53,6 +55,7 @@ class Selection:
     waypoints: set[Any] = field(default_factory=set)
     props: dict[Any, Any] = field(default_factory=dict)  # each prop and each part of one: that prop
     joints: list[Any] = field(default_factory=list)
+    agents: list[Any] = field(default_factory=list)
 
 
 def select(scene: Any, view_layer: bpy.types.ViewLayer) -> Selection:
@@ -83,7 +86,7 @@ def select(scene: Any, view_layer: bpy.types.ViewLayer) -> Selection:
         collides = settings.collides
         chosen = collides == "ALWAYS" or obj in members
         reason: Reason | None
-        if carried is Reason.VEHICLE:
+        if carried is Reason.VEHICLE or carried is Reason.AGENT:
             reason = carried
         elif collides == "NEVER":
             reason = Reason.NEVER
@@ -109,7 +112,9 @@ def select(scene: Any, view_layer: bpy.types.ViewLayer) -> Selection:
 
 def _note_props(obj: Any, carried: Reason | None, selection: Selection) -> None:
     """A prop's meshes are read with the ground's, and set aside when that is judged."""
-    if is_joint(obj):
+    if carried is Reason.AGENT and is_agent(obj):
+        selection.agents.append(obj)
+    elif is_joint(obj):
         selection.joints.append(obj)
     elif carried is Reason.PROP:
         selection.props[obj] = prop_of(obj)
@@ -172,6 +177,9 @@ def _carrier(obj: Any, known: dict[Any, Reason | None]) -> Reason | None:
     for link in reversed(chain):
         if link.type == "EMPTY" and is_root(link):
             known[link] = Reason.VEHICLE
+            continue
+        if is_agent(link):
+            known[link] = Reason.AGENT
             continue
         if is_prop(link):
             known[link] = Reason.PROP

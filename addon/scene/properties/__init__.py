@@ -3,6 +3,7 @@
 import bpy
 
 from . import (
+    agents,
     ai,
     bake,
     belts,
@@ -35,6 +36,7 @@ class SkidpadObject(bpy.types.PropertyGroup, vehicle.VehicleMixin):
     track: nested(tracks.SkidpadTrack)
     prop: nested(props.SkidpadProp)
     joint: nested(props.SkidpadJoint)
+    agent: nested(agents.SkidpadAgent)
 
 
 class SkidpadMaterial(bpy.types.PropertyGroup):
@@ -47,6 +49,7 @@ class SkidpadScene(bpy.types.PropertyGroup):
     drive: nested(drive.SkidpadSceneDrive)
     preview: nested(ai.SkidpadPreview)
     collisions: nested(props.SkidpadCollisions)
+    navigation: nested(agents.SkidpadNavigation)
     time_scale: cameras.time_scale()
     markers: listed(cameras.SkidpadMarker)
     hidden_tracks: bpy.props.CollectionProperty(type=tracks.SkidpadHiddenTrack)
@@ -73,6 +76,7 @@ CLASSES = (
     *effects.CLASSES,
     *tracks.CLASSES,
     *props.CLASSES,
+    *agents.CLASSES,
     *_OWNERS.values(),
 )
 

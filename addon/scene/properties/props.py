@@ -12,7 +12,7 @@ from .declared import declares, listed, nested
 _FIXED: dict[str, Any] = {"options": set(), "override": {"LIBRARY_OVERRIDABLE"}}
 
 
-def _watched(group: Any) -> Any:
+def watched(group: Any) -> Any:
     """Class decorator. Without an update function, Blender tells nobody of a value set from Python."""
     for deferred in group.__annotations__.values():
         if deferred.function is not bpy.props.CollectionProperty:
@@ -24,7 +24,7 @@ def _group(name: str, description: str) -> Any:
     return bpy.props.IntProperty(name=name, description=description, min=0, max=GROUPS - 1, **_FIXED)
 
 
-@_watched
+@watched
 @declares(sim.PropSettings)
 class SkidpadProp(bpy.types.PropertyGroup):
     # Both formats are 0 for an object that is no prop or joint.
@@ -39,13 +39,13 @@ class SkidpadProp(bpy.types.PropertyGroup):
     )
 
 
-@_watched
+@watched
 @declares(sim.MotorSettings, animatable=True)
 class SkidpadMotor(bpy.types.PropertyGroup):
     pass
 
 
-@_watched
+@watched
 @declares(sim.JointSettings)
 class SkidpadJoint(bpy.types.PropertyGroup):
     format_version: bpy.props.IntProperty(options={"HIDDEN"}, override={"LIBRARY_OVERRIDABLE"})
@@ -57,7 +57,7 @@ class SkidpadJoint(bpy.types.PropertyGroup):
     motor: nested(SkidpadMotor)
 
 
-@_watched
+@watched
 class SkidpadGroupPair(bpy.types.PropertyGroup):
     first: _group("Group", "One of the two groups that pass through each other")
     second: _group("Group", "The other; with the same number, a group's members pass through each other")

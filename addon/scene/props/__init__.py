@@ -8,6 +8,8 @@ from typing import Any
 
 import bpy
 
+from ..agents import is_agent
+
 FORMAT_VERSION = 1
 VALUE = "skidpad.joint_value"  # a joint's custom property: its baked angle or distance
 
@@ -29,12 +31,15 @@ def prop_of(obj: bpy.types.Object | None) -> Any:
 
 
 def has_props(scene: bpy.types.Scene) -> bool:
-    return any(map(is_prop, scene.objects))
+    """Or agents: something to bake besides vehicles."""
+    return any(is_prop(obj) or is_agent(obj) for obj in scene.objects)
 
 
 def keyed_in(context: Any) -> list[Any]:
-    """The props and joints that a bake would key."""
-    return [obj for obj in context.view_layer.objects if obj and (is_prop(obj) or is_joint(obj))]
+    """The props, joints and agents that a bake would key."""
+    return [
+        obj for obj in context.view_layer.objects if obj and (is_prop(obj) or is_joint(obj) or is_agent(obj))
+    ]
 
 
 def are_baked(context: Any) -> bool:

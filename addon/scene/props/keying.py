@@ -59,7 +59,7 @@ def prop_channels(shot: "Shot", recording: sim.Recording, keys: Any) -> Iterator
 
 def write(shot: "Shot", recording: sim.Recording, keys: Any, stamp: str) -> list[str]:
     """Returns the names of the backups that edited keys needed."""
-    backups, still = [], dict.fromkeys(shot.stage.keyed)
+    backups, still = [], dict.fromkeys([*(thing.obj for thing in shot.stage.things), *shot.stage.joints])
     for obj, channels in prop_channels(shot, recording, keys):
         del still[obj]
         if is_joint(obj) and VALUE not in obj:

@@ -18,6 +18,7 @@ from ..vehicles import root_of, settings_of
 from . import bodies, cargo, joints, movers, prop_of
 
 if TYPE_CHECKING:
+    from ..agents.crowd import Crowd
     from ..bake.reading import Rig
 
 MAX_POSES = 10_000_000  # props times samples; a recording holds each in 56 bytes
@@ -32,6 +33,7 @@ class Stage:
     groups_apart: list[tuple[int, int]] = field(default_factory=list)
     vehicle_groups: dict[int, int] = field(default_factory=dict)
     shells: dict[int, tuple[np.ndarray, np.ndarray]] = field(default_factory=dict)
+    crowd: "Crowd | None" = None  # the agents, whose capsules are the last of the props
 
     @cached_property
     def ground(self) -> sim.Ground:
@@ -39,15 +41,23 @@ class Stage:
 
     @property
     def keyed(self) -> list[Any]:
-        return [*(thing.obj for thing in self.things), *self.joints]
+        return [
+            *(thing.obj for thing in self.things),
+            *self.joints,
+            *(self.crowd.agents if self.crowd else ()),
+        ]
 
-    def arguments(self) -> dict[str, Any]:
+    def arguments(self, vehicles: int) -> dict[str, Any]:
         """The keywords of `sim.Simulation`."""
         shells = {index: sim.TriangleMesh(*shell) for index, shell in self.shells.items()}
+        props, capsules = [thing.prop for thing in self.things], self.crowd.capsules() if self.crowd else []
+        # A held capsule would stop a vehicle like a bollard.
+        first = vehicles + len(props)
+        apart = [(vehicle, first + n) for n in range(len(capsules)) for vehicle in range(vehicles)]
         return {
-            "props": [thing.prop for thing in self.things],
+            "props": props + capsules,
             "joints": list(self.joints.values()),
-            "collisions": sim.Collisions(self.groups_apart, (), self.vehicle_groups, shells),
+            "collisions": sim.Collisions(self.groups_apart, apart, self.vehicle_groups, shells),
         }
 
     def signature(self) -> list[Any]:
@@ -57,6 +67,7 @@ class Stage:
             _signatures(self.things),
         ]
         parts += [list(self.joints.values()), self.groups_apart, self.vehicle_groups, self.shells]
+        parts += self.crowd.signature() if self.crowd else []
         return parts if any(parts) else []
 
 
@@ -85,7 +96,7 @@ def read_stage(context: Any, rigs: list["Rig"], survey: Survey, timing: Timing, 
     stage.groups_apart = [(pair.first, pair.second) for pair in scene.skidpad.collisions.apart]
     if stage.groups_apart:
         stage.vehicle_groups = {index: settings_of(rig.root).prop.group for index, rig in enumerate(rigs)}
-    if not (survey.props or survey.joints):
+    if not (survey.props or survey.joints or survey.agents):
         return stage
     named = {obj.name_full: obj for obj in context.view_layer.objects}
     props, empties = (
@@ -100,6 +111,10 @@ def read_stage(context: Any, rigs: list["Rig"], survey: Survey, timing: Timing, 
         keyframes.require_writable(obj)
     metres = scene.unit_settings.scale_length
     stage.things = [bodies.read_thing(obj, survey.props[obj.name_full], timing, metres) for obj in props]
+    if survey.agents:
+        from ..agents.reading import read_crowd
+
+        stage.crowd = read_crowd(context, rigs, stage, timing)
     ends = _Ends(stage, rigs, present, metres)
     stage.joints = {obj: joints.read_joint(obj, scene, timing, ends.of) for obj in empties}
     _load_cargo(context, stage, rigs)
@@ -124,6 +139,7 @@ class _Ends:
         stage = self._stage
         if mover := stage.movers.get(obj.name_full):
             number = movers.body_number(stage.survey, stage.movers, obj.name_full)
+            number += len(stage.crowd.bodies) if stage.crowd else 0
             return joints.End(len(self._rigs) + len(stage.things) + number, mover.start)
         return joints.End(sim.WORLD, Frame())
 

@@ -1,0 +1,161 @@
+"""The agents of one bake. Their walks are planned first, and enter the simulation as held capsules.
+
+Where vehicles and props go is known only from a simulation, so the drive is rehearsed, and the agents are
+planned again around what it showed.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from mathutils import Matrix
+
+from ... import sim
+from ...sim.navigation import footprints
+from ...sim.navigation.crowds import Agent, ticks_of, walks_of
+from ...sim.navigation.records import GLANCE, RATE
+from ...sim.navigation.settings import NavigationSettings
+from ...sim.records import Floats
+from .meshes import mesh_of
+
+if TYPE_CHECKING:
+    from ..bake.reading import Shot
+
+REHEARSALS = 3  # at most, where vehicles and agents heed each other
+AGREED = 0.25  # m between two rehearsals
+CAPSULE = 0.75  # of the agents' radius, so that it does not brush what they pass
+HEAVY = 1e6  # kg; a held body's mass moves nothing, but an AI driver ignores what is light
+PLAIN = 2000.0  # m, half the side of the floor of a scene that has no ground
+
+
+@dataclass
+class Plan:
+    steps: Any  # (ticks, agents) of `Step`
+    hits: list[tuple[int, int, float]] = field(default_factory=list)  # agent, vehicle, time
+
+
+@dataclass
+class Crowd:
+    agents: dict[Any, Agent]  # by the empty
+    settings: NavigationSettings
+    seconds: float
+    metres: float
+    bodiless: set[Any] = field(default_factory=set)  # those for which other bodies stand in
+    plan: Plan | None = None
+
+    def __post_init__(self) -> None:
+        self._columns = {obj: column for column, obj in enumerate(self.agents)}
+
+    @property
+    def bodies(self) -> list[Any]:
+        return [obj for obj in self.agents if obj not in self.bodiless]
+
+    def signature(self) -> list[Any]:
+        return [list(self.agents.values()), self.settings]
+
+    def steps_of(self, obj: Any) -> Any:
+        return self.plan.steps[:, self._columns[obj]]
+
+    def poses(self, obj: Any, seconds: Floats) -> tuple[Floats, Floats]:
+        """Where its feet are in world metres, and how far it has turned since the start."""
+        steps = self.steps_of(obj)
+        columns = (*steps["position"].T, steps["heading"] - self.agents[obj].heading)
+        *position, turn = (np.interp(seconds * RATE, np.arange(len(steps)), column) for column in columns)
+        return np.column_stack(position), turn
+
+    def rest(self, obj: Any) -> Matrix:
+        """The empty's world matrix without its bake."""
+        return Matrix.LocRotScale(obj.location, obj.rotation_euler, obj.scale)
+
+    def moves(self, obj: Any, seconds: Floats) -> Floats:
+        """Matrices in world metres that take what it carries from the start pose to these times."""
+        (position, turn), matrices = self.poses(obj, seconds), np.tile(np.eye(4), (len(seconds), 1, 1))
+        matrices[:, 0, 0] = matrices[:, 1, 1] = np.cos(turn)
+        matrices[:, 1, 0], matrices[:, 0, 1] = np.sin(turn), -np.sin(turn)
+        matrices[:, :3, 3] = position - matrices[:, :3, :3] @ self.agents[obj].position
+        return matrices
+
+    def stop(self, obj: Any, seconds: float) -> None:
+        """Holds it from then on. The others walk as they did."""
+        steps = self.steps_of(obj)
+        later = steps[min(max(int(np.ceil(seconds * RATE)), 0), len(steps) - 1) :]
+        later[:] = later[0]
+        later["moving"] = False
+
+    def capsules(self) -> list[sim.Prop]:
+        width, height = 2 * CAPSULE * self.settings.radius, self.settings.height
+        times = ticks_of(self.seconds)[::GLANCE]
+        upright = np.tile((1.0, 0, 0, 0), (len(times), 1))
+        return [
+            sim.Prop(
+                sim.PropShape.CAPSULE,
+                HEAVY,
+                size=(width, width, max(height, width)),
+                centre=(0, 0, max(height, width) / 2),
+                motion=sim.Motion(times, self.steps_of(obj)["position"][::GLANCE], upright),
+                name=obj.name,
+            )
+            for obj in self.bodies
+        ]
+
+    def make_plan(self, shot: "Shot", rehearse: Callable[[], sim.Recording]) -> None:
+        """`rehearse` simulates the shot with the plan as it stands. Does nothing once there is one."""
+        if self.plan:
+            return
+        times = ticks_of(self.seconds)[::GLANCE]
+        things = [*(rig.vehicle for rig in shot.rigs), *(thing.prop for thing in shot.stage.things)]
+        if not things:
+            self._walk(shot, None)
+            return
+        low, high = np.array([_bounds(thing) for thing in things]).transpose(1, 0, 2)
+        starts = np.array([(*thing.position, *thing.orientation) for thing in things])
+        boxes = footprints.footprints_of(starts[None], (low + high) / 2, high - low).repeat(
+            len(times), axis=0
+        )
+        self._walk(shot, boxes, guessed=True)
+        heeded = any(rig.vehicle.ai.avoid_obstacles for rig in shot.rigs)
+        for turn in range(REHEARSALS if heeded else 1):
+            poses, before = _poses(rehearse(), len(shot.stage.things), times), boxes
+            boxes = footprints.footprints_of(poses, (low + high) / 2, high - low)
+            if turn and np.hypot(boxes["x"] - before["x"], boxes["y"] - before["y"]).max() < AGREED:
+                break
+            self._walk(shot, boxes)
+
+    def _walk(self, shot: "Shot", boxes: Any, guessed: bool = False) -> None:
+        agents, extra, walked = list(self.agents.values()), [np.zeros((0, 3, 3))], boxes
+        if boxes is not None:
+            walked, parked = boxes.copy(), footprints.are_parked(boxes) & (not guessed)
+            extra.append(footprints.fences(boxes[-1, parked], self.settings.step))
+            walked["stands"] &= ~parked & (not guessed)
+        if not shot.survey.patches:
+            corners = np.array([(-1, -1, 0), (1, -1, 0), (1, 1, 0), (-1, 1, 0)]) * PLAIN
+            lowest = min((agent.position for agent in agents), key=lambda place: place[2])
+            extra.append((corners + lowest)[[(0, 1, 2), (0, 2, 3)]])
+        mesh = mesh_of(shot.survey, shot.stage.movers, self.settings, np.concatenate(extra)).mesh
+        self.plan = Plan(walks_of(agents, mesh, shot.ground, self.seconds, walked, max(-shot.gravity[2], 0)))
+        if shot.rigs and not guessed:
+            size = self.settings.radius, self.settings.height
+            self.plan.hits = footprints.first_hits(self.plan.steps, boxes[:, : len(shot.rigs)], *size)
+
+
+def _bounds(thing: sim.Vehicle | sim.Prop) -> tuple[Floats, Floats]:
+    if isinstance(thing, sim.Vehicle):
+        boxes = [(wheel.hub, (wheel.width, 2 * wheel.radius, 2 * wheel.radius)) for wheel in thing.wheels]
+        centres, sizes = np.array([(thing.body.box_centre, thing.body.box_size), *boxes]).transpose(1, 0, 2)
+    elif thing.points is None:
+        centres, sizes = np.array([thing.centre]), np.array([thing.size])
+    else:
+        centres, sizes = np.asarray(thing.points), np.zeros(3)
+    return (centres - sizes / 2).min(axis=0), (centres + sizes / 2).max(axis=0)
+
+
+def _poses(recording: sim.Recording, props: int, times: Floats) -> Floats:
+    """Of the vehicles and then the props."""
+    vehicles = np.concatenate([recording.position, recording.orientation], axis=2)
+    poses = np.concatenate([vehicles, recording.props[:, :props]], axis=1)
+    rows = np.interp(times, recording.times, np.arange(len(poses)))
+    before, share = rows.astype(np.int64), (rows % 1)[:, None, None]
+    blended = poses[before]
+    blended[..., :3] += share * (poses[np.minimum(before + 1, len(poses) - 1), :, :3] - blended[..., :3])
+    return np.asarray(blended)

@@ -1,0 +1,61 @@
+"""Keys the agents' walks, and says what went wrong on them."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ...sim.navigation.records import RATE
+from .. import keyframes
+from ..keyframes import Channel
+from . import DISTANCE, MOVING, SPEED
+
+if TYPE_CHECKING:
+    from ..bake.reading import Shot
+
+GROUP = "Walk"
+
+
+def write(shot: "Shot", keys: Any, stamp: str) -> list[str]:
+    """Returns the names of the backups that edited keys needed."""
+    crowd, backups = shot.stage.crowd, []
+    seconds = shot.timing.seconds_at(shot.timing.sampled_frames())
+    for obj, agent in crowd.agents.items():
+        (position, turn), steps = crowd.poses(obj, seconds), crowd.steps_of(obj)
+        strides = np.linalg.norm(np.diff(steps["position"][:, :2], axis=0), axis=1)
+        tick = (seconds * RATE + 1e-6).astype(np.int64).clip(0, len(strides) - 1)
+        reports = {
+            MOVING: steps["moving"][tick].astype(np.int32),
+            SPEED: strides[tick] * RATE,
+            DISTANCE: np.interp(seconds * RATE, np.arange(len(steps)), np.append(0, np.cumsum(strides))),
+        }
+        shift = keys.held(position - agent.position) / shot.metres
+        channels = [Channel("delta_location", axis, values, GROUP) for axis, values in enumerate(shift.T)]
+        channels.append(Channel("delta_rotation_euler", 2, keys.held(turn), GROUP))
+        for name, values in reports.items():
+            if name not in obj:
+                obj[name] = values[0].item()
+            channels.append(Channel(f'["{name}"]', 0, keys.held(values), GROUP))
+        if backup := keyframes.write(obj, keys.frames, channels, stamp):
+            backups.append(backup)
+    return backups
+
+
+def warnings(shot: "Shot") -> list[str]:
+    crowd, found = shot.stage.crowd, []
+    if crowd is None:
+        return []
+    objects = list(crowd.agents)
+
+    def frame(seconds: float) -> str:
+        return f"{float(shot.timing.frames_at(np.array(seconds))):.0f}"
+
+    for obj in objects:
+        for tick in np.flatnonzero(crowd.steps_of(obj)["lost"])[:1]:
+            found.append(f"{obj.name} finds no way to its target at frame {frame(tick / RATE)}, and stops")
+    for agent, vehicle, seconds in crowd.plan.hits:
+        if objects[agent] not in crowd.bodiless:
+            found.append(
+                f"{shot.rigs[vehicle].root.name} passes through {objects[agent].name} at frame {frame(seconds)}; "
+                "change the timing, or make the character a ragdoll"
+            )
+    return found

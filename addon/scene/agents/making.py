@@ -1,0 +1,148 @@
+"""Gives characters an agent and takes it away again, and adds and removes orders."""
+
+import math
+from typing import Any
+
+import bpy
+import numpy as np
+from mathutils import Matrix
+
+from ...sim import SkidpadError
+from ...sim.navigation.settings import AgentSettings, OrderSettings
+from .. import compat, keyframes
+from ..ground import changes
+from ..properties import declared
+from ..props import animation, keying, prop_of
+from ..vehicles import root_of
+from . import DISTANCE, FORMAT_VERSION, MOVING, ORDER_PATH, SPEED, agent_of
+
+
+def character_of(obj: Any) -> Any:
+    """A skinned mesh stands for its armature."""
+    return (obj.find_armature() if obj.type == "MESH" else None) or obj
+
+
+def require_fit(character: Any) -> None:
+    if agent := agent_of(character):
+        raise SkidpadError(f"{character.name} already walks as {agent.name}")
+    for obj in (character, *character.children_recursive):
+        if root_of(obj) or prop_of(obj) or agent_of(obj):
+            raise SkidpadError(f"{obj.name} is a vehicle, a prop or an agent, or a part of one")
+    if character.library:
+        raise SkidpadError(f"{character.name} is linked from another file; make a library override of it")
+    if character.parent and (character.parent_type != "OBJECT" or animation.may_move(character.parent)):
+        raise SkidpadError(f"{character.name} is parented to {character.parent.name}, which moves; use that")
+
+
+def add_agent(context: Any, character: Any, settings: AgentSettings, facing: float) -> Any:
+    """`facing` is the way that the character looks, as an angle from its own -Y."""
+    family = {character, *character.children_recursive}
+    skins = [
+        obj
+        for obj in (context.scene.objects if character.type == "ARMATURE" else ())
+        if obj.type == "MESH" and obj not in family and obj.find_armature() == character and not obj.library
+    ]
+    skins = [obj for obj in skins if obj.parent not in skins]
+    across = character.matrix_world.col[0]
+    agent: Any = bpy.data.objects.new(f"{character.name} Agent", None)
+    agent.location = _feet(context, character, [*family, *skins])
+    agent.rotation_euler.z = math.atan2(across.y, across.x) + facing
+    agent.empty_display_type = "PLAIN_AXES"
+    agent.empty_display_size = (
+        context.scene.skidpad.navigation.radius / context.scene.unit_settings.scale_length
+    )
+    own = [collection for collection in character.users_collection if not collection.override_library]
+    (own[0] if own and not own[0].library else context.scene.collection).objects.link(agent)
+    stored = agent.skidpad.agent
+    declared.write(stored, settings)
+    stored.format_version, stored.former_parent = FORMAT_VERSION, character.parent
+    agent[MOVING], agent[SPEED], agent[DISTANCE] = 0, 0.0, 0.0
+    for obj in (character, *skins):
+        _reparent(obj, agent, agent.matrix_basis)
+    return agent
+
+
+def _feet(context: Any, character: Any, family: list[Any]) -> Any:
+    """Under the middle of its meshes, or under its origin if that is within them, which a pose does not move."""
+    depsgraph, origin = context.evaluated_depsgraph_get(), np.array(character.matrix_world.translation)
+    meshes = [obj.evaluated_get(depsgraph) for obj in family if obj.type == "MESH" and not obj.hide_render]
+    if not meshes:
+        return origin
+    corners = np.concatenate(
+        [np.c_[np.array(m.bound_box), np.ones(8)] @ np.array(m.matrix_world).T for m in meshes]
+    )
+    low, high = corners[:, :3].min(axis=0), corners[:, :3].max(axis=0)
+    near = np.abs(origin - (*(low + high)[:2] / 2, low[2])) < (high - low) * (0.3, 0.3, 0.05)
+    return np.where(near & (character.type == "ARMATURE"), origin, (*(low + high)[:2] / 2, low[2]))
+
+
+def _reparent(obj: Any, parent: Any, parent_matrix: Matrix) -> None:
+    """Leaves its own transform alone, so that its keys mean what they did."""
+    space = obj.parent.matrix_world @ obj.matrix_parent_inverse if obj.parent else Matrix()
+    obj.parent = parent
+    if parent:
+        obj.matrix_parent_inverse = parent_matrix.inverted_safe() @ space
+    elif not np.allclose(space, np.eye(4), atol=1e-5):
+        obj.matrix_basis = space @ obj.matrix_basis
+
+
+def remove_agent(context: Any, agent: Any) -> list[str]:
+    backups, former = keying.clear([agent]), agent.skidpad.agent.former_parent
+    context.view_layer.update()
+    former = former if former and former.users_collection else None
+    for child in agent.children:
+        _reparent(child, former, former.matrix_world if former else Matrix())
+    action = agent.animation_data and agent.animation_data.action
+    bpy.data.objects.remove(agent)
+    if action and not action.users:
+        bpy.data.actions.remove(action)
+    return backups
+
+
+def add_order(agent: Any, order: OrderSettings, target: Any, frame: int) -> Any:
+    """Keys the agent to take the order up at the frame. Before its first order it stands."""
+    stored = agent.skidpad.agent
+    keyframes.take_ownership(agent)
+    row = stored.orders.add()
+    declared.write(row, order)
+    row.target, stored.active_order = target, len(stored.orders) - 1
+    keys = {frame: len(declared.entries(stored, "orders"))}
+    curves = compat.ensure_fcurves(agent, f"{agent.name} Orders")
+    curve = curves.find(ORDER_PATH) or compat.new_fcurve(curves, ORDER_PATH, 0, "Orders")
+    points = curve.keyframe_points
+    if not points or frame < points[0].co.x:
+        keys[frame - 1] = int(points[0].co.y) if points else stored.order
+    elif frame == points[0].co.x:
+        keys[frame - 1] = int(points[0].co.y)
+    for at, number in keys.items():
+        points.insert(at, number).interpolation = "CONSTANT"
+    _note_change(agent)
+    return row
+
+
+def remove_order(agent: Any, number: int) -> None:
+    """Its keys go too, and those of later orders are numbered down."""
+    stored = agent.skidpad.agent
+    keyframes.take_ownership(agent)
+    row = declared.entries(stored, "orders")[number - 1]
+    if agent.override_library:
+        row.is_dropped = True
+    else:
+        stored.orders.remove(list(stored.orders).index(row))
+    stored.active_order = max(min(stored.active_order, len(stored.orders) - 1), 0)
+    stored.order = 0 if stored.order == number else stored.order - (stored.order > number)
+    for curve in [curve for curve in compat.fcurves(agent) if curve.data_path == ORDER_PATH]:
+        for index in reversed(range(len(curve.keyframe_points))):
+            point = curve.keyframe_points[index]
+            if round(point.co.y) == number:
+                curve.keyframe_points.remove(point)
+            elif point.co.y > number:
+                point.co.y -= 1
+    _note_change(agent)
+
+
+def _note_change(agent: Any) -> None:
+    changes.note_settings()
+    if agent.animation_data and agent.animation_data.action:
+        agent.animation_data.action.update_tag()
+    agent.update_tag(refresh={"OBJECT", "TIME"})

@@ -1,0 +1,64 @@
+"""Draws the navigation mesh, and the baked walks of the selected agents, in the viewport."""
+
+from itertools import islice
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ..scene.agents import agent_of, preview
+from . import ground_refresh
+
+_MOST = 200  # selected objects whose walks are drawn
+_MESH, _TRAIL = (0.1, 0.6, 1.0, 0.35), (1.0, 0.8, 0.15, 1.0)
+_handles: list[Any] = []
+
+
+def _draw() -> None:
+    context: Any = bpy.context
+    if not (context.window_manager.skidpad_show_navigation and context.space_data.overlay.show_overlays):
+        return
+    agents = {*map(agent_of, islice(context.view_layer.objects.selected, _MOST))} - {None}
+    shown = preview.shown_in(context.scene)
+    if not (agents or shown):
+        return
+    import gpu
+    from gpu_extras.batch import batch_for_shader
+
+    gpu.state.blend_set("ALPHA")
+    gpu.state.depth_test_set("LESS_EQUAL")
+    content: Any
+    if shown and len(shown.triangles):
+        shader: Any = gpu.shader.from_builtin("UNIFORM_COLOR")
+        if not shown.batches:
+            content = {"pos": shown.triangles}
+            shown.batches.append(batch_for_shader(shader, "TRIS", content))
+        shader.uniform_float("color", _MESH)
+        shown.batches[0].draw(shader)
+    trails = [preview.trail_of(agent, context.scene.unit_settings.scale_length) for agent in agents]
+    if sum(map(len, trails)):
+        shader = gpu.shader.from_builtin("POLYLINE_UNIFORM_COLOR")
+        content = {"pos": np.concatenate(trails).astype(np.float32)}
+        batch = batch_for_shader(shader, "LINES", content)
+        shader.uniform_float("viewportSize", gpu.state.viewport_get()[2:])
+        shader.uniform_float("lineWidth", 2 * context.preferences.system.pixel_size)
+        shader.uniform_float("color", _TRAIL)
+        batch.draw(shader)
+    gpu.state.depth_test_set("NONE")
+    gpu.state.blend_set("NONE")
+
+
+def register() -> None:
+    bpy.types.WindowManager.skidpad_show_navigation = bpy.props.BoolProperty(
+        name="Show Navigation",
+        description="Show the navigation mesh as it was last baked, and where the selected agents walk",
+        default=True,
+        options={"SKIP_SAVE"},
+        update=lambda _self, context: ground_refresh.redraw(context),
+    )
+    _handles.append(bpy.types.SpaceView3D.draw_handler_add(_draw, (), "WINDOW", "POST_VIEW"))
+
+
+def unregister() -> None:
+    bpy.types.SpaceView3D.draw_handler_remove(_handles.pop(), "WINDOW")
+    del bpy.types.WindowManager.skidpad_show_navigation
