@@ -9,7 +9,7 @@ from test_prop_scenes import box, key, select
 from skidpad import api
 from skidpad.scene import compat
 from skidpad.scene.agents import preview
-from skidpad.scene.bake import reading, stamps
+from skidpad.scene.bake import live, reading, stamps
 
 
 @pytest.fixture(autouse=True)
@@ -171,3 +171,52 @@ def test_bad_input_is_named_and_changes_nothing():
     bpy.data.objects.remove(target)
     with pytest.raises(api.SkidpadError, match="Person Agent, order 1: choose a target"):
         api.bake()
+
+
+@pytest.mark.parametrize("name", ["cesium-man", "kaykit-knight", "quaternius-human"])
+def test_an_imported_character_walks_with_its_own_animation(scene, import_model, name):
+    objects = import_model(name)
+    armature = next(obj for obj in objects if obj.type == "ARMATURE")
+
+    def pose(frame):
+        scene.frame_set(frame)
+        return np.array([bone.matrix for bone in armature.pose.bones]), np.array(armature.matrix_world)
+
+    before, action = pose(9), armature.animation_data.action
+    select(*(obj for obj in objects if obj.visible_get()))
+    assert bpy.ops.skidpad.add_agent() == {"FINISHED"}
+    (agent,) = bpy.context.selected_objects
+    assert np.abs(agent.location).max() < 0.15
+    api.move_to(agent, (0, -6, 0), 1)
+    assert not api.bake().warnings
+    assert armature.animation_data.action == action
+    assert pose(9)[0] == pytest.approx(before[0], abs=1e-5)
+    assert (pose(240)[1] - before[1])[:3, 3] == pytest.approx((0, -6, 0), abs=0.2)
+
+
+def test_a_copy_walks_by_itself_and_a_reopened_file_is_up_to_date(tmp_path):
+    agent = api.add_agent(person(0, 0))
+    api.move_to(agent, (5, 0, 0), 1)
+    api.bake()
+    select(*agent.children, agent)
+    bpy.ops.object.duplicate(linked=True)
+    bpy.context.object.location.y = 4
+    api.move_to(bpy.context.object, (-3, 4, 0), 1)
+    api.bake()
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "walk.blend"))
+    bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "walk.blend"))
+    assert not is_stale()
+    for name, end in (("Person", (5, 0, 0.9)), ("Person.001", (-3, 4, 0.9))):
+        assert walk_of(bpy.data.objects[name], [240])[0] == pytest.approx(end, abs=0.03)
+
+
+def test_live_update_follows_an_order_and_a_scene_needs_no_ground(scene, floor):
+    bpy.data.objects.remove(floor)
+    order = api.move_to(agent := api.add_agent(person(0, 0)), (5, 0, 0), 1)
+    api.bake()
+    scene.skidpad.bake.live_update, order.point = True, (0, 3, 0)
+    watcher = live.Monitor()
+    while watcher.step(bpy.context) == 0:
+        pass
+    assert not watcher.status.problem
+    assert walk_of(agent, [240])[0] == pytest.approx((0, 3, 0), abs=0.03)

@@ -131,3 +131,14 @@ def test_a_wide_plane_is_one_cell_and_nothing_is_no_mesh():
         assert (len(mesh), mesh.path((0, 0, 0), (1, 0, 0)), mesh.nearest_point((0, 0, 0))) == (0, None, None)
     with pytest.raises(SkidpadError, match="finite"):
         NavMesh(plane(5) * np.nan)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_among_random_clutter_a_path_is_as_long_one_way_as_the_other(seed):
+    random = np.random.default_rng(seed)
+    lows = np.c_[random.uniform(-15, 15, (70, 2)), random.choice([0, 0, 0, 1, 2.5], 70)]
+    boxes = [turned(block(low, low + random.uniform(0.05, 3, 3)), random.uniform(0, 90)) for low in lows]
+    mesh = mesh_of(plane(18), *boxes)
+    for number in range(40):
+        ends = [mesh.random_point((-17, -17, 0), 45, 2 * number + end) for end in (0, 1)]
+        assert length(mesh.path(*ends)) == pytest.approx(length(mesh.path(*ends[::-1])), rel=0.03)

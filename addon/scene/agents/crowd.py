@@ -33,6 +33,7 @@ PLAIN = 2000.0  # m, half the side of the floor of a scene that has no ground
 class Plan:
     steps: Any  # (ticks, agents) of `Step`
     hits: list[tuple[int, int, float]] = field(default_factory=list)  # agent, vehicle, time
+    guessed: bool = False  # made before any rehearsal, so it must leave the props as they would be
 
 
 @dataclass
@@ -99,6 +100,14 @@ class Crowd:
             for obj in self.bodies
         ]
 
+    def apart(self, vehicles: int, first: int) -> list[tuple[int, int]]:
+        """The pairs that do not collide, when the capsules are the bodies from `first` on.
+
+        A held capsule would stop a vehicle like a bollard.
+        """
+        others = range(first if self.plan.guessed else vehicles)
+        return [(other, first + number) for number in range(len(self.bodies)) for other in others]
+
     def make_plan(self, shot: "Shot", rehearse: Callable[[], sim.Recording]) -> None:
         """`rehearse` simulates the shot with the plan as it stands. Does nothing once there is one."""
         if self.plan:
@@ -127,13 +136,14 @@ class Crowd:
         if boxes is not None:
             walked, parked = boxes.copy(), footprints.are_parked(boxes) & (not guessed)
             extra.append(footprints.fences(boxes[-1, parked], self.settings.step))
-            walked["stands"] &= ~parked & (not guessed)
+            walked["stands"] &= ~parked
         if not shot.survey.patches:
             corners = np.array([(-1, -1, 0), (1, -1, 0), (1, 1, 0), (-1, 1, 0)]) * PLAIN
             lowest = min((agent.position for agent in agents), key=lambda place: place[2])
             extra.append((corners + lowest)[[(0, 1, 2), (0, 2, 3)]])
         mesh = mesh_of(shot.survey, shot.stage.movers, self.settings, np.concatenate(extra)).mesh
         self.plan = Plan(walks_of(agents, mesh, shot.ground, self.seconds, walked, max(-shot.gravity[2], 0)))
+        self.plan.guessed = guessed
         if shot.rigs and not guessed:
             size = self.settings.radius, self.settings.height
             self.plan.hits = footprints.first_hits(self.plan.steps, boxes[:, : len(shot.rigs)], *size)

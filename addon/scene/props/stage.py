@@ -51,9 +51,7 @@ class Stage:
         """The keywords of `sim.Simulation`."""
         shells = {index: sim.TriangleMesh(*shell) for index, shell in self.shells.items()}
         props, capsules = [thing.prop for thing in self.things], self.crowd.capsules() if self.crowd else []
-        # A held capsule would stop a vehicle like a bollard.
-        first = vehicles + len(props)
-        apart = [(vehicle, first + n) for n in range(len(capsules)) for vehicle in range(vehicles)]
+        apart = self.crowd.apart(vehicles, vehicles + len(props)) if self.crowd else []
         return {
             "props": props + capsules,
             "joints": list(self.joints.values()),

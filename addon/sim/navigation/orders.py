@@ -45,7 +45,7 @@ def take_order(crowd: Crowd, walker: Walker, number: int, tick: int) -> None:
 def _towards(walker: Walker, x: float, y: float, speed: float, left: float) -> Vec2:
     """Slowing so as to stop within `left`."""
     left = max(left, 0.0)
-    gain = min(speed, math.sqrt(2 * BRAKING * left), 4.0 * left) / (
+    gain = min(speed, math.sqrt(2 * BRAKING * left), 2.5 * left) / (
         distance(x - walker.x, y - walker.y) + 1e-9
     )
     return gain * (x - walker.x), gain * (y - walker.y)
