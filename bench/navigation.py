@@ -56,11 +56,17 @@ for degrees, ground in ((0, 100), (2, 100), (30, 100), (45, 100), (30, 500)):
     crossings, label = town(degrees, ground=ground), f"At {degrees}° on {2 * ground} m of ground"
     report(f"{label}: reading and baking a 200 m town", seconds(api.bake_navigation), "s", at_most=2)
     paths(label, crossings)
-report("A path from the API, which first checks the scene", 1000 * seconds(lambda: api.find_path(*crossings[[0, 60]]), 5), "ms")
+report(
+    "A path from the API, which first checks the scene",
+    1000 * seconds(lambda: api.find_path(*crossings[[0, 60]]), 5),
+    "ms",
+)
 
 bpy.context.scene.frame_end = 1440
 for number, place in enumerate(crossings[:100]):
-    agent = api.add_agent(add("Person", bmesh.ops.create_cube, Matrix.Translation(place + (0, 0, 0.5)), size=1))
+    agent = api.add_agent(
+        add("Person", bmesh.ops.create_cube, Matrix.Translation(np.add(place, (0, 0, 0.5))), size=1)
+    )
     api.wander(agent, 30, seed=number)
 report("100 agents wander it for 60 s", seconds(api.bake), "s")
 town(30, 320, 320)

@@ -40,7 +40,7 @@ FACINGS = {"-Y": 0.0, "X": math.pi / 2, "Y": math.pi, "-X": -math.pi / 2}
 
 
 def add_agent(character: Object, speed: float = 1.4, *, facing: str = "-Y") -> Object:
-    """Parents the character to a new agent's empty, and returns that. `facing` is the axis that it looks along.
+    """Parents the character to a new agent's empty, and returns that. It looks along its `facing` axis.
 
     For a character that is an agent already, it only sets the speed.
     """

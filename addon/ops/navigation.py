@@ -67,7 +67,7 @@ class SKIDPAD_OT_remove_agent(_OnAgents):
 
 
 class SKIDPAD_OT_add_order(_OnAgents):
-    """Key a new order for the selected agents at this frame, aimed at another selected object or the 3D cursor"""
+    """Key an order for the selected agents at this frame, aimed at another selected object or the cursor"""
 
     bl_idname = "skidpad.add_order"
     bl_label = "Add Order"

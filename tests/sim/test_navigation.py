@@ -125,7 +125,7 @@ def test_random_points_are_near_reachable_and_repeatable():
 
 
 def test_a_wide_plane_is_one_cell_and_nothing_is_no_mesh():
-    assert len(NavMesh(plane(500) + (1e5, 0, 0))) == 1
+    assert len(NavMesh(np.add(plane(500), (1e5, 0, 0)))) == 1
     for triangles in ([], block((0, 0, 0), (0.1, 0.1, 5)), np.zeros((1, 3, 3))):
         mesh = NavMesh(triangles)
         assert (len(mesh), mesh.path((0, 0, 0), (1, 0, 0)), mesh.nearest_point((0, 0, 0))) == (0, None, None)

@@ -55,7 +55,7 @@ def warnings(shot: "Shot") -> list[str]:
     for agent, vehicle, seconds in crowd.plan.hits:
         if objects[agent] not in crowd.bodiless:
             found.append(
-                f"{shot.rigs[vehicle].root.name} passes through {objects[agent].name} at frame {frame(seconds)}; "
-                "change the timing, or make the character a ragdoll"
+                f"{shot.rigs[vehicle].root.name} passes through {objects[agent].name} "
+                f"at frame {frame(seconds)}; change the timing, or make the character a ragdoll"
             )
     return found

@@ -63,7 +63,7 @@ def add_agent(context: Any, character: Any, settings: AgentSettings, facing: flo
 
 
 def _feet(context: Any, character: Any, family: list[Any]) -> Any:
-    """Under the middle of its meshes, or under its origin if that is within them, which a pose does not move."""
+    """Under the middle of its meshes, or at an armature's origin near there, which no pose moves."""
     depsgraph, origin = context.evaluated_depsgraph_get(), np.array(character.matrix_world.translation)
     meshes = [obj.evaluated_get(depsgraph) for obj in family if obj.type == "MESH" and not obj.hide_render]
     if not meshes:

@@ -7,7 +7,7 @@ import numpy as np
 
 from .. import compat, keyframes
 
-LIFT = 0.05  # m above the ground
+LIFT = np.array([0, 0, 0.05])  # m above the ground
 
 
 @dataclass
@@ -21,9 +21,11 @@ _shown: dict[int, Shown] = {}  # one at most, by the scene's `session_uid`
 
 
 def show(scene: Any, baked: Any) -> None:
-    corners = (baked.mesh.quads()[:, (0, 1, 2, 0, 2, 3)].reshape(-1, 3) + (0, 0, LIFT)).astype(np.float32)
+    corners = baked.mesh.quads()[:, (0, 1, 2, 0, 2, 3)].reshape(-1, 3) + LIFT
     _shown.clear()
-    _shown[scene.session_uid] = Shown(baked.summary, corners / scene.unit_settings.scale_length)
+    _shown[scene.session_uid] = Shown(
+        baked.summary, (corners / scene.unit_settings.scale_length).astype(np.float32)
+    )
 
 
 def shown_in(scene: Any) -> Shown | None:
@@ -38,4 +40,4 @@ def trail_of(agent: Any, metres: float) -> np.ndarray:
         return np.zeros((0, 3))
     frames = max(keys.values(), key=len)[:, 0]
     points = np.column_stack([np.interp(frames, *keys[axis].T) for axis in range(3)]) + agent.location[:]
-    return np.repeat(points + (0, 0, 2 * LIFT / metres), 2, axis=0)[1:-1]
+    return np.repeat(points + 2 * LIFT / metres, 2, axis=0)[1:-1]

@@ -1,7 +1,7 @@
 """Narrows the floor by the agents' radius, and covers what is left with trapezoids.
 
-A slab is a range of X, one row thick, in which an agent's centre may be. Slabs that lie one on one make a cell
-for as long as both sides stay straight, so a slanting street needs no more cells than one along an axis.
+A slab is a range of X, one row thick, in which an agent's centre may be. Slabs that lie one on one make a
+cell for as long as both sides stay straight, so a slanting street needs about as few as one along an axis.
 """
 
 import math
@@ -88,15 +88,22 @@ def narrowed(links: Any, radius: float, rows: int, pitch: float, span: float) ->
 
 
 @kernel
-def _narrow(
-    cone: tuple[float, float], offset: float, rows: int, out: float, back: float
-) -> tuple[float, float]:
-    return max(cone[0], (offset - out) / rows), min(cone[1], (offset + back) / rows)
+def _narrow(cone: tuple[float, float], inward: float, depth: float, radius: float) -> tuple[float, float]:
+    """To the angles of the sides that pass near enough to a point."""
+    angle, share = math.atan2(inward, depth), radius / math.hypot(inward, depth)
+    out, back = math.asin(min(BULGE * share, 1.0)), math.asin(min(SHORTFALL * share, 1.0))
+    return max(cone[0], angle - out), min(cone[1], angle + back)
 
 
 @entry
 def stack_slabs(
-    slabs: Slabs, above: Integers, feet: Integers, radius: float, cells: Table[Cell], stacked: Integers
+    slabs: Slabs,
+    above: Integers,
+    feet: Integers,
+    radius: float,
+    pitch: float,
+    cells: Table[Cell],
+    stacked: Integers,
 ) -> int:
     """Climbs from each foot through the slabs `above`. Lists them cell by cell, and counts the cells."""
     count = done = 0
@@ -105,18 +112,18 @@ def stack_slabs(
         while slab >= 0:
             cell, count = cells[count], count + 1
             cell.south_west, cell.south_east, cell.first_slab, rows = west, east, done, 0
-            west_cone = east_cone = -math.inf, math.inf  # the slopes of sides that would fit all so far
+            west_cone = east_cone = -math.inf, math.inf  # the angles of sides that would fit all so far
             while slab >= 0:
                 over = slab if above[slab] < 0 else above[slab]
                 start, end = max(slabs.start[slab], slabs.start[over]), min(slabs.end[slab], slabs.end[over])
                 inward, rows = (start - cell.south_west, cell.south_east - end), rows + 1
                 if not (
-                    west_cone[0] <= inward[0] / rows <= west_cone[1]
-                    and east_cone[0] <= inward[1] / rows <= east_cone[1]
+                    west_cone[0] <= math.atan2(inward[0], rows * pitch) <= west_cone[1]
+                    and east_cone[0] <= math.atan2(inward[1], rows * pitch) <= east_cone[1]
                 ):
                     break
-                west_cone = _narrow(west_cone, inward[0], rows, BULGE * radius, SHORTFALL * radius)
-                east_cone = _narrow(east_cone, inward[1], rows, BULGE * radius, SHORTFALL * radius)
+                west_cone = _narrow(west_cone, inward[0], rows * pitch, radius)
+                east_cone = _narrow(east_cone, inward[1], rows * pitch, radius)
                 stacked[done], done, slab, west, east = slab, done + 1, above[slab], start, end
             cell.north_west, cell.north_east, cell.slabs = west, east, done - cell.first_slab
     return count
@@ -146,7 +153,7 @@ def cells_of(links: Any, slabs: Slabs, radius: float, pitch: float, span: float)
     above, is_foot = np.full(count, -1, np.int64), np.ones(count, bool)
     above[under[alone]], is_foot[over[alone]] = over[alone], False
     room, stacked = table(Cell, count), np.zeros(count, np.int64)
-    cells = room[: stack_slabs(slabs, above, np.flatnonzero(is_foot), radius, room, stacked)].copy()
+    cells = room[: stack_slabs(slabs, above, np.flatnonzero(is_foot), radius, pitch, room, stacked)].copy()
     rows, owner = links["row"][slabs.link], np.zeros(count, np.int64)
     owner[stacked] = np.repeat(np.arange(len(cells)), cells["slabs"])
     first_row = rows[stacked[cells["first_slab"]]]

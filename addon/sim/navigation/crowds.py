@@ -50,7 +50,7 @@ def ticks_of(seconds: float, agents: int = 1) -> Floats:
     count = math.ceil(seconds * RATE) + 2
     if count * agents > MAX_STEPS:
         raise SkidpadError(
-            f"{agents:,} agents for {seconds:,.0f} s is past the limit of {MAX_STEPS // RATE:,} s among them all"
+            f"{agents:,} agents for {seconds:,.0f} s is past the limit of {MAX_STEPS // RATE:,} s in all"
         )
     return np.arange(count) / RATE
 

@@ -1,7 +1,7 @@
 """Finds where there is floor with headroom in each row, and where one can step from row to row.
 
-A strip is a straight stretch of such floor. A run is a chain of strips that one can walk along the row. A link
-is a range of X over which a run meets one of the next row.
+A strip is a straight stretch of such floor. A run is a chain of strips that one can walk along the row.
+A link is a range of X over which a run meets one of the next row.
 """
 
 import math

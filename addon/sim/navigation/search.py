@@ -14,7 +14,7 @@ from ..vectors import clamp
 from .floors import Integers
 from .surface import ANY_ISLAND, MeshArrays, Place, distance, nearest
 
-GREED = 1.02  # on the distance still to go; no path is more than this times the shortest on the mesh
+GREED = 1.035  # on the distance still to go; no path is more than this times the shortest on the mesh
 SNAP = 2.5  # m; a point farther than this from the mesh is not on it
 TOUCH = 1e-7  # m
 NO_WAY, NO_ROOM = 0, -1
