@@ -8,9 +8,9 @@ import bpy
 
 from skidpad import api
 
-sys.path.insert(0, str(Path(__file__).parent))
+sys.path.insert(0, str(Path(__file__).parents[2]))
 
-from preview_pictures import Turns, _block, _new_scene, _shoot, _viewport
+from tools.inside.preview_pictures import Turns, _block, _new_scene, _shoot, _viewport
 
 STONE, BRICK, COAT = (0.35, 0.35, 0.36), (0.6, 0.4, 0.3), (0.9, 0.15, 0.1)
 

@@ -113,7 +113,10 @@ class Crowd:
         if self.plan:
             return
         times = ticks_of(self.seconds)[::GLANCE]
-        things = [*(rig.vehicle for rig in shot.rigs), *(thing.prop for thing in shot.stage.things)]
+        things: list[Any] = [
+            *(rig.vehicle for rig in shot.rigs),
+            *(thing.prop for thing in shot.stage.things),
+        ]
         if not things:
             self._walk(shot, None)
             return

@@ -121,7 +121,8 @@ def _walkers(agents: Sequence[Agent], mesh: NavMesh, ground: Ground) -> Any:
 def _commands(agents: Sequence[Agent], mesh: NavMesh, boxes: Any, ticks: int) -> tuple[Any, Floats, Floats]:
     orders = [(agent.name, order) for agent in agents for order in agent.orders]
     commands: Any = table(Command, len(orders))
-    points, tracks, count = [np.zeros((0, 3))], {}, 0
+    points, count = [np.zeros((0, 3))], 0
+    tracks: dict[int, tuple[int, Any]] = {}
     for command, (name, order) in zip(commands, orders, strict=True):
         own = np.asarray(order.points, np.float64).reshape(-1, 3)
         if not np.isfinite(own).all() or (order.kind == OrderKind.PATH and not len(own)):

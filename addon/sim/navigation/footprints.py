@@ -55,7 +55,8 @@ def fences(boxes: Any, step: float) -> Floats:
 
 def first_hits(steps: Any, boxes: Any, radius: float, height: float) -> list[tuple[int, int, float]]:
     """The agent, the body and the time, for each agent that a moving body runs into."""
-    feet, hits = steps["position"][::GLANCE], {}
+    feet = steps["position"][::GLANCE]
+    hits: dict[int, tuple[int, int, float]] = {}
     for body in np.flatnonzero(~boxes["stands"].all(axis=0)).tolist():
         box = boxes[: len(feet), body, None]
         x, y, z = feet[..., 0] - box["x"], feet[..., 1] - box["y"], feet[..., 2]

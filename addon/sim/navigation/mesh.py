@@ -41,14 +41,10 @@ def triangles_of(placements: Sequence[Placement]) -> Floats:
 
 
 def _filled(record: type, room: int, fill: Callable[[Any], int]) -> Any:
+    records: Any
     while (count := fill(records := table(record, room + 1))) < 0:
         room = 4 * room + 4
     return records[:count]
-
-
-def _vector(point: ArrayLike) -> Vec3:
-    x, y, z = np.asarray(point, np.float64).tolist()
-    return x, y, z
 
 
 class NavMesh:
@@ -80,11 +76,11 @@ class NavMesh:
         """One within the radius that can be reached from the point."""
         if not len(self):
             return None
-        return self.origin + locate(self.arrays, _vector(point - self.origin), float(radius), int(seed))
+        return self.origin + locate(self.arrays, self._own(point), float(radius), int(seed))
 
     def path(self, start: ArrayLike, goal: ArrayLike) -> Floats | None:
         """The shortest way, with a point at each corner and each change of slope. None if there is none."""
-        ends = _vector(start - self.origin), _vector(goal - self.origin)
+        ends = self._own(start), self._own(goal)
         while (count := find_path(self.arrays, self.search, *ends)) == NO_ROOM:
             self.make_room()
         if not count:
@@ -122,6 +118,10 @@ class NavMesh:
     def make_room(self) -> None:
         """For a search that ran out of it."""
         self.search = self._search(4 * len(self.search.nodes))
+
+    def _own(self, point: ArrayLike) -> Vec3:
+        x, y, z = (np.asarray(point, np.float64) - self.origin).tolist()
+        return x, y, z
 
     def _search(self, room: int) -> Search:
         heap, counts, doors = np.zeros(room, np.int64), np.zeros(2, np.int64), len(self.arrays.doors) // 2
