@@ -124,7 +124,7 @@ class NavMesh:
         return x, y, z
 
     def _search(self, room: int) -> Search:
-        heap, counts, doors = np.zeros(room, np.int64), np.zeros(2, np.int64), len(self.arrays.doors) // 2
+        heap, counts, doors = np.zeros(room, np.int64), np.zeros(3, np.int64), len(self.arrays.doors) // 2
         return Search(
             table(Node, room), heap, np.zeros(room), counts, np.zeros((doors, 2)), np.zeros((room, 4))
         )

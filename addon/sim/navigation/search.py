@@ -8,16 +8,17 @@ import math
 from typing import NamedTuple
 
 from ..fields import Vec3
-from ..jit import as_int, entry, kernel
+from ..jit import as_int, entry, inlined, kernel
 from ..records import Floats, Table
 from ..vectors import clamp
 from .floors import Integers
 from .surface import ANY_ISLAND, MeshArrays, Place, distance, nearest
 
-GREED = 1.035  # on the distance still to go; no path is more than this times the shortest on the mesh
+GREED = 1.04  # on the distance still to go; no path is more than this times the shortest on the mesh
 SNAP = 2.5  # m; a point farther than this from the mesh is not on it
 TOUCH = 1e-7  # m
 NO_WAY, NO_ROOM = 0, -1
+MADE, QUEUED, TAKEN = range(3)
 
 
 class Node:
@@ -34,7 +35,7 @@ class Search(NamedTuple):
     nodes: Table[Node]
     heap: Integers
     ranks: Floats  # of the heap's entries
-    counts: Integers  # of nodes, and of the heap's entries
+    counts: Integers  # nodes made, the heap's entries, and 1 while its top has been taken
     cheapest: Floats  # (doors, 2): the shortest way yet to each end
     trail: Floats  # the result, goal first: X, Y, the cell from there towards the start, 1 at a corner
 
@@ -52,7 +53,43 @@ def _crossing(root: Root, y: float, west: float, east: float, goal: Place) -> fl
     return clamp(root.x + (goal.x - root.x) * before / (before + after + 1e-300), west, east)
 
 
-@kernel
+@inlined
+def _sink(search: Search, index: int, rank: float) -> None:
+    """Fills the top of the heap."""
+    heap, ranks, size, hole = search.heap, search.ranks, search.counts[QUEUED], 0
+    while 2 * hole + 1 < size:
+        child = 2 * hole + 1
+        child += child + 1 < size and ranks[child + 1] < ranks[child]
+        if ranks[child] >= rank:
+            break
+        heap[hole], ranks[hole], hole = heap[child], ranks[child], child
+    heap[hole], ranks[hole], search.counts[TAKEN] = index, rank, 0
+
+
+@inlined
+def _push(search: Search, index: int, rank: float) -> None:
+    if search.counts[TAKEN]:
+        _sink(search, index, rank)
+        return
+    heap, ranks, hole = search.heap, search.ranks, search.counts[QUEUED]
+    search.counts[QUEUED] += 1
+    while hole and ranks[(hole - 1) >> 1] > rank:
+        over = (hole - 1) >> 1
+        heap[hole], ranks[hole], hole = heap[over], ranks[over], over
+    heap[hole], ranks[hole] = index, rank
+
+
+@inlined
+def _take(search: Search) -> int:
+    """The best node, or -1. Its place is left for its first child, which is mostly the next best."""
+    if search.counts[TAKEN]:
+        search.counts[QUEUED] -= 1
+        _sink(search, search.heap[search.counts[QUEUED]], search.ranks[search.counts[QUEUED]])
+    search.counts[TAKEN] = 1
+    return int(search.heap[0]) if search.counts[QUEUED] else -1
+
+
+@inlined
 def _offer(
     mesh: MeshArrays, search: Search, ends: tuple[int, int], root: Root, west: float, east: float, goal: Place
 ) -> None:
@@ -67,35 +104,18 @@ def _offer(
         return
     cheapest[0] = min(cheapest[0], to_west + west - door.west)
     cheapest[1] = min(cheapest[1], to_east + door.east - east)
-    index, hole = search.counts[0], search.counts[1]
+    index = search.counts[MADE]
     if index == len(search.nodes):
         return
-    search.counts[0], search.counts[1], node = index + 1, hole + 1, search.nodes[index]
+    search.counts[MADE], node = index + 1, search.nodes[index]
     node.parent, node.door, node.west, node.east = ends[0], ends[1], west, east
     node.x, node.y, node.cost = root.x, root.y, root.cost
     x = _crossing(root, door.y, west, east, goal)
     rank = root.cost + distance(x - root.x, door.y - root.y) + GREED * distance(goal.x - x, goal.y - door.y)
-    while hole and search.ranks[(hole - 1) >> 1] > rank:
-        over = (hole - 1) >> 1
-        search.heap[hole], search.ranks[hole], hole = search.heap[over], search.ranks[over], over
-    search.heap[hole], search.ranks[hole] = index, rank
+    _push(search, index, rank)
 
 
-@kernel
-def _take(search: Search) -> int:
-    heap, ranks, size, hole = search.heap, search.ranks, search.counts[1] - 1, 0
-    first, search.counts[1] = heap[0], size
-    while 2 * hole + 1 < size:
-        child = 2 * hole + 1
-        child += child + 1 < size and ranks[child + 1] < ranks[child]
-        if ranks[child] >= ranks[size]:
-            break
-        heap[hole], ranks[hole], hole = heap[child], ranks[child], child
-    heap[hole], ranks[hole] = heap[size], ranks[size]
-    return int(first)
-
-
-@kernel
+@inlined
 def _expand(mesh: MeshArrays, search: Search, index: int, goal: Place) -> None:
     node = search.nodes[index]
     entrance = mesh.doors[node.door]
@@ -152,17 +172,17 @@ def find_trail(mesh: MeshArrays, search: Search, start: Place, goal: Place) -> i
     """Between two places of one island. Returns the rows of `search.trail` that it filled, or NO_ROOM."""
     last, cell = as_int(-1), mesh.cells[start.cell]
     if start.cell != goal.cell:
-        search.counts[0] = search.counts[1] = 0
+        search.counts[MADE] = search.counts[QUEUED] = search.counts[TAKEN] = 0
         for number in range(len(search.cheapest)):
             search.cheapest[number, 0] = search.cheapest[number, 1] = math.inf
         for number in range(cell.first_door, cell.end_door):
             _offer(mesh, search, (last, number), Root(start.x, start.y, 0.0), -math.inf, math.inf, goal)
         while True:
-            if search.counts[0] == len(search.nodes):
+            if search.counts[MADE] == len(search.nodes):
                 return NO_ROOM
-            if not search.counts[1]:
-                return NO_WAY
             last = _take(search)
+            if last < 0:
+                return NO_WAY
             if mesh.doors[search.nodes[last].door].into == goal.cell:
                 break
             _expand(mesh, search, last, goal)
