@@ -32,7 +32,7 @@ def prepared(presets):
     train = [read_vehicle(root, bpy.context.scene) for root in roots]
     train[0].position = (0, 0, ground.raycast((0, 0, 100), (0, 0, -1)).point[2] + 0.4)
     train[0].route, train[0].controller.control_source = CIRCLE, "AI"
-    train[0].ai.max_speed = 10
+    train[0].ai.max_speed, train[0].ai.pace = 10, 0.9
     simulation = sim.Simulation(train, ground)
     start = simulation.snapshot()
 

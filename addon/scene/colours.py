@@ -41,7 +41,7 @@ def body_parts(root: bpy.types.Object, hierarchy: Hierarchy) -> set[bpy.types.Ob
     stored = settings_of(root)
     hubs = [wheel.hub for wheel in stored.wheels if wheel.hub]
     parts = set(hierarchy.below(stored.chassis)) if stored.chassis else set()
-    parts.difference_update(list(filter(is_effect, parts)))
+    parts.difference_update([part for part in parts if is_effect(part)])
     return parts.difference(hubs, belts_of(root).values(), *map(hierarchy.below, hubs))
 
 

@@ -37,6 +37,8 @@ MODES = {
     "network": ({}, "V8"),
     "arcade": (EVERY_AID | {"handling": "ARCADE"}, "V8"),
 }
+# Fields that only some kinds have are reached on these. Of a pair, the first is the one that is changed.
+KINDS = ["ROCK_CRAWLER", "TANK", "SPORT_BIKE", "ROAD_CAR BOX_TRAILER", "BOX_TRAILER ROAD_CAR"]
 # What a change by a third would leave out of reach.
 VALUES = {"max_suspension_force": 2000, "parking_force": 1, "damper_knee": 0.01, "gear_hold_time": 3}
 VALUES |= {
@@ -53,6 +55,7 @@ VALUES |= {
     "centre_differential": "LOCKED",
     "differential": "LOCKED",
 }
+VALUES |= {"max_yaw": 0.01, "max_pitch": 0.001, "max_roll": 0.001, "max_lean": 0.2}
 
 
 def drive():
@@ -96,6 +99,12 @@ def walk(root):
 
 
 def set_up(mode):
+    if mode in KINDS:
+        roots = {kind: api.add_vehicle(kind, (0, 0, 0)) for kind in mode.split()}
+        if len(roots) > 1:
+            roots["ROAD_CAR"].name = "A Car"  # so that it is the simulation's first
+            api.hitch(roots["BOX_TRAILER"], roots["ROAD_CAR"])
+        return roots[mode.split()[0]]
     root, (values, engine) = base_car(location=(0, 0, 0.05)), MODES[mode]
     if engine:
         api.apply_drivetrain_preset(root, engine)
@@ -119,7 +128,7 @@ def test_a_grey_field_changes_nothing(mode):
 
 def test_every_field_changes_the_drive(scene):
     reached, every = set(), set()
-    for mode in MODES:
+    for mode in (*MODES, *KINDS):
         root = set_up(mode)
         before = drive()
         for key, groups, is_grey in walk(root):

@@ -27,7 +27,7 @@ def towing(roll, **tractor):
 @pytest.mark.parametrize("roll", [0, 15])
 def test_a_heavy_trailer_stays_on_its_hitch_and_within_its_limits(roll):
     simulation = towing(roll, start_speed=20)
-    result = simulation.run(np.arange(1920) / 240, keyed(steer=lambda t: np.sin(t), brake=lambda t: t > 5))
+    result = simulation.run(np.arange(1920) / 240, keyed(steer=np.sin, brake=lambda t: t > 5))
     gap = np.linalg.norm(point(result, BEHIND, 0) - point(result, AHEAD, 1), axis=1)
     assert gap.max() < 1e-3
     assert np.linalg.norm(result.position[-1, 1] - result.position[0, 1]) > 5

@@ -170,7 +170,12 @@ def test_any_fields_within_their_ranges_stay_finite(seed, share, drivetrain):
     car.controller.handling = "ARCADE" if drivetrain == "arcade" else "PHYSICS"
     if drivetrain in ("engine", "network"):
         add_scrambled_engine(car, rng, share, drivetrain == "network")
-    result = sim.Simulation([car]).run(np.arange(40) / 10, wandering(rng))
+    try:
+        result = sim.Simulation([car]).run(np.arange(40) / 10, wandering(rng))
+    except sim.SkidpadError as error:
+        if "so it needs" in str(error):  # a form that these wheels cannot have
+            return
+        raise
     for records in (result.vehicle_samples, result.wheel_samples):
         assert np.isfinite(np.lib.recfunctions.structured_to_unstructured(records, float)).all()
 

@@ -86,3 +86,8 @@ def test_one_side_of_wheels_is_refused():
     car.wheels = car.wheels[::2]
     with pytest.raises(sim.SkidpadError, match="both sides"):
         sim.Simulation([car])
+
+
+def test_it_shifts_up_in_a_long_bend():
+    result = drive(tank(), 25, plane(), throttle=1, steer=0.15)
+    assert speed(result)[-1] > 12

@@ -33,12 +33,13 @@ def part_channels(
     stored, keyed = settings_of(rig.root), keyed_parts(rig.root)
     metres, space = shot.metres, rig.chassis_space()
     offset = rows.moving(recording.position[:, index]) / metres - space[:3, 3]
-    location = np.linalg.inv(space[:3, :3]) @ offset.T
+    location: Any = np.linalg.inv(space[:3, :3]) @ offset.T
     rotation = _turned_back(space, rows.held(recording.orientation[:, index]))
     channels = _each_axis("location", location) + _each_axis("rotation_quaternion", rotation)
     yield _in_mode(stored.chassis, "QUATERNION"), channels
 
-    size, wheels = np.linalg.norm(space[:3, 2]) * metres, recording.wheels_of(index)  # metres in a unit
+    size = float(np.linalg.norm(space[:3, 2])) * metres  # metres in a unit below the chassis
+    wheels = recording.wheels_of(index)
     travel, steer = rows.held(recording.travel[:, wheels]), rows.held(recording.steer[:, wheels])
     spin = rows.moving(recording.spin[:, wheels])
     hubs, carriers = linked_motions(rig.vehicle, travel, steer)

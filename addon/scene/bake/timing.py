@@ -99,7 +99,7 @@ def _read_ramp(scene: Any, start: int, end: int) -> NDArray[np.float64] | None:
     if curve := time_scale_curve(scene):
         last = min(max(end, math.ceil(curve.range()[1])), end + RAMP_LEAD) + 2
         middles = start + (np.arange((last - start) * RAMP_STEPS, dtype=np.float64) + 0.5) / RAMP_STEPS
-        scales = CurveSampler(curve)(middles)
+        scales = CurveSampler(curve)(np.asarray(middles, np.float64))
         if not np.isfinite(scales).all():
             raise SkidpadError("Time Scale has a value that is not a number")
     else:

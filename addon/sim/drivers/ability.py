@@ -33,7 +33,7 @@ TIPPING_MARGIN = 0.85  # the body's roll carries its weight outward
 def _is_locked(vehicle: Vehicle) -> bool:
     """Whether its wheels are held at one speed, which resists every turn."""
     controller = vehicle.controller
-    kinds = [part.differential for part in controller.network] or [
+    kinds: list[int] = [part.differential for part in controller.network] or [
         controller.differential if axle.differential.name == "DEFAULT" else axle.differential
         for axle in vehicle.axles
     ]

@@ -175,8 +175,8 @@ def idle_of(settings: DrivetrainSettings) -> float:
 
 
 def _pulls_from(spins: Floats, torques: Floats) -> float:
-    """The speed at which the curve first gives half of its peak."""
-    return float(np.interp(0.5 * torques.max(), np.maximum.accumulate(torques), spins))
+    """The speed at which the curve first gives 60% of its peak."""
+    return float(np.interp(0.6 * torques.max(), np.maximum.accumulate(torques), spins))
 
 
 def fill_engine(settings: DrivetrainSettings, parts: Sequence[ShaftPart], record: Any) -> None:

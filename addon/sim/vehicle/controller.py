@@ -123,6 +123,8 @@ def control(
             state.two_wheel_drive, state.connected = intent.two_wheel_drive, True
         if has_engine:
             output, gain = gear.parts[vehicle.first_part], controller.boost if intent.boost else 1.0
+            # In a turn the engine runs with the outer track, which is faster than the hull.
+            mean_ratio = max(abs(state.left_ratio + state.right_ratio) / 2, 0.25)
             select_gear(
                 controller,
                 vehicle.engine,
@@ -130,7 +132,7 @@ def control(
                 intent,
                 by_hand,
                 throttle,
-                way * speed * output.gearing,
+                way * speed / mean_ratio * output.gearing,
                 step,
             )
             declutched = intent.handbrake or (

@@ -45,8 +45,8 @@ def _off_roader(vehicle: Vehicle, figures: OffRoader, scale: float) -> None:
         full,
         peak_torque=figures.peak_torque,
         final_drive=figures.final_drive,
-        engine_inertia=0.25,
-        engine_braking=35,
+        engine_inertia=figures.peak_torque / 2400,
+        engine_braking=0.06 * figures.peak_torque,
     )
     scaled = fields.resized(full, scale)
     names = "engine_curve", "peak_torque", "idle_rpm", "final_drive", "engine_inertia", "engine_braking"

@@ -117,7 +117,7 @@ def linked_motions(
 
     Upright wheels are left out. A hub on a beam steers about its own Z on top of this.
     """
-    hubs, carriers = {}, {}
+    hubs, carriers = dict[int, Motion](), dict[int, Motion]()
     for left, right in beams_of(vehicle):
         ends = np.array([vehicle.wheels[left].hub, vehicle.wheels[right].hub])
         sine = ((travel[:, left] - travel[:, right]) / (ends[0, 0] - ends[1, 0])).clip(-MOST_TILT, MOST_TILT)
