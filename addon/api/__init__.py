@@ -15,6 +15,7 @@ from .exporting import *  # noqa: F403
 from .ground import *  # noqa: F403
 from .navigation import *  # noqa: F403
 from .props import *  # noqa: F403
+from .ragdolls import *  # noqa: F403
 from .ramps import *  # noqa: F403
 from .rigging import *  # noqa: F403
 from .sound import *  # noqa: F403

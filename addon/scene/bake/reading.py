@@ -182,7 +182,7 @@ def read_shot(
 
 def read_shot_to_bake(context: bpy.types.Context, from_frame: int | None = None) -> Shot:
     shot = read_shot(context, from_frame)
-    others = shot.stage.things or shot.stage.crowd
+    others = shot.stage.things or shot.stage.crowd or shot.stage.dolls
     if not (shot.rigs or others):
         raise SkidpadError("Every prop and agent is in a collection that this view layer excludes")
     if all(rig.locked for rig in shot.rigs) and not others:

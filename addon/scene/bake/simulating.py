@@ -41,8 +41,16 @@ def _with_keys(shot: Shot, index: int) -> sim.Vehicle:
 
 def simulation_of(shot: Shot) -> sim.Simulation:
     sim.compiler.wait()
-    if shot.stage.crowd:
-        shot.stage.crowd.make_plan(shot, lambda: Run(shot).recording())
+    if shot.stage.crowd and not shot.stage.planning:
+        shot.stage.planning = True
+        try:
+            shot.stage.crowd.make_plan(shot, lambda: Run(shot).recording())
+        finally:
+            shot.stage.planning = False
+    if shot.stage.dolls and not shot.stage.planning:
+        from ..ragdolls.hits import find_hits
+
+        find_hits(shot, lambda: Run(shot))
     vehicles = [_with_keys(shot, index) for index in range(len(shot.rigs))]
     simulation = sim.Simulation(
         vehicles, shot.ground, shot.solver, gravity=shot.gravity, **shot.stage.arguments(len(vehicles))

@@ -148,6 +148,10 @@ def write_bake(shot: Shot, recording: sim.Recording, simulation: sim.Simulation)
         settings_of(settings_of(rig.root).chassis).bake.last_frame = shot.timing.end
     if shot.stage.things or shot.stage.joints:
         backups += keying.write(shot, recording, keys, stamped[-1])
+    if shot.stage.dolls:
+        from ..ragdolls import keying as poses
+
+        backups += poses.write(shot.stage, recording, keys, stamped[-1])
     if shot.stage.crowd:
         backups += walks.write(shot, keys, stamped[-1])
     stored = shot.scene.skidpad.bake
@@ -157,6 +161,7 @@ def write_bake(shot: Shot, recording: sim.Recording, simulation: sim.Simulation)
     moved = np.abs(recording.position[..., :2] - recording.position[0, :, :2]).max(initial=0) > STANDING
     moved |= bool(shot.stage.things) and keying.have_moved(shot, recording).any()
     moved |= bool(shot.stage.crowd and shot.stage.crowd.plan.steps["moving"].any())
+    moved |= bool(shot.stage.dolls)
     roots = [rig.root for rig in shot.rigs]
     return Baked(
         roots, frames, recording, bool(moved), backups, [rig.root for rig in shot.rigs if rig.locked]

@@ -57,6 +57,7 @@ class Survey:
     viewpoints: np.ndarray | None = None  # set if a verdict depended on where the vehicles stand
     props: dict[str, Any] = field(default_factory=dict)  # each one's `props.shapes.Meshes`, by its full name
     joints: list[str] = field(default_factory=list)
+    ragdolls: list[str] = field(default_factory=list)
     agents: list[str] = field(default_factory=list)
 
     @cached_property
@@ -126,6 +127,7 @@ class _Judge:
 
     def _without_props(self, batches: list[Batch]) -> list[Batch]:
         self.survey.joints, owners = [obj.name_full for obj in self.selection.joints], self.selection.props
+        self.survey.ragdolls = [obj.name_full for obj in self.selection.ragdolls]
         self.survey.agents = [obj.name_full for obj in self.selection.agents]
         if not owners:
             return batches

@@ -9,6 +9,7 @@ import bpy
 
 from ..agents import is_agent
 from ..props import is_joint, is_prop, prop_of
+from ..ragdolls import is_ragdoll
 from ..vehicles import is_root
 from .routes import followed
 from .surfaces import ground_of
@@ -23,6 +24,7 @@ class Reason(Enum):
     PROP = "A prop, which collides by its own shape"
     FOLLOWS_PROP = "Moves with a prop"
     AGENT = "Walks with an agent"
+    RAGDOLL = "Part of a ragdoll"
     NEVER = "Collides is set to Never"
     OUTSIDE = "Not in the ground collection"
     NOT_RENDERED = "Does not render"
@@ -55,6 +57,7 @@ class Selection:
     waypoints: set[Any] = field(default_factory=set)
     props: dict[Any, Any] = field(default_factory=dict)  # each prop and each part of one: that prop
     joints: list[Any] = field(default_factory=list)
+    ragdolls: list[Any] = field(default_factory=list)
     agents: list[Any] = field(default_factory=list)
 
 
@@ -80,6 +83,8 @@ def select(scene: Any, view_layer: bpy.types.ViewLayer) -> Selection:
                 selection.roots.append(obj)
         if carried is Reason.PROP or obj.type == "EMPTY":
             _note_props(obj, carried, selection)
+        if is_ragdoll(obj):
+            selection.ragdolls.append(obj)
         if not can_have_faces(obj) or carried is Reason.PROP:
             continue
         settings = ground_of(obj)
@@ -88,6 +93,8 @@ def select(scene: Any, view_layer: bpy.types.ViewLayer) -> Selection:
         reason: Reason | None
         if carried is Reason.VEHICLE or carried is Reason.AGENT:
             reason = carried
+        elif carried is Reason.RAGDOLL or _is_ragdolls_skin(obj):
+            reason = Reason.RAGDOLL
         elif collides == "NEVER":
             reason = Reason.NEVER
         elif chosen:
@@ -120,6 +127,10 @@ def _note_props(obj: Any, carried: Reason | None, selection: Selection) -> None:
         selection.props[obj] = prop_of(obj)
         if can_have_faces(obj) and (is_prop(obj) or ground_of(obj).collides != "NEVER"):
             selection.sources[obj] = True
+
+
+def _is_ragdolls_skin(obj: Any) -> bool:
+    return any(m.type == "ARMATURE" and m.object and is_ragdoll(m.object) for m in obj.modifiers)
 
 
 def can_have_faces(obj: Any) -> bool:
@@ -180,6 +191,9 @@ def _carrier(obj: Any, known: dict[Any, Reason | None]) -> Reason | None:
             continue
         if is_agent(link):
             known[link] = Reason.AGENT
+            continue
+        if is_ragdoll(link):
+            known[link] = Reason.RAGDOLL
             continue
         if is_prop(link):
             known[link] = Reason.PROP

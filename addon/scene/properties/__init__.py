@@ -13,6 +13,7 @@ from . import (
     effects,
     ground,
     props,
+    ragdolls,
     sound,
     styling,
     tracks,
@@ -36,6 +37,7 @@ class SkidpadObject(bpy.types.PropertyGroup, vehicle.VehicleMixin):
     track: nested(tracks.SkidpadTrack)
     prop: nested(props.SkidpadProp)
     joint: nested(props.SkidpadJoint)
+    ragdoll: nested(ragdolls.SkidpadRagdoll)
     agent: nested(agents.SkidpadAgent)
 
 
@@ -76,6 +78,7 @@ CLASSES = (
     *effects.CLASSES,
     *tracks.CLASSES,
     *props.CLASSES,
+    *ragdolls.CLASSES,
     *agents.CLASSES,
     *_OWNERS.values(),
 )

@@ -9,6 +9,7 @@ from typing import Any
 import bpy
 
 from ..agents import is_agent
+from ..ragdolls import is_ragdoll
 
 FORMAT_VERSION = 1
 VALUE = "skidpad.joint_value"  # a joint's custom property: its baked angle or distance
@@ -31,14 +32,16 @@ def prop_of(obj: bpy.types.Object | None) -> Any:
 
 
 def has_props(scene: bpy.types.Scene) -> bool:
-    """Or agents: something to bake besides vehicles."""
-    return any(is_prop(obj) or is_agent(obj) for obj in scene.objects)
+    """Or agents or ragdolls: something to bake besides vehicles."""
+    return any(is_prop(obj) or is_agent(obj) or is_ragdoll(obj) for obj in scene.objects)
 
 
 def keyed_in(context: Any) -> list[Any]:
-    """The props, joints and agents that a bake would key."""
+    """The props, joints, agents and ragdolls that a bake would key."""
     return [
-        obj for obj in context.view_layer.objects if obj and (is_prop(obj) or is_joint(obj) or is_agent(obj))
+        obj
+        for obj in context.view_layer.objects
+        if obj and (is_prop(obj) or is_joint(obj) or is_agent(obj) or is_ragdoll(obj))
     ]
 
 

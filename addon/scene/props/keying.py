@@ -12,6 +12,7 @@ from ...sim.bodies.frames import inverse, multiplied, without_flips
 from .. import keyframes
 from ..bake import parts
 from ..keyframes import Channel
+from ..ragdolls import actions, is_ragdoll
 from ..vehicles import settings_of
 from . import VALUE, animation, is_joint
 from .bodies import Thing
@@ -25,9 +26,11 @@ _UNTURNED = np.array([1.0, 0, 0, 0])
 
 
 def require_finite(shot: "Shot", recording: sim.Recording) -> None:
-    poses = recording.props[-1, : len(shot.stage.things)]  # nothing comes back from there
+    names = [thing.prop.name for thing in shot.stage.things]
+    names += [doll.obj.name for doll in shot.stage.dolls for _ in doll.limbs]
+    poses = recording.props[-1, : len(names)]  # nothing comes back from there
     for number in np.flatnonzero(~(np.abs(poses) < 1e30).all(axis=1)):
-        name = shot.stage.things[number].prop.name
+        name = names[number]
         raise SkidpadError(
             f"{name}: the simulation broke down; look for an extreme setting, or raise the Step Rate"
         )
@@ -77,7 +80,8 @@ def write(shot: "Shot", recording: sim.Recording, keys: Any, stamp: str) -> list
 
 
 def clear(objects: Sequence[Any]) -> list[str]:
-    backups = parts.clear_parts([obj for obj in objects if keyframes.is_baked(obj)])
+    backups = [name for obj in objects if is_ragdoll(obj) for name in actions.clear(obj)]
+    backups += parts.clear_parts([obj for obj in objects if keyframes.is_baked(obj)])
     for obj in objects:
         settings_of(obj).bake.stamp = ""
         if VALUE in obj:

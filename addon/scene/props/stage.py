@@ -20,6 +20,7 @@ from . import bodies, cargo, joints, movers, prop_of
 if TYPE_CHECKING:
     from ..agents.crowd import Crowd
     from ..bake.reading import Rig
+    from ..ragdolls.dolls import Doll
 
 MAX_POSES = 10_000_000  # props times samples; a recording holds each in 56 bytes
 
@@ -34,6 +35,10 @@ class Stage:
     vehicle_groups: dict[int, int] = field(default_factory=dict)
     shells: dict[int, tuple[np.ndarray, np.ndarray]] = field(default_factory=dict)
     crowd: "Crowd | None" = None  # the agents, whose capsules are the last of the props
+    dolls: list["Doll"] = field(default_factory=list)  # whose bodies follow the things
+    rehearsing: bool = False  # vehicles pass through ragdolls, to find when they hit them
+    planning: bool = False  # the agents are rehearsing
+    rehearsed: bool = False
 
     @cached_property
     def ground(self) -> sim.Ground:
@@ -44,6 +49,7 @@ class Stage:
         return [
             *(thing.obj for thing in self.things),
             *self.joints,
+            *(doll.obj for doll in self.dolls),
             *(self.crowd.agents if self.crowd else ()),
         ]
 
@@ -51,10 +57,18 @@ class Stage:
         """The keywords of `sim.Simulation`."""
         shells = {index: sim.TriangleMesh(*shell) for index, shell in self.shells.items()}
         props, capsules = [thing.prop for thing in self.things], self.crowd.capsules() if self.crowd else []
-        apart = self.crowd.apart(vehicles, vehicles + len(props)) if self.crowd else []
+        links, apart = list(self.joints.values()), []
+        for doll in self.dolls:
+            first = vehicles + len(props)
+            limbs, sockets, touching = doll.build(first, self.crowd)
+            props, links = props + limbs, links + sockets
+            apart += touching
+            if self.rehearsing or not self.rehearsed:
+                apart += [(vehicle, first + n) for vehicle in range(vehicles) for n in range(len(limbs))]
+        apart += self.crowd.apart(vehicles, vehicles + len(props)) if self.crowd else []
         return {
             "props": props + capsules,
-            "joints": list(self.joints.values()),
+            "joints": links,
             "collisions": sim.Collisions(self.groups_apart, apart, self.vehicle_groups, shells),
         }
 
@@ -66,6 +80,7 @@ class Stage:
         ]
         parts += [list(self.joints.values()), self.groups_apart, self.vehicle_groups, self.shells]
         parts += self.crowd.signature() if self.crowd else []
+        parts += [doll.signature() for doll in self.dolls]
         return parts if any(parts) else []
 
 
@@ -94,7 +109,7 @@ def read_stage(context: Any, rigs: list["Rig"], survey: Survey, timing: Timing, 
     stage.groups_apart = [(pair.first, pair.second) for pair in scene.skidpad.collisions.apart]
     if stage.groups_apart:
         stage.vehicle_groups = {index: settings_of(rig.root).prop.group for index, rig in enumerate(rigs)}
-    if not (survey.props or survey.joints or survey.agents):
+    if not (survey.props or survey.joints or survey.agents or survey.ragdolls):
         return stage
     named = {obj.name_full: obj for obj in context.view_layer.objects}
     props, empties = (
@@ -113,6 +128,11 @@ def read_stage(context: Any, rigs: list["Rig"], survey: Survey, timing: Timing, 
         from ..agents.reading import read_crowd
 
         stage.crowd = read_crowd(context, rigs, stage, timing)
+    if survey.ragdolls:
+        from ..ragdolls.dolls import read_doll
+
+        armatures = [named[name] for name in sorted(survey.ragdolls) if name in named]
+        stage.dolls = [read_doll(scene, obj, timing, stage.crowd) for obj in armatures]
     ends = _Ends(stage, rigs, present, metres)
     stage.joints = {obj: joints.read_joint(obj, scene, timing, ends.of) for obj in empties}
     _load_cargo(context, stage, rigs)
@@ -137,6 +157,7 @@ class _Ends:
         stage = self._stage
         if mover := stage.movers.get(obj.name_full):
             number = movers.body_number(stage.survey, stage.movers, obj.name_full)
+            number += sum(len(doll.limbs) for doll in stage.dolls)
             number += len(stage.crowd.bodies) if stage.crowd else 0
             return joints.End(len(self._rigs) + len(stage.things) + number, mover.start)
         return joints.End(sim.WORLD, Frame())

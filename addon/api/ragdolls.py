@@ -1,0 +1,59 @@
+"""Ragdolls from skinned armatures."""
+
+import math
+from typing import Any
+
+import bpy
+
+from ..scene.ragdolls import FORMAT_VERSION, LIMITS, armature_of, is_ragdoll
+from ..sim import SkidpadError
+
+__all__ = ["add_ragdoll", "remove_ragdoll", "set_ragdoll_limits"]
+
+
+def add_ragdoll(obj: Any, mode: str = "DYNAMIC") -> Any:
+    """Makes a ragdoll of an armature, given it, its mesh or its parent. Returns the armature."""
+    from ..scene.ragdolls.skeleton import limbs_of
+
+    if mode not in ("KINEMATIC", "DYNAMIC", "POWERED"):
+        raise SkidpadError(f"mode must be KINEMATIC, DYNAMIC or POWERED, not {mode!r}")
+    armature = armature_of(obj) or next((o for o in obj.children_recursive if o.type == "ARMATURE"), None)
+    if armature is None or armature.library:
+        raise SkidpadError(f"{obj.name} has no armature that can be keyed")
+    bpy.context.view_layer.update()
+    limbs_of(armature, armature.matrix_world)  # refuses a skeleton that will not do
+    armature.skidpad.ragdoll.format_version, armature.skidpad.ragdoll.mode = FORMAT_VERSION, mode
+    return armature
+
+
+def _ragdoll(obj: Any) -> Any:
+    armature = armature_of(obj)
+    if not (armature and is_ragdoll(armature)):
+        raise SkidpadError(f"{obj.name} is not a ragdoll")
+    return armature
+
+
+def remove_ragdoll(obj: Any) -> list[str]:
+    """Gives the armature its own action back. Returns the names of actions that keep edited keys."""
+    from ..scene.ragdolls import actions
+
+    armature = _ragdoll(obj)
+    armature.skidpad.ragdoll.format_version = 0
+    return actions.clear(armature)
+
+
+def set_ragdoll_limits(obj: Any, bone: str | None = None, **limits: float | None) -> None:
+    """Sets `normal_cone`, `plane_cone`, `min_twist` or `max_twist` in radians, for one bone or as the
+    ragdoll's default. None unsets one."""
+    armature = _ragdoll(obj)
+    if bone is not None and bone not in armature.data.bones:
+        raise SkidpadError(f"{armature.name} has no bone named {bone!r}")
+    for name, angle in limits.items():
+        if name not in LIMITS or not math.isfinite(angle or 0):
+            raise SkidpadError(f"The limits are finite angles named {', '.join(LIMITS)}, not {name}={angle}")
+    stored = armature.skidpad.ragdoll
+    given = stored.limits if bone is None else stored.overrides.get(bone) or stored.overrides.add()
+    given.name = bone or ""
+    for name, angle in limits.items():
+        setattr(given, f"use_{name}", angle is not None)
+        setattr(given, name, angle or 0)

@@ -1,0 +1,69 @@
+"""What an armature stores as a ragdoll."""
+
+import math
+from typing import Any
+
+import bpy
+
+from .declared import listed, nested
+from .props import watched
+
+_FIXED: dict[str, Any] = {"options": set(), "override": {"LIBRARY_OVERRIDABLE"}}
+_HIDDEN: dict[str, Any] = _FIXED | {"options": {"HIDDEN"}}
+MODES = [
+    ("KINEMATIC", "Kinematic", "Follows its animation, and pushes things", 0),
+    ("DYNAMIC", "Dynamic", "Falls limp", 1),
+    ("POWERED", "Powered", "Its hips follow the animation, and motors pull the rest towards it", 2),
+]
+
+
+def _angle(name: str, description: str, low: float, high: float) -> Any:
+    bounds: dict[str, Any] = {"min": low, "max": high, "default": (low + high) / 6}
+    return bpy.props.FloatProperty(name=name, description=description, subtype="ANGLE", **bounds, **_FIXED)
+
+
+def _number(name: str, description: str, default: float, low: float, high: float) -> Any:
+    return bpy.props.FloatProperty(
+        name=name, description=description, default=default, min=low, max=high, **_FIXED
+    )
+
+
+def _switch(name: str, description: str, default: bool = False) -> Any:
+    return bpy.props.BoolProperty(name=name, description=description, default=default, **_FIXED)
+
+
+@watched
+class SkidpadBoneLimits(bpy.types.PropertyGroup):
+    normal_cone: _angle("Normal Half-Cone", "Swing to either side", 0, math.radians(150))
+    plane_cone: _angle(
+        "Plane Half-Cone", "Swing to and fro; one way at a knee or elbow", 0, math.radians(150)
+    )
+    min_twist: _angle("Min Twist", "Turn about the bone", -math.radians(150), 0)
+    max_twist: _angle("Max Twist", "Turn about the bone", 0, math.radians(150))
+    use_normal_cone: _switch("Set", "Use this limit")
+    use_plane_cone: _switch("Set", "Use this limit")
+    use_min_twist: _switch("Set", "Use this limit")
+    use_max_twist: _switch("Set", "Use this limit")
+
+
+@watched
+class SkidpadRagdoll(bpy.types.PropertyGroup):
+    format_version: bpy.props.IntProperty(**_HIDDEN)  # 0 for an object that is no ragdoll
+    mode: bpy.props.EnumProperty(
+        name="Mode", items=MODES, default="DYNAMIC", override={"LIBRARY_OVERRIDABLE"}
+    )
+    mass: _number("Mass (kg)", "Of the whole body", 75, 0.01, 1e5)
+    radius_scale: _number("Bone Radius Scale", "Thickens or thins the capsules", 1, 0.1, 5)
+    strength: _number("Strength", "Scales the motors' torque while it is powered", 1, 0, 100)
+    speed: _number("Speed", "Of the tracked animation", 1, 0, 100)
+    loop: _switch("Loop", "Repeat the tracked animation")
+    limp_when_hit: _switch("Limp When Hit", "Turn dynamic when a vehicle reaches it", True)
+    limits: nested(SkidpadBoneLimits)
+    overrides: listed(SkidpadBoneLimits)  # named after their bones
+    # While it is baked: the user's action, its slot, and the values that the bake's keys cover.
+    source: nested(bpy.types.Action, name="Tracked Animation", description="The action that the bake follows")
+    source_slot: bpy.props.StringProperty(**_HIDDEN)
+    covered: bpy.props.StringProperty(**_HIDDEN)
+
+
+CLASSES = (SkidpadBoneLimits, SkidpadRagdoll)

@@ -1,0 +1,69 @@
+"""Turns the recorded bodies of ragdolls into pose keys."""
+
+from typing import Any
+
+import numpy as np
+from mathutils import Matrix
+
+from ...sim.bodies.frames import axes_from, without_flips
+from ..agents import agent_of
+from ..keyframes import Channel
+from . import actions
+from .dolls import Doll
+
+
+def _posed(doll: Doll, recorded: Any, crowd: Any) -> dict[str, Any]:
+    """Each bone's matrices in the armature's space. One with no body rides on its parent."""
+    bodies = np.tile(np.eye(4), (*recorded.shape[:2], 1, 1))
+    bodies[..., :3, 3], bodies[..., :3, :3] = (
+        recorded[..., :3],
+        np.swapaxes(axes_from(recorded[..., 3:]), -1, -2),
+    )
+    world = doll.world_with(crowd)[:, None]
+    moves = np.linalg.inv(world) @ bodies @ np.linalg.inv(doll.animated(crowd)) @ world
+    numbers, posed = {limb.bone: number for number, limb in enumerate(doll.limbs)}, {}
+    for index, bone in enumerate(doll.obj.pose.bones):
+        carrier = next((numbers[b.name] for b in (bone, *bone.parent_recursive) if b.name in numbers), 0)
+        posed[bone.name] = moves[:, carrier] @ doll.poses[:, index]
+    return posed
+
+
+def _channels(bone: Any, posed: dict[str, Any]) -> list[Channel]:
+    rows, euler, mode = [], bone.rotation_euler.copy(), bone.rotation_mode
+    for row, matrix in enumerate(posed[bone.name].tolist()):
+        parent = {}
+        if bone.parent:
+            above = Matrix(posed[bone.parent.name][row].tolist())
+            parent = {"parent_matrix": above, "parent_matrix_local": bone.parent.bone.matrix_local}
+        basis = bone.bone.convert_local_to_pose(Matrix(matrix), bone.bone.matrix_local, invert=True, **parent)
+        location, turn, scale = basis.decompose()
+        if mode == "AXIS_ANGLE":
+            turn = (turn.angle, *turn.axis)
+        elif mode != "QUATERNION":
+            turn = euler = turn.to_euler(mode, euler)
+        rows.append((*location, *scale, *turn))
+    values = np.array(rows)
+    rotation = f"rotation_{mode.lower() if len(mode) > 3 else 'euler'}"
+    turns = without_flips(values[:, 6:]) if mode == "QUATERNION" else values[:, 6:]
+    channels = [
+        Channel(bone.path_from_id(name), axis, column, bone.name)
+        for name, part in (("location", values[:, :3]), ("scale", values[:, 3:6]), (rotation, turns))
+        for axis, column in enumerate(part.T)
+    ]
+    # The keys hold what the constraints did, which must not be done twice.
+    off = np.zeros(len(rows))
+    return channels + [Channel(c.path_from_id("influence"), 0, off, bone.name) for c in bone.constraints]
+
+
+def write(stage: Any, recording: Any, keys: Any, stamp: str) -> list[str]:
+    """Returns the names of the backups that edited keys needed."""
+    first, backups = len(stage.things), []
+    for doll in stage.dolls:
+        if doll.hit < np.inf and stage.crowd and agent_of(doll.obj) in stage.crowd.agents:
+            stage.crowd.stop(agent_of(doll.obj), doll.hit)
+        posed = _posed(doll, recording.props[:, first : first + len(doll.limbs)], stage.crowd)
+        posed = {name: keys.held(matrices) for name, matrices in posed.items()}
+        channels = [channel for bone in doll.obj.pose.bones for channel in _channels(bone, posed)]
+        backups.append(actions.write(doll.obj, keys.frames, channels, stamp))
+        first += len(doll.limbs)
+    return [name for name in backups if name]

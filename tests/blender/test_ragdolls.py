@@ -1,0 +1,138 @@
+"""Ragdolls, from an armature to evaluated poses."""
+
+import os
+from pathlib import Path
+
+import bpy
+import numpy as np
+import pytest
+from cars import base_car, key_intent
+
+from skidpad import api
+from skidpad.scene.bake import reading
+
+MODELS = ["cesium-man/CesiumMan.gltf", "kaykit-knight/Knight.glb", "quaternius-human/Animated Human.fbx"]
+
+
+def figure(location=(0, 0, 0.05)):
+    """Nameless bones with random rolls, in centimetres."""
+    obj = bpy.data.objects.new("Figure", bpy.data.armatures.new("Figure"))
+    bpy.context.scene.collection.objects.link(obj)
+    bpy.context.view_layer.objects.active = obj
+    bpy.ops.object.mode_set(mode="EDIT")
+    random = np.random.default_rng(1)
+
+    def chain(parent, *points):
+        for number in range(len(points) - 1):
+            bone = obj.data.edit_bones.new("Bone")
+            bone.head, bone.tail, bone.roll = *points[number : number + 2], random.uniform(-3, 3)
+            bone.parent, parent = parent, bone
+        return parent
+
+    hips = chain(None, (0, 0, 95), (0, 0, 115))
+    chest = chain(hips, (0, 0, 115), (0, 0, 150))
+    chain(chest, (0, 0, 150), (0, -2, 178))
+    for s in (-1, 1):
+        chain(hips, (10 * s, 0, 92), (10 * s, -2, 50), (10 * s, 0, 8), (10 * s, -18, 3))
+        chain(chest, (18 * s, 0, 145), (45 * s, 0, 135), (70 * s, 0, 125))
+    bpy.ops.object.mode_set(mode="OBJECT")
+    obj.location, obj.scale = location, (0.01,) * 3
+    return obj
+
+
+def character(name):
+    if not name:
+        return figure()
+    path = Path(os.environ.get("SKIDPAD_SAMPLES", "")) / "models" / name
+    if not path.exists():
+        pytest.skip("needs the sample models")
+    (bpy.ops.import_scene.fbx if path.suffix == ".fbx" else bpy.ops.import_scene.gltf)(filepath=str(path))
+    return next(obj for obj in bpy.context.scene.objects if obj.type == "ARMATURE")
+
+
+def stage(frames):
+    bpy.ops.mesh.primitive_plane_add(size=200)
+    bpy.context.scene.render.fps, bpy.context.scene.frame_end = 24, frames
+
+
+def heads(obj, frame, names=None):
+    bpy.context.scene.frame_set(frame)
+    return np.array([obj.matrix_world @ obj.pose.bones[n].head for n in names or obj.pose.bones.keys()])
+
+
+@pytest.mark.parametrize("name", ["", *MODELS])
+def test_it_falls_rests_within_its_limits_and_gives_the_action_back(name):
+    obj = character(name)
+    stage(132)
+    action = obj.animation_data and obj.animation_data.action
+    api.add_ragdoll(obj)
+    doll = reading.read_shot(bpy.context).stage.dolls[0]
+    names = [limb.bone for limb in doll.limbs]
+    before = heads(obj, 1, names)
+    recording = api.bake().recording
+    joints = doll.build(0, None)[1]
+    angles = recording.joints[:, :, :3]
+    over = np.degrees(np.maximum([j.low for j in joints] - angles, angles - [j.high for j in joints]).max())
+    end = heads(obj, 132, names)
+    drift = np.abs(end - heads(obj, 121, names)).max()
+    hinges = [limb.bone for limb in doll.limbs if limb.bend is not None]
+    print("FIGURES", name, len(names), hinges, over, drift, end[:, 2].max(), before[:, 2].max())
+    assert np.abs(heads(obj, 1, names) - before).max() < 0.01
+    assert np.abs(end - recording.props[-2, :, :3]).max() < 0.02
+    assert end[:, 2].max() < 0.6 * before[:, 2].max()
+    assert len(hinges) == 4
+    assert over < 3
+    assert drift < 0.005
+    api.clear_bake()
+    assert obj.animation_data.action == action
+    assert np.abs(heads(obj, 1, names) - before).max() < 1e-4
+
+
+def test_powered_it_holds_its_pose():
+    obj = api.add_ragdoll(figure((0, 0, 0.2)), "POWERED")
+    stage(48)
+    before = heads(obj, 1)
+    api.bake()
+    assert np.abs(heads(obj, 48) - before).max() < 0.02
+
+
+@pytest.mark.parametrize("as_agent", [False, True])
+def test_a_car_knocks_it_over(as_agent):
+    root = base_car()
+    key_intent(root, "throttle", {1: 1.0})
+    stage(120)
+    ahead = api.bake().recording.position[80, 0]
+    obj = api.add_ragdoll(figure((ahead[0], ahead[1], 0.05)), "KINEMATIC")
+    if as_agent:
+        api.add_agent(obj)
+    api.bake()
+    assert np.abs(heads(obj, 30) - heads(obj, 1)).max() < 0.01
+    assert np.linalg.norm(heads(obj, 120)[0] - heads(obj, 1)[0]) > 1
+
+
+def test_powered_it_recovers_from_a_shove():
+    obj = api.add_ragdoll(figure((0, 0, 0.2)), "POWERED")
+    stage(96)
+    before = heads(obj, 1)
+    bpy.ops.mesh.primitive_uv_sphere_add(radius=0.15, location=(0.6, -0.8, 1.55))
+    api.make_props(bpy.context.object, "SPHERE", mass=20, start_velocity=(0, 10, 0))
+    api.bake()
+    assert max(np.abs(heads(obj, frame) - before).max() for frame in range(2, 12)) > 0.05
+    assert np.abs(heads(obj, 96) - before).max() < 0.02
+
+
+def test_a_keyed_mode_lets_it_go_and_a_second_bake_is_the_same():
+    obj = character(MODELS[0])
+    stage(72)
+    action, walked = obj.animation_data.action, heads(obj, 20)
+    api.add_ragdoll(obj)
+    for frame, mode in ((1, "KINEMATIC"), (24, "DYNAMIC")):
+        obj.skidpad.ragdoll.mode = mode
+        obj.keyframe_insert("skidpad.ragdoll.mode", frame=frame)
+    first = api.bake().recording.props
+    assert np.abs(heads(obj, 20) - walked).max() < 0.002
+    assert heads(obj, 72)[:, 2].max() < 0.5
+    assert stamps.stamps_of(reading.read_shot(bpy.context))[-1] == obj.skidpad.bake.stamp
+    assert np.array_equal(api.bake().recording.props, first)
+    assert api.remove_ragdoll(obj) == []
+    assert obj.animation_data.action == action
