@@ -1,4 +1,4 @@
-"""Draws the collision shapes of the selected props, and the range of their joints, in the viewport."""
+"""Draws the collision shapes of the selected props and ragdolls, and the range of their joints, in the viewport."""
 
 from contextlib import suppress
 from itertools import islice
@@ -9,6 +9,7 @@ import numpy as np
 
 from .. import sim
 from ..scene.props import is_joint, is_prop, prop_of
+from ..scene.ragdolls import armature_of, is_ragdoll
 from . import ground_refresh
 
 _MOST = 200  # selected objects that are outlined
@@ -26,14 +27,21 @@ def lines_to_draw(context: Any) -> tuple[list[np.ndarray], list[np.ndarray]]:
     selected = list(islice(context.view_layer.objects.selected, _MOST))
     props = [obj for obj in dict.fromkeys(map(prop_of, selected)) if obj and is_prop(obj)]
     joints = [obj for obj in selected if is_joint(obj)]
+    dolls = []
+    for obj in dict.fromkeys(map(armature_of, selected)):
+        if obj and is_ragdoll(obj):
+            from ..scene.ragdolls.outlines import of_ragdoll
+
+            with suppress(sim.SkidpadError):
+                dolls.append(of_ragdoll(obj))
     if not (props or joints):
-        return [], []
+        return dolls, []
     from ..scene.props import outlines
 
     metres, survey, shapes = (
         context.scene.unit_settings.scale_length,
         ground_refresh.shown_survey(context),
-        [],
+        dolls,
     )
     for prop in props:
         if meshes := survey and survey.props.get(prop.name_full):

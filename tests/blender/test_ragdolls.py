@@ -9,7 +9,8 @@ import pytest
 from cars import base_car, key_intent
 
 from skidpad import api
-from skidpad.scene.bake import reading
+from skidpad.scene.bake import reading, stamps
+from skidpad.ui import prop_overlay
 
 MODELS = ["cesium-man/CesiumMan.gltf", "kaykit-knight/Knight.glb", "quaternius-human/Animated Human.fbx"]
 
@@ -76,7 +77,6 @@ def test_it_falls_rests_within_its_limits_and_gives_the_action_back(name):
     end = heads(obj, 132, names)
     drift = np.abs(end - heads(obj, 121, names)).max()
     hinges = [limb.bone for limb in doll.limbs if limb.bend is not None]
-    print("FIGURES", name, len(names), hinges, over, drift, end[:, 2].max(), before[:, 2].max())
     assert np.abs(heads(obj, 1, names) - before).max() < 0.01
     assert np.abs(end - recording.props[-2, :, :3]).max() < 0.02
     assert end[:, 2].max() < 0.6 * before[:, 2].max()
@@ -102,7 +102,7 @@ def test_a_car_knocks_it_over(as_agent):
     key_intent(root, "throttle", {1: 1.0})
     stage(120)
     ahead = api.bake().recording.position[80, 0]
-    obj = api.add_ragdoll(figure((ahead[0], ahead[1], 0.05)), "KINEMATIC")
+    obj = api.add_ragdoll(figure((ahead[0], ahead[1], 0)), "KINEMATIC")
     if as_agent:
         api.add_agent(obj)
     api.bake()
@@ -136,3 +136,11 @@ def test_a_keyed_mode_lets_it_go_and_a_second_bake_is_the_same():
     assert np.array_equal(api.bake().recording.props, first)
     assert api.remove_ragdoll(obj) == []
     assert obj.animation_data.action == action
+
+
+def test_the_operator_makes_one_whose_capsules_are_outlined():
+    obj = figure()
+    obj.select_set(True)
+    assert bpy.ops.skidpad.add_ragdoll() == {"FINISHED"}
+    (lines,), _ = prop_overlay.lines_to_draw(bpy.context)
+    assert lines[:, 2].max() == pytest.approx(1.85, abs=0.08)

@@ -20,6 +20,7 @@ RESPONSIVE_SLICE, LARGE_SLICE = 8_000, 1_000_000
 PROPS_PER_VEHICLE = 4  # in cost, with most of them asleep
 STEPPED_INTENT_COST = 40  # a step whose intent Blender evaluates costs about this many plain ones
 CHECKPOINT_SECONDS, MOST_CHECKPOINTS = 5.0, 128  # a long bake keeps them further apart
+RAGDOLL_PASSES = 64  # with fewer, a chain of joints gives way at its limits when it lands
 
 
 class Checkpoint(NamedTuple):
@@ -52,8 +53,11 @@ def simulation_of(shot: Shot) -> sim.Simulation:
 
         find_hits(shot, lambda: Run(shot))
     vehicles = [_with_keys(shot, index) for index in range(len(shot.rigs))]
+    solver = shot.solver
+    if shot.stage.dolls:
+        solver = replace(solver, iterations=max(solver.iterations, RAGDOLL_PASSES))
     simulation = sim.Simulation(
-        vehicles, shot.ground, shot.solver, gravity=shot.gravity, **shot.stage.arguments(len(vehicles))
+        vehicles, shot.ground, solver, gravity=shot.gravity, **shot.stage.arguments(len(vehicles))
     )
     for index, vehicle in enumerate(vehicles):
         if vehicle.controller.control_source == ControlSource.SCRIPT:
