@@ -1,4 +1,4 @@
-"""Draws the collision shapes of the selected props and ragdolls, and the range of their joints, in the viewport."""
+"""Draws the collision shapes of the selected props and ragdolls, and the range of joints."""
 
 from contextlib import suppress
 from itertools import islice
