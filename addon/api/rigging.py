@@ -11,15 +11,13 @@ from .. import sim
 from ..scene.ground import placing
 from ..scene.ground.survey import survey
 from ..scene.rigging import assembling
-from ..scene.rigging.choices import Choices
+from ..scene.rigging.choices import LONGEST, SHORTEST, Choices
 from ..scene.rigging.survey import NoWheelsError
 from ..scene.selection import select_only
 from ..sim import SkidpadError
 from .arguments import checked_kind, checked_objects, checked_root
 
 __all__ = ["NoWheelsError", "rig", "unrig"]
-
-SHORTEST, LONGEST = 0.05, 100.0  # m
 
 
 def rig(

@@ -1,21 +1,22 @@
 """Drive Along Curve, Fit Range to the Drive, waypoints and cues."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import bpy
 
 from .. import api, sim
-from ..api.ai import start_drive
-from ..scene.ai import fitting, starting, waypoints
-from ..scene.ai.routes import ai_of, is_driven_by_ai, waypoints_of
+from ..scene.ai import waypoints
+from ..scene.ai.routes import ai_of, followers, is_driven_by_ai, waypoints_of
 from ..scene.bake import parts
-from ..scene.bake.writing import Baked
 from ..scene.properties.declared import declares
 from ..scene.selection import leave_edit_mode
 from ..scene.tracks import curve_of
 from ..scene.vehicles import root_of, roots_in
 from ..sim import SkidpadError
 from .bake import Baking
+
+if TYPE_CHECKING:
+    from ..scene.bake.writing import Baked
 
 
 def driver_in_focus(context: Any) -> Any:
@@ -26,16 +27,18 @@ def driver_in_focus(context: Any) -> Any:
 def _followers(context: Any) -> list[Any]:
     if context.object is None or context.object.users < 2:  # a follower's pointer is a user too
         return []
-    return starting.followers(context.object, roots_in(context.scene))
+    return followers(context.object, roots_in(context.scene))
 
 
 class Fitting(Baking):
     """A bake that first changes the scene, and takes that back unless it finishes."""
 
-    _start: starting.Start | None = None
+    _start: Any = None  # a `starting.Start`
     _end: int | None = None
 
     def fit(self, context: Any) -> None:
+        from ..scene.ai import fitting
+
         self._end = context.scene.frame_end
         fitting.fit_range(context)
 
@@ -45,7 +48,7 @@ class Fitting(Baking):
         if self._start:
             self._start.take_back(context)
 
-    def tell(self, baked: Baked) -> None:
+    def tell(self, baked: "Baked") -> None:
         super().tell(baked)
         if (share := min(baked.driven.values(), default=1)) < 1 and not baked.tight_bends:
             self.report({"INFO"}, f"Baked {share:.0%} of the drive; Fit Range to the Drive bakes all of it")
@@ -69,6 +72,8 @@ class SKIDPAD_OT_drive_along_curve(Fitting):
 
     @classmethod
     def poll(cls, context: Any) -> bool:
+        from ..scene.ai import starting
+
         try:
             for root in starting.chosen_vehicles(context):
                 parts.require_unlocked(root)
@@ -79,6 +84,8 @@ class SKIDPAD_OT_drive_along_curve(Fitting):
         return True
 
     def prepare(self, context: Any) -> None:
+        from ..api.ai import start_drive
+
         leave_edit_mode()  # an undo step made in Edit Mode holds only what is being edited
         self._start = start_drive(None, None)
         if self.fit_range:

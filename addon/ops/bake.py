@@ -1,19 +1,20 @@
 """Bake, Clear Bake, and the operators that go with them."""
 
 import time
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import bpy
 
 from .. import api, sim
 from ..scene.ai import progress
-from ..scene.bake import intent, parts, reading, unburying
-from ..scene.bake.simulating import RESPONSIVE_SLICE, Run
-from ..scene.bake.writing import Baked, finish
+from ..scene.bake import intent, parts
 from ..scene.props import has_props
 from ..scene.selection import leave_edit_mode
 from ..scene.vehicles import is_root, root_of
 from ..sim import SkidpadError
+
+if TYPE_CHECKING:
+    from ..scene.bake.writing import Baked
 
 BUSY_SECONDS = 0.25  # how long a bake works before the window gets a turn
 # The view can move during a bake. Anything else could change the scene under it.
@@ -47,6 +48,8 @@ class NeedsVehicle(bpy.types.Operator):
 
     @classmethod
     def poll(cls, context: Any) -> bool:
+        from ..scene.bake import reading
+
         if any(obj.type == "EMPTY" and is_root(obj) for obj in context.scene.objects):
             return True
         if cls.takes_props and has_props(context.scene):
@@ -60,7 +63,7 @@ class Baking(bpy.types.Operator):
 
     bl_options = {"REGISTER", "UNDO"}
 
-    _run: Run | None = None
+    _run: Any = None  # a `simulating.Run`; Blender evaluates an operator's annotations
     _timer: Any = None
     _status: str | None = None
 
@@ -85,6 +88,8 @@ class Baking(bpy.types.Operator):
         return {"FINISHED"}
 
     def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[Any]:
+        from ..scene.bake import reading
+
         if self.bl_idname in context.window.modal_operators:
             return {"CANCELLED"}  # one is already waiting for the compiler
         reading.start_compiler(context.scene)
@@ -131,6 +136,10 @@ class Baking(bpy.types.Operator):
         return result
 
     def _advance(self, context: bpy.types.Context) -> set[Any]:
+        from ..scene.bake import reading
+        from ..scene.bake.simulating import RESPONSIVE_SLICE, Run
+        from ..scene.bake.writing import finish
+
         if self._run is None:
             if sim.compiler.has_failed():
                 raise SkidpadError(sim.compiler.status())
@@ -154,7 +163,7 @@ class Baking(bpy.types.Operator):
             context.window_manager.popup_menu(_offer_starter_keys, title="Nothing moves yet", icon="INFO")
         return {"FINISHED"}
 
-    def tell(self, baked: Baked) -> None:
+    def tell(self, baked: "Baked") -> None:
         keyed = [root for root in baked.roots if root not in baked.locked]
         what = keyed[0].name if len(keyed) == 1 else f"{len(keyed)} vehicles" if keyed else "the scene"
         hint = (
@@ -178,6 +187,8 @@ class SKIDPAD_OT_bake(Baking, NeedsVehicle):
     takes_props = True
 
     def refuse(self, context: bpy.types.Context, problem: str) -> None:
+        from ..scene.bake import unburying
+
         if bpy.app.background or not unburying.is_about_burial(problem):
             super().refuse(context, problem)
             return
@@ -194,6 +205,8 @@ class SKIDPAD_OT_bake_placed(Baking, NeedsVehicle):
     _moved: tuple[tuple[Any, Any], ...] = ()
 
     def prepare(self, context: bpy.types.Context) -> None:
+        from ..scene.bake import unburying
+
         leave_edit_mode()  # an undo step made in Edit Mode holds only what is being edited
         for moved in unburying.place_buried(context):
             self._moved += (moved,)
@@ -211,6 +224,8 @@ class SKIDPAD_OT_clear_bake(NeedsVehicle):
     takes_props = True
 
     def execute(self, context: bpy.types.Context) -> set[Any]:
+        from ..scene.bake import reading
+
         try:
             _report_backups(self, api.clear_bake())
         except SkidpadError as error:
@@ -238,6 +253,8 @@ class SKIDPAD_OT_add_starter_keys(NeedsVehicle):
         return result
 
     def execute(self, context: bpy.types.Context) -> set[Any]:
+        from ..scene.bake import reading
+
         active = root_of(context.object)
         idle = [root for root in reading.roots_to_bake(context) if not intent.is_animated(root)]
         try:

@@ -7,7 +7,7 @@ import bpy
 from mathutils import Vector
 
 from .. import api, sim
-from ..scene.ai import starting, waypoints
+from ..scene.ai import waypoints
 from ..scene.ai.routes import ai_of
 from ..scene.bake.timing import read_timing, time_stretch
 from ..scene.directing import rows
@@ -29,6 +29,8 @@ def directed_in_focus(context: Any) -> Any:
 
 
 def vehicle_to_direct(context: Any) -> Any:
+    from ..scene.ai import starting
+
     return directed_in_focus(context) or starting.chosen_vehicles(context)[0]
 
 

@@ -6,7 +6,6 @@ from typing import Any
 import bpy
 
 from .. import api, sim
-from ..scene.bake import reading
 from ..scene.live import under_way
 from ..scene.live.bindings import STOP_KEYS, key_hints
 from ..scene.properties.preferences import preferences
@@ -146,6 +145,8 @@ class SKIDPAD_OT_drive(NeedsVehicle):
         return {"RUNNING_MODAL"}
 
     def invoke(self, context: Any, _event: Any) -> set[Any]:
+        from ..scene.bake import reading
+
         reading.start_compiler(context.scene)
         if not (sim.compiler.is_ready() or bpy.app.background):
             self.report({"WARNING"}, f"{sim.compiler.status()}; drive when it is done")

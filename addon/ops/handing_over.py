@@ -5,7 +5,6 @@ from typing import Any
 import bpy
 
 from .. import api
-from ..api.directing import start_following
 from ..scene.ai.routes import is_driven_by_ai
 from ..scene.directing import rows
 from ..scene.vehicles import root_of, settings_of
@@ -39,6 +38,8 @@ class SKIDPAD_OT_follow_target(Fitting):
         return True
 
     def prepare(self, context: Any) -> None:
+        from ..api.directing import start_following
+
         root = vehicle_to_direct(context)
         self._start = start_following(root, _chosen_target(context, root))
 

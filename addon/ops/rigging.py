@@ -5,8 +5,8 @@ from typing import Any
 import bpy
 
 from .. import api, sim
-from ..api.rigging import LONGEST, checked_choices, rig_in_stages
 from ..scene.properties.declared import enum_items
+from ..scene.rigging.choices import LONGEST
 from ..scene.rigging.family import Family
 from ..scene.selection import leave_edit_mode
 from ..scene.vehicles import root_of
@@ -124,6 +124,8 @@ class SKIDPAD_OT_rig(bpy.types.Operator):
         return result
 
     def _step(self, context: Any, offer_wheels: bool) -> set[Any]:
+        from ..api.rigging import checked_choices, rig_in_stages
+
         try:
             if self._stages is None:
                 kind = None if self.kind == "AUTO" else self.kind

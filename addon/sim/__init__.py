@@ -1,5 +1,8 @@
 """The simulator. It needs NumPy and Numba, and no Blender. Units are SI, Z is up, vehicles face -Y."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from . import compiler
 from .bodies.frames import Frame
 from .bodies.joint_description import WORLD, Joint, Motor, swing_twist_angles
@@ -15,11 +18,9 @@ from .errors import SkidpadError
 from .events import Event
 from .ground.settings import SURFACES, Surface
 from .ground.world import Ground, Hit, Motion, Placement, TriangleMesh
-from .handle import VehicleHandle
 from .navigation.settings import AgentSettings, NavigationSettings, OrderSettings
 from .recording import Recording
 from .settings import SolverSettings
-from .simulation import INTENT, Simulation
 from .vehicle.arcade import turn_radius
 from .vehicle.assembly import generated_network
 from .vehicle.description import Vehicle, Wheel
@@ -35,6 +36,24 @@ from .vehicle.settings import (
 )
 from .vehicle.sizing import Kind, sized_vehicle
 from .vehicle.telemetry import DriveState, WheelTelemetry
+
+# These bring in the whole step, which describing a vehicle does not need, so they load on first use.
+_LATE = {"INTENT": ".simulation", "Simulation": ".simulation", "VehicleHandle": ".handle"}
+
+if TYPE_CHECKING:
+    from .handle import VehicleHandle
+    from .simulation import INTENT, Simulation
+else:
+
+    def __getattr__(name: str) -> object:
+        if name not in _LATE:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        globals()[name] = getattr(import_module(_LATE[name], __name__), name)
+        return globals()[name]
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *_LATE})
+
 
 __all__ = [
     "ENGINES",

@@ -9,7 +9,7 @@ from ..ops.ai import driver_in_focus
 from ..scene.ai import progress
 from ..scene.ai.routes import ai_of, is_driven_by_ai
 from ..scene.bake.latest import latest_bake
-from ..scene.preview.sketch import Switches
+from ..scene.preview.switches import Switches
 from ..scene.vehicles import settings_of
 from ..sim.fields import specs
 from .sidebar import Sidebar, draw_fields, draw_message, draw_property

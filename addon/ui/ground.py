@@ -9,7 +9,6 @@ import bpy
 from .. import sim
 from ..scene.ground.rules import Reason, can_have_faces
 from ..scene.ground.surfaces import ground_of
-from ..scene.ground.survey import reader
 from ..scene.vehicles import root_of
 from . import ground_refresh
 from .sidebar import Sidebar, draw_fields, draw_property
@@ -61,6 +60,8 @@ class SKIDPAD_PT_ground(Sidebar, bpy.types.Panel):
     bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: Any) -> None:
+        from ..scene.ground.survey import reader
+
         layout, settings = self.layout, ground_of(context.scene)
         layout.operator("skidpad.place_on_ground", icon="SNAP_NORMAL")
         layout.prop(context.window_manager, "skidpad_show_ground", toggle=True, icon="OVERLAY")

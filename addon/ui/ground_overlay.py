@@ -2,15 +2,17 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import bpy
 import numpy as np
 from mathutils import Matrix
 
 from .. import sim
-from ..scene.ground.result import Patch
 from . import ground_refresh
+
+if TYPE_CHECKING:
+    from ..scene.ground.result import Patch
 
 _PRESET_COLOURS = {
     "TARMAC": (0.16, 0.2, 0.55),
@@ -27,10 +29,10 @@ _SMALL_MESH, _JOINED_LIMIT = 2000, 4_000_000  # triangles
 @dataclass
 class _Overlay:
     handle: Any = None
-    shown: list[Patch] | None = None
+    shown: "list[Patch] | None" = None
     draws: list[tuple[Any, list[Matrix]]] = field(default_factory=list)
     # Batches by what they were made from, so that moving a terrain uploads nothing.
-    uploaded: dict[tuple[Any, ...], tuple[Any, Patch]] = field(default_factory=dict)
+    uploaded: "dict[tuple[Any, ...], tuple[Any, Patch]]" = field(default_factory=dict)
 
 
 _overlay = _Overlay()
@@ -43,7 +45,7 @@ def colour_of(surface: sim.Surface) -> tuple[float, ...]:
     return (*(_SLIPPERY + (_GRIPPY - _SLIPPERY) * min(surface.grip / 1.5, 1)), _OPACITY)
 
 
-def coloured(patch: Patch) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def coloured(patch: "Patch") -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Vertices, their colours, and triangles. A vertex is repeated for each material that meets there."""
     shape = patch.shape
     palette = np.array([colour_of(surface) for surface in patch.surfaces], np.float32)
@@ -69,7 +71,7 @@ def _batch(vertices: np.ndarray, colours: np.ndarray, triangles: np.ndarray) -> 
     return batch_for_shader(shader, "TRIS", content, indices=indices)
 
 
-def _joined(groups: list[tuple[Patch, np.ndarray]]) -> Any:
+def _joined(groups: "list[tuple[Patch, np.ndarray]]") -> Any:
     parts, count = [], 0
     for patch, matrices in groups:
         vertices, colours, triangles = coloured(patch)
@@ -86,7 +88,7 @@ def _joined(groups: list[tuple[Patch, np.ndarray]]) -> Any:
     return _batch(*(np.concatenate(column) for column in zip(*parts, strict=True)))
 
 
-def _upload(ground: list[Patch]) -> None:
+def _upload(ground: "list[Patch]") -> None:
     alike = defaultdict(list)
     for patch in ground:
         paint = ((id(weights), colour_of(surface)) for weights, surface in patch.paint)

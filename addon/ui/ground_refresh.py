@@ -4,20 +4,23 @@ Drawing must not change Blender's data, and reading the ground may, so drawing o
 """
 
 from contextlib import suppress
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import bpy
 
-from ..scene.ground.result import Survey
-from ..scene.ground.survey import reader
 from ..sim import SkidpadError
+
+if TYPE_CHECKING:
+    from ..scene.ground.result import Survey
 
 _DELAY = 0.1  # s
 _TOOLS = ("TRANSFORM_OT", "PAINT_OT", "MESH_OT", "SKIDPAD_OT")
 
 
-def shown_survey(context: Any) -> Survey | None:
+def shown_survey(context: Any) -> "Survey | None":
     """The survey to draw now. If it is out of date, a redraw with a fresh one follows."""
+    from ..scene.ground.survey import reader
+
     found = reader.last_seen(context)
     wanted = reader.outdated(context) or (found is None and not reader.problem)
     if wanted and not bpy.app.timers.is_registered(_refresh):
@@ -26,6 +29,8 @@ def shown_survey(context: Any) -> Survey | None:
 
 
 def _refresh() -> float | None:
+    from ..scene.ground.survey import reader
+
     context: Any = bpy.context
     windows = context.window_manager.windows
     # A read may step out of Sculpt Mode or add a passing scene, which a running tool or render would notice.

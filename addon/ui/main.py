@@ -5,7 +5,7 @@ from typing import Any
 import bpy
 
 from ..scene.ai.routes import is_driven_by_ai
-from ..scene.bake import intent, parts, unburying
+from ..scene.bake import intent, parts
 from ..scene.takes.stored import plays_take
 from ..scene.vehicles import root_of, settings_of, tower_of
 from . import compile_status, driver, live_update, takes
@@ -62,6 +62,8 @@ def _draw_status(layout: Any, context: Any, root: bpy.types.Object | None) -> No
     if status.progress is not None:
         layout.progress(factor=status.progress, text=f"Updating {status.progress:.0%}")
     elif status.problem:
+        from ..scene.bake import unburying
+
         draw_message(layout, context, status.problem, "ERROR")
         if unburying.is_about_burial(status.problem):
             layout.operator("skidpad.bake_placed", icon="IMPORT")

@@ -69,7 +69,7 @@ class _Chart:
 
     ROWS, HIGH = 4, 128
 
-    def __init__(self, canvas: _Canvas, bottom: float, curves: api.PowerCurves) -> None:
+    def __init__(self, canvas: _Canvas, bottom: float, curves: "api.PowerCurves") -> None:
         self._canvas, self._bottom, self._rpm = canvas, bottom, curves.rpm
         step = _round_step(curves.rpm[-1], 6)
         marks = step * np.arange(math.ceil(curves.rpm[-1] / step - 1e-6) + 1)
@@ -100,7 +100,7 @@ class _Chart:
         return [line[-1] for line in lines]
 
 
-def _draw_curves(canvas: _Canvas, curves: api.PowerCurves) -> None:
+def _draw_curves(canvas: _Canvas, curves: "api.PowerCurves") -> None:
     canvas.fill(WIDTH, HEIGHT)
     engine = _Chart(canvas, 212, curves)
     for side, (values, unit, colour) in enumerate(

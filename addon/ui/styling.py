@@ -6,7 +6,6 @@ import bpy
 
 from .. import sim
 from ..geometry.models.mesh import Finish
-from ..scene.chassis_mesh import holder_of
 from ..scene.presets import files
 from ..scene.properties.declared import enum_items
 from ..scene.properties.styling import COLOUR_FIELDS
@@ -80,6 +79,8 @@ class SKIDPAD_PT_chassis_mesh(VehiclePanel, bpy.types.Panel):
     bl_options: set[Any] = set()
 
     def draw(self, context: bpy.types.Context) -> None:
+        from ..scene.chassis_mesh import holder_of
+
         root: Any = root_of(context.object)
         layout: Any = self.layout
         row = layout.row(align=True)

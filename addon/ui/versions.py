@@ -4,7 +4,6 @@ from typing import Any
 
 import bpy
 
-from ..scene.bake import versions
 from ..scene.vehicles import root_of, settings_of
 from .sidebar import VehiclePanel
 
@@ -21,6 +20,8 @@ class SKIDPAD_UL_versions(bpy.types.UIList):
         _active: str,
         index: int,
     ) -> None:
+        from ..scene.bake import versions
+
         playing = entry.summary == versions.summary_of_last_write(stored.id_data)
         row = layout.row(align=True)
         icon = "RADIOBUT_ON" if playing else "RADIOBUT_OFF"

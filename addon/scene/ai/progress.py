@@ -25,7 +25,7 @@ class TightBend(NamedTuple):
     turning_radius: float
 
 
-def tight_bends(simulation: sim.Simulation) -> list[TightBend]:
+def tight_bends(simulation: "sim.Simulation") -> list[TightBend]:
     return [
         TightBend(
             simulation.vehicles[index].name,
@@ -55,7 +55,7 @@ def describe(bends: list[TightBend]) -> list[str]:
     return sentences
 
 
-def shares_driven(simulation: sim.Simulation, recording: sim.Recording, index: int) -> NDArray[np.float64]:
+def shares_driven(simulation: "sim.Simulation", recording: sim.Recording, index: int) -> NDArray[np.float64]:
     """At each sample, how much of its drive is done: one lap, the way to the end, or there and back."""
     script = script_of(simulation.vehicles[index])
     if script and script.finish:
@@ -67,7 +67,7 @@ def shares_driven(simulation: sim.Simulation, recording: sim.Recording, index: i
     return (np.unwrap(along, period=length) - along[0]) / wanted if wanted > 0 else np.ones(len(along))
 
 
-def planned_seconds(simulation: sim.Simulation, index: int) -> float:
+def planned_seconds(simulation: "sim.Simulation", index: int) -> float:
     """About how long that drive takes if nothing is in its way."""
     plan, cues = simulation.plans[index], simulation.vehicles[index].ai.cues
     if (script := script_of(simulation.vehicles[index])) and script.finish:

@@ -1,6 +1,7 @@
 """Reads what a vehicle's AI follows: a curve, a track or waypoints."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -31,6 +32,13 @@ def is_driven_by_ai(root: bpy.types.Object) -> bool:
 def waypoints_of(root: bpy.types.Object) -> list[Any]:
     """The list as it stands, with any empty rows and deleted objects."""
     return [entry.target for entry in declared.entries(ai_of(root), "waypoints")]
+
+
+def followers(obj: Any, roots: Sequence[Any]) -> list[Any]:
+    """Those of the vehicles that have this object as their path, its road or a waypoint."""
+    if obj is None:
+        return []
+    return [r for r in roots if curve_of(ai_of(r).path) == curve_of(obj) or obj in waypoints_of(r)]
 
 
 def has_route(root: bpy.types.Object) -> bool:

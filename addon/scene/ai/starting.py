@@ -1,6 +1,5 @@
 """Gives vehicles a path, and stands them on its start."""
 
-from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -20,7 +19,7 @@ from ..placement import bounds_under, extent
 from ..rig_scale import placement_of
 from ..tracks import curve_of
 from ..vehicles import read_vehicle, root_of, roots_in, settings_of
-from .routes import RouteReader, ai_of, waypoints_of
+from .routes import RouteReader, ai_of, followers, waypoints_of
 
 GRID_GAP = 0.6  # between vehicles that share a start, as a share of their lengths
 _TRANSFORM = ("location", "rotation_euler", "rotation_quaternion", "rotation_axis_angle", "scale")
@@ -62,13 +61,6 @@ def chosen_path(context: Any, root: Any) -> Any:
 def _picked(context: Any) -> list[Any]:
     active = context.view_layer.objects.active
     return sorted(context.view_layer.objects.selected, key=lambda obj: obj != active)
-
-
-def followers(obj: Any, roots: Sequence[Any]) -> list[Any]:
-    """Those of the vehicles that have this object as their path, its road or a waypoint."""
-    if obj is None:
-        return []
-    return [r for r in roots if curve_of(ai_of(r).path) == curve_of(obj) or obj in waypoints_of(r)]
 
 
 class Start:

@@ -7,7 +7,6 @@ import bpy
 
 from .. import compat
 from ..vehicles import settings_of
-from .reading import roots_to_bake
 
 _NOT_SETTINGS = {"rna_type", "versions", "takes", "changes", "film", "markers"}
 
@@ -25,6 +24,8 @@ def is_edit(update: Any) -> bool:
 
 def glance(context: Any) -> list[Any]:
     """The settings whose edits Blender reports like a selection, or not at all when a script makes them."""
+    from .reading import roots_to_bake
+
     scene, render = context.scene, context.scene.render
     values = [scene.session_uid, context.view_layer.name, len(context.view_layer.objects)]
     values += [scene.frame_end, scene.use_gravity, scene.gravity[:], scene.unit_settings.scale_length]

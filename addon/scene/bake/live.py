@@ -1,23 +1,24 @@
 """Live Update, and the stale mark that stands in for it while it is off.
 
 After an edit it reads the shot, compares its stamp with the keys', and bakes in slices. No operator runs, so
-no undo step is made.
+no undo step is made. Enabling the add-on imports this module, so the stages of a bake are imported late.
 """
 
 import time
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import bpy
 
 from ... import sim
 from ...sim import SkidpadError
 from .. import compat, keyframes, props
-from ..props import keying
-from . import edits, evaluation, followers, intent, parts, reading, stamps, undoing
-from .simulating import RESPONSIVE_SLICE, Run
-from .writing import finish, needs_evening
+from . import edits, intent, parts, undoing
+
+if TYPE_CHECKING:
+    from . import reading
+    from .simulating import Run
 
 TURN = 0.03  # s of baking before the window gets a turn
 AT_ONCE = 0.25  # s; a bake that ends within this goes on, or a drag would restart it for ever
@@ -100,6 +101,8 @@ class Monitor:
 
     def _look(self, context: Any, live: bool) -> None:
         """Reads the shot, and starts a bake of it if one is called for."""
+        from . import reading
+
         self.edited, self.status.problem = False, ""
         running, self.run = self.run, None
         roots = [root for root in reading.roots_to_bake(context) if not parts.is_locked(root)]
@@ -108,6 +111,9 @@ class Monitor:
         just_opened, self.just_opened = self.just_opened, False
         if not (self.status.stale or (live and (roots or props.keyed_in(context)))):
             return
+        from . import stamps
+        from .simulating import RESPONSIVE_SLICE, Run
+
         shot = reading.read_shot(context)
         stamped = stamps.stamps_of(shot)
         digest = stamps.shot_digest(stamped)
@@ -127,6 +133,10 @@ class Monitor:
                 self.run, self._running_for = Run(shot, RESPONSIVE_SLICE), job
 
     def _bake(self, looked: bool) -> None:
+        from ..props import keying
+        from . import followers, reading
+        from .writing import finish
+
         run, started, before = self.run, time.perf_counter(), self.run.progress
         while not run.finished:
             run.advance()
@@ -147,8 +157,11 @@ class Monitor:
             self.edited = True  # one more look, for an edit that Blender did not report
 
 
-def _require_only_keys_to_change(rig: reading.Rig) -> None:
+def _require_only_keys_to_change(rig: "reading.Rig") -> None:
     """Anything more is the user's decision, and needs the undo step that Bake makes."""
+    from . import reading
+    from .writing import needs_evening
+
     if needs_evening(rig):
         raise SkidpadError(f"{rig.root.name} is scaled unevenly; press Bake to resize its parts")
     for part in reading.keyed_parts(rig.root):
@@ -158,6 +171,8 @@ def _require_only_keys_to_change(rig: reading.Rig) -> None:
 
 def leave_alone(context: Any) -> None:
     """Keeps Live Update from replacing the keys as they are now, until the next edit."""
+    from . import reading, stamps
+
     stored = context.scene.skidpad.bake
     if stored.live_update:
         with suppress(SkidpadError):  # what cannot be read cannot be baked either
@@ -173,6 +188,8 @@ def _is_playing(context: Any) -> bool:
 
 
 def _is_cheap_to_read(context: Any) -> bool:
+    from . import evaluation, reading
+
     roots = reading.roots_to_bake(context)
     return not (evaluation.stage_may_move(context.scene) or any(map(intent.needs_stepping, roots)))
 

@@ -1,20 +1,21 @@
 """Keeps the sketches of a scene's vehicles between redraws, and makes again only those that changed."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from .. import keyframes
-from ..ai.routes import ai_of
-from ..ai.starting import followers
+from ..ai.routes import ai_of, followers
 from ..bake.latest import latest_bake
 from ..bake.timing import time_stretch
 from ..directing.rows import directed_by
 from ..vehicles import root_of, roots_in, settings_of
 from . import strokes
-from .directions import pins_of
-from .sketch import Sketch, Switches, waypoint_places
 from .strokes import RIBBON, Label, Pen, Strokes
+from .switches import Switches
+
+if TYPE_CHECKING:
+    from .sketch import Sketch
 
 
 class Board:
@@ -44,6 +45,8 @@ class Board:
         roots = focus if stored.only_active else focus + [root for root in roots if root not in focus]
         before, self._sketches = self._sketches, {}
         for root in roots:
+            from .sketch import Sketch  # late: every viewport refreshes a board, with or without vehicles
+
             state, known = (shown, _state_of(root, scene)), before.get(root.session_uid)
             fresh = known if known and known[0] == state else (state, Sketch(root, scene, shown))
             self._sketches[root.session_uid] = fresh
@@ -88,6 +91,9 @@ def _is_visible(root: Any) -> bool:
 
 
 def _state_of(root: Any, scene: Any) -> tuple[Any, ...]:
+    from .directions import pins_of
+    from .sketch import waypoint_places
+
     stored, ai, found = settings_of(root), ai_of(root), latest_bake(root)
     return (
         keyframes.stamp_of(stored.chassis),

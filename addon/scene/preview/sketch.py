@@ -2,7 +2,7 @@
 
 import math
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from mathutils import Quaternion, Vector
@@ -21,22 +21,12 @@ from . import strokes
 from .directions import add_directions
 from .motion import Motion
 from .strokes import BOLD, CYAN, GREEN, ORANGE, RED, THIN, VIOLET, WHITE, YELLOW, Label, Strokes
+from .switches import Switches
 
 LIFT = 0.012  # of the vehicle's length: how far lines float over the ground
 SLIDING = 1.1  # combined slip; a driver aid holds a tyre just around 1
 FORCE_SCALE = 1.6  # vehicle lengths of arrow for the vehicle's weight
 _FAN = [(-math.sin(math.radians(a)), -math.cos(math.radians(a)), 0.0) for a in RAY_ANGLES]
-
-
-class Switches(NamedTuple):
-    path: bool
-    waypoints: bool
-    directions: bool
-    look_ahead: bool
-    rays: bool
-    tight_bends: bool
-    trail: bool
-    forces: bool
 
 
 def waypoint_places(root: Any, scene: Any) -> dict[int, tuple[float, ...]]:

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from ... import sim
 from ...sim.vehicle.kinds import CHARACTERS
 
+SHORTEST, LONGEST = 0.05, 100.0  # m; of `real_length`
+
 
 @dataclass(frozen=True)
 class Choices:
