@@ -132,6 +132,8 @@ def limbs_of(obj: Any, world: Any) -> list[Limb]:
 def _find_hinges(limbs: list[Limb], size: float) -> None:
     """A knee or an elbow is named so, or joins the two longest bones of a chain beside the trunk."""
     below = {limb: [other for other in limbs if other.parent is limb] for limb in limbs}
+    legs: list[Limb]
+    arms: list[Limb]
     floor, legs, arms, forward = min(limb.tail[2] for limb in limbs), [], [], np.zeros(3)
     for first in (limb for limb in limbs if limb.parent and len(below[limb.parent]) > 1):
         chain = [first]
