@@ -31,6 +31,8 @@ _PLACES = {
     "ShaftPart": "root.skidpad.controller.network[i]",
     "AiSettings": "root.skidpad.ai",
     "Direction": "root.skidpad.director.directions[i]",
+    "MannerSettings": "root.skidpad.manners",
+    "FillSettings": "path.skidpad.traffic",
     "Cue": "root.skidpad.ai.cues[i]",
     "PropSettings": "object.skidpad.prop",
     "JointSettings": "joint.skidpad.joint",

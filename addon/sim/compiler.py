@@ -25,7 +25,12 @@ _parts = ["ready"]  # the markers of what has to be compiled, in turn
 
 def include_navigation() -> None:
     """From now on, ready means that navigation is compiled too. Only those who use it pay for that."""
-    _parts[1:] = ["navigation"]
+    include("navigation")
+
+
+def include(part: str) -> None:
+    if part not in _parts:
+        _parts.append(part)
 
 
 def _missing() -> str:
@@ -90,7 +95,7 @@ def compile_here(part: str = "ready") -> None:
     """Fills the cache from this process, by running every entry point once."""
     import shutil  # late, to keep Blender's start quick
 
-    from . import Ground, Placement, Route, Simulation, TriangleMesh, Wheel, sized_vehicle
+    from . import Ground, Manner, Manners, Placement, Route, Simulation, TriangleMesh, Wheel, sized_vehicle
     from .directing.settings import Brief, Direction
 
     if part == "navigation":
@@ -104,9 +109,12 @@ def compile_here(part: str = "ready") -> None:
         [Wheel(hub=(x, y, 0.35)) for x in (-1, 1) for y in (-1, 1)], [(-1, -2, 0.3), (1, 2, 1)]
     )
     car.controller.control_source, car.route = ControlSource.AI, Route([(0, 0, 0), (0, -9, 0), (9, -9, 0)])
-    car.brief = Brief([Direction(time=1.0, place=(0, -1, 0))])
+    if part == "traffic":
+        car.manners = Manners(Manner.TRAFFIC)
+    else:
+        car.brief = Brief([Direction(time=1.0, place=(0, -1, 0))])
     Simulation([car], Ground([Placement(mesh)])).run([0.1])
-    (cache_folder() / "ready").touch()
+    (cache_folder() / part).touch()
     for marker in cache_root().glob("*/ready"):
         if time.time() - marker.stat().st_mtime > _STALE_AFTER:
             shutil.rmtree(marker.parent, ignore_errors=True)

@@ -44,6 +44,7 @@ class World:
 class Clock:
     steps: int
     driven: int  # one more than the step at which a driver function was last called
+    minded: int  # likewise, at which drivers last looked at each other
     sensed: bool  # contacts are up to date with the poses
     settling: bool  # the vehicles are finding their ride height, and props wait
 
@@ -175,7 +176,7 @@ def build_state(model: Model, vehicles: Sequence[Vehicle]) -> State:
         assign(state.bodies[index], position=position, orientation=(w, x, y, z), axes=axes, ghost=True)
     assign(state.vehicles["engine"], gear=1, spin=model.vehicles["engine"]["idle"])
     assign(state.vehicles, left_ratio=1, right_ratio=1)
-    assign(state.drivers, mark=model.drivers.models["start_mark"], obstacle=np.inf)
+    assign(state.drivers, mark=model.drivers.models["start_mark"], obstacle=np.inf, limit=np.inf)
     state.drivers["joining"] = model.drivers.models["starts_far"]
     assign(state.wheels, steer_cos=1, last_steer_cos=1, under=GROUND)
     state.patches["half_size"] = -1  # covers nothing

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from . import fields, start
 from .bodies.joint_description import Joint
 from .bodies.props import Collisions, Prop, PropTable
+from .bodies.records import FIRM, YIELDING
 from .errors import SkidpadError
 from .fields import Vec3
 from .ground.patches import STALE
@@ -76,7 +77,12 @@ class Simulation:
         self.state = build_state(self.model, self.vehicles)
         self._cache = build_cache(self.model)
         self._now: Recording | None = None
+        self._flow: Any = None
         start.prepare(self)
+        if any(self.vehicles[index].manners for index in self.plans):
+            from .traffic.flow import Flow
+
+            self._flow = Flow(self.vehicles, self.model, self.plans)
         self.state.directors["rolling"] = True
         self.poses_changed()
 
@@ -110,6 +116,11 @@ class Simulation:
         """Call this after editing `state`, so that contacts are found again."""
         self.state.clock["sensed"], self.state.bodies["leeway"] = False, 0
         self._now = None
+
+    def make_firm(self, vehicles: Sequence[int]) -> None:
+        """From now on, no other vehicle can push these."""
+        self.state.bodies["firmness"][: len(self.vehicles)] = YIELDING
+        self.state.bodies["firmness"][list(vehicles)] = FIRM
 
     def forget_sample(self) -> None:
         self._now = None
@@ -156,6 +167,8 @@ class Simulation:
             stop = (
                 end - 1 if driver is None else min(self._call(driver, max((every or 0) * rate, 1)), end - 1)
             )
+            if self._flow:
+                stop = min(stop, self._flow.look(self.state))
             if due[done] < stop:
                 reached = int(np.searchsorted(due, stop))
                 self._advance(Samples._make(part[done:reached] for part in samples), intents, first)

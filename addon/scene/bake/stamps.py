@@ -15,6 +15,7 @@ import numpy as np
 from .. import keyframes
 from ..ground.result import Survey
 from ..vehicles import settings_of
+from . import telemetry
 from .reading import Rig, Shot, keyed_parts
 
 _shapes: "weakref.WeakKeyDictionary[Any, str]" = weakref.WeakKeyDictionary()
@@ -59,7 +60,8 @@ def _own_digest(shot: Shot, index: int) -> str:
     stored = settings_of(rig.root)
     if rig.locked:  # the others meet the motion that it was baked with
         return keyframes.stamp_of(stored.chassis).partition(" ")[0]
-    keyed = stored.bake.key_telemetry, stored.steering_ratio, len(keyed_parts(rig.root))
+    names = telemetry.names_to_key(rig.root)
+    keyed = names is None or sorted(names), stored.steering_ratio, len(keyed_parts(rig.root))
     return digest(rig.vehicle, rig.take.key if rig.take else shot.intent.signature(index), keyed)
 
 

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from ... import sim
 from ...sim import fields
 from .. import compat, keyframes
+from ..effects import following
 from ..keyframes import Channel
 from ..vehicles import settings_of
 
@@ -67,9 +68,18 @@ def reset_properties(root: bpy.types.Object) -> None:
             stored.chassis[name] = _plain(spec.default)
 
 
-def channels(drive: NDArray[Any], wheels: NDArray[Any]) -> Iterator[Channel]:
+def names_to_key(root: bpy.types.Object) -> set[str] | None:
+    """None is all. Without Key Telemetry, only what its effects read."""
+    if settings_of(root).bake.key_telemetry:
+        return None
+    return following.channels_read(root) if following.follows(root) else set()
+
+
+def channels(drive: NDArray[Any], wheels: NDArray[Any], names: set[str] | None = None) -> Iterator[Channel]:
     """The curves of one vehicle's records: `drive` (samples,) and `wheels` (samples, wheels)."""
     for name, spec, wheel in readings(wheels.shape[1]):
+        if names is not None and name not in names:
+            continue
         values = drive[spec.name] if wheel is None else wheels[spec.name][:, wheel]
         values = values.astype(np.int32 if isinstance(spec.default, int) else np.float32)
         group = "Telemetry" if wheel is None else f"Wheel {wheel}"

@@ -16,7 +16,7 @@ from ..vectors import (
     unit,
 )
 from .motion import nudge, push, response, shift_at, to_world, velocity_at
-from .records import CONTACTS_PER_BODY, GROUND, Body, BodyModel, Contact
+from .records import CONTACTS_PER_BODY, FIRM, GROUND, YIELDING, Body, BodyModel, Contact
 
 IMPACT_SPEED = 1.0  # m/s; slower contacts do not bounce
 CRUMPLE_SPEED = 5.0  # m/s; a faster blow crumples a body with little bounce, and rebounds no harder
@@ -52,16 +52,17 @@ def _relative_velocity(states: Table[Body], body: Body, contact: Contact) -> Vec
 
 @kernel
 def _response(states: Table[Body], body: Body, contact: Contact, direction: Vec3) -> float:
-    total = response(body, load(contact.arm), direction)
-    if contact.other != GROUND:
+    total = 0.0 if contact.spares_body else response(body, load(contact.arm), direction)
+    if not contact.spares_other:
         total += response(states[contact.other], load(contact.other_arm), direction)
     return total
 
 
 @kernel
 def _apply(states: Table[Body], body: Body, contact: Contact, impulse: Vec3) -> None:
-    push(body, impulse, cross(load(contact.arm), impulse))
-    if contact.other != GROUND:
+    if not contact.spares_body:
+        push(body, impulse, cross(load(contact.arm), impulse))
+    if not contact.spares_other:
         push(states[contact.other], scale(impulse, -1.0), cross(impulse, load(contact.other_arm)))
 
 
@@ -76,7 +77,11 @@ def prepare_contacts(
         normal, point = load(contact.normal), to_world(body, load(contact.anchor))
         store(contact.arm, sub(point, load(body.position)))
         shifted = shift_at(body, load(contact.arm))
+        contact.spares_body, contact.spares_other = False, True
         if contact.other != GROUND:
+            firmness = states[contact.other].firmness
+            contact.spares_body = body.firmness == FIRM and firmness == YIELDING
+            contact.spares_other = body.firmness == YIELDING and firmness == FIRM
             if not states[contact.other].held:
                 body.stacked = states[contact.other].stacked = True
             store(contact.other_arm, sub(point, load(states[contact.other].position)))
@@ -92,8 +97,9 @@ def prepare_contacts(
         overlap = (-contact.separation - slop) * overlap_share(step) - dot(shifted, normal)
         if overlap > 0.0 and contact.separation < -slop:
             amount = scale(normal, overlap / contact.normal_response)
-            nudge(body, load(contact.arm), amount)
-            if contact.other != GROUND:
+            if not contact.spares_body:
+                nudge(body, load(contact.arm), amount)
+            if not contact.spares_other:
                 nudge(states[contact.other], load(contact.other_arm), scale(amount, -1.0))
 
         # Closing every hair of a gap at once would pump a tall stack's sway.

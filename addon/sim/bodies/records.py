@@ -6,6 +6,7 @@ CONTACTS_PER_BODY = 16
 GROUND = -1  # the `other` of a contact with the ground
 # When two bodies meet, the one of higher rank shows its triangles and the other its convex shape.
 SOLID, SHELL, HOLLOW, SCENERY = range(4)  # a vehicle's shell counts for props alone
+YIELDING, FIRM = 1, 3  # a contact with a yielding body does not move a firm one; other bodies have 0
 
 
 class BodyModel:
@@ -59,6 +60,7 @@ class Body:
     overlapping: bool
     carried: Slot3  # for a vehicle, the velocity of the ferry or platform that it stands on
     held: bool  # it follows its track, and nothing moves it
+    firmness: int
     idle: bool  # asleep, or held and still
     asleep: bool
     stirred: bool  # touched in its sleep
@@ -93,6 +95,8 @@ class Contact:
     impact_speed: float  # m/s at which it was closing a step ago
     rolls: bool  # on a round shape, whose point of contact is new at each step
     # Prepared for the solver.
+    spares_body: bool  # its impulses do not move that one
+    spares_other: bool
     arm: Slot3
     other_arm: Slot3
     normal_response: float  # change of speed for a unit impulse

@@ -14,6 +14,7 @@ from ..records import Table, assign, concatenated, table
 from ..vehicle.description import Vehicle
 from ..vehicle.settings import ControlSource
 from ..vehicle.towing import trailers_behind
+from . import sharing
 from .ability import fill_driver
 from .plan import Plan, plan_marks, starting_mark
 from .records import DriverModel, Mark
@@ -58,11 +59,14 @@ def build_drivers(
     drivers, plans = table(DriverModel, len(vehicles)), {}
     trains = trailers_behind(vehicles)
     rings, seen = [table(Mark, 0)], [np.zeros(0, bool)]
+    shared: dict[Any, tuple[Any, Plan, int]] = {}
+    end, top_speed = 0, sharing.top_speed(vehicles)
     for index, vehicle in enumerate(vehicles):
         if vehicle.controller.control_source != ControlSource.AI:
             continue
         drivers[index] = driver_of(vehicle, trains.get(index, ()), index, models, wheels, parts, gravity)[0]
         driver = np.asarray(drivers)[index]
+        first = end
         if course := course_of(vehicle):
             marks, plans[index], start, driver["starts_far"] = (
                 course.marks,
@@ -73,15 +77,22 @@ def build_drivers(
         elif vehicle.route is None:
             raise SkidpadError(f"{vehicle.name} is driven by the AI, but has no path and no waypoints")
         else:
-            marks, plan = plan_marks(vehicle, driver, ground.arrays)
+            shares = sharing.may_share(vehicle)
+            key = sharing.plan_key(vehicle, drivers[index : index + 1]) if shares else index
+            if key not in shared:
+                planned = sharing.at_speed(vehicle, top_speed) if shares else vehicle
+                shared[key] = *plan_marks(planned, driver, ground.arrays), end
+            marks, plans[index], first = shared[key]
             place, nose = np.array(vehicle.position), -np.array(vehicle.axes()[1])
             start, driver["starts_far"] = starting_mark(marks, place, nose, driver["length"])
-            limit_speeds(drivers, index, marks, start, float(vehicle.start.start_speed))
-            plan.speeds, plans[index] = np.sqrt(marks["expected"]), plan
+            if first == end:
+                limit_speeds(drivers, index, marks, start, float(vehicle.start.start_speed))
+                plans[index].speeds = np.sqrt(marks["expected"])
 
-        first = sum(map(len, rings))
         assign(driver, first_mark=first, end_mark=first + len(marks), start_mark=start, first_seen=-1)
-        rings.append(marks)
+        if first == end:
+            rings.append(marks)
+            end += len(marks)
         if vehicle.ai.avoid_obstacles and vehicle.route and vehicle.route.obstacles is not None:
             names = [
                 *map(ground.name_of, range(len(ground.placements))),

@@ -39,6 +39,7 @@ def _locate(driver: DriverModel, own: DriverState, marks: Table[Mark], body: Bod
         mark, after = marks[own.mark], (own.mark + 1) % len(marks)
         offset = sub(place, load(mark.position))
         own.along, own.error = dot(offset, load(mark.tangent)), cross(offset, load(mark.tangent))[2]
+        own.error -= own.shift
         if marks[after].wait != NO_STOP:
             if own.along < mark.length - 0.02 * driver.length and own.waited == 0.0:
                 return False
@@ -73,6 +74,8 @@ def drive(
     if own.joining:
         steer, target, course = head_for(driver, own, mark, body)
         steer, slope, curvature = -steer if vehicle.controller.invert_steer else steer, 0.0, 0.0
+    if own.limit < target:
+        target, slope = own.limit, own.limit_slope
     own.target_speed = 0.0 if standing else target
 
     if slope == 0.0 and abs(target - speed) < 1.0 and 0.0 < abs(intent.throttle) < driver.most_throttle:

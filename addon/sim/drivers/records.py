@@ -89,3 +89,11 @@ class DriverState:
     put_back: bool
     rays: Rays  # distance to what each ray found; the ray's length when clear
     obstacle: float  # the nearest of those that is in the way
+    # Set by `traffic`, for a driver that minds other vehicles.
+    minding: bool
+    limit: float  # m/s that the vehicles ahead allow, and the rate at which that falls
+    limit_slope: float
+    braking: float  # m/s² that it counts on
+    shift: float  # m to the right of its line: where it steers to now,
+    goal: float  # where it is moving to,
+    aside: float  # and where it was at its last look

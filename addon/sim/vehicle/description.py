@@ -14,6 +14,7 @@ from ..drivers.settings import AiSettings, Route
 from ..drivetrain import network
 from ..errors import SkidpadError
 from ..fields import Vec3
+from ..traffic.settings import Manners
 from ..vectors import Mat3, add, add_scaled, axes_of
 from .settings import (
     ArcadeSettings,
@@ -56,6 +57,7 @@ class Vehicle:
     ai: AiSettings = field(default_factory=AiSettings)
     route: Route | None = None
     brief: Brief | None = None  # marks, jumps, drifts, stunts and a target to follow
+    manners: Manners | None = None  # for an AI that minds other vehicles
     towed_by: str = ""  # the name of the vehicle that a trailer is hitched to
 
     def resized(self, factor: float) -> "Vehicle":

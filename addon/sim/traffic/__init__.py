@@ -1,0 +1,1 @@
+"""Drivers that mind each other: traffic, races and chases. It is no part of the step, and compiles apart."""

@@ -1,0 +1,95 @@
+"""Sets up the drivers that mind others, and lets them look ten times a second."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from .. import fields
+from ..drivers.plan import Plan
+from ..errors import SkidpadError
+from ..model import Model, State
+from ..records import Floats, assign, row, table
+from ..vehicle.description import Vehicle
+from ..vehicle.records import NO_TOWER
+from .minding import Road, mind
+from .records import MOST_SEEN, NOBODY, Minder, Seen
+from .settings import Manner, MannerSettings
+
+LOOKS_PER_SECOND = 10
+UNKNOWN_BRAKING = 9.0  # m/s² that is expected of a vehicle with no AI
+
+
+def _asides(vehicle: Vehicle, marks: Any) -> Floats:
+    """How far each mark is to the right of the route."""
+    assert vehicle.route is not None
+    points, control = np.asarray(vehicle.route.points), vehicle.route.control
+    indices = np.arange(len(points)) if control is None else np.asarray(control)
+    x, y = (
+        marks["position"][:, axis] - np.interp(marks["control"], indices, points[:, axis]) for axis in (0, 1)
+    )
+    asides: Floats = x * marks["tangent"][:, 1] - y * marks["tangent"][:, 0]
+    return asides
+
+
+def _minders(vehicles: Sequence[Vehicle], model: Model, plans: Mapping[int, Plan]) -> Any:
+    minders, drivers = np.asarray(table(Minder, len(vehicles))), model.drivers.models
+    sizes, towers = model.bodies["half_size"][: len(vehicles)], model.vehicles["tower"]
+    hardest = np.minimum(np.minimum(drivers["hardest_stop"], drivers["brakes"]), UNKNOWN_BRAKING)
+    assign(
+        minders,
+        quarry=NOBODY,
+        nose=sizes[:, 1],
+        tail=sizes[:, 1],
+        half_width=np.maximum(sizes[:, 0], drivers["half_width"]),
+        hardest=np.where(hardest > 0, hardest, UNKNOWN_BRAKING),
+    )
+    numbers = {vehicle.name: index for index, vehicle in enumerate(vehicles)}
+    for index, vehicle in enumerate(vehicles):
+        head, own = index, minders[index]
+        while towers[head] != NO_TOWER:
+            head = towers[head]
+        own["head"], leader = head, minders[head]
+        if head != index:
+            middles = [
+                np.add(each.position, np.dot(each.body.box_centre, each.axes()))
+                for each in (vehicle, vehicles[head])
+            ]
+            leader["tail"] = max(leader["tail"], np.linalg.norm(middles[0] - middles[1]) + sizes[index, 1])
+            leader["half_width"], own["hardest"] = (
+                max(leader["half_width"], sizes[index, 0]),
+                leader["hardest"],
+            )
+        if index in plans and vehicle.manners:
+            manners = fields.checked(vehicle.manners, vehicle.name)
+            cruise = 1e3 if vehicle.ai.cues or vehicle.brief else vehicle.ai.max_speed
+            assign(own, manners=row(MannerSettings, manners), cruise=cruise, steers=vehicle.brief is None)
+            if manners.manner == Manner.CHASE:
+                if numbers.get(manners.quarry, index) == index:
+                    raise SkidpadError(f"{vehicle.name} has no other vehicle to chase; choose its Quarry")
+                own["quarry"] = numbers[manners.quarry]
+    return minders
+
+
+class Flow:
+    def __init__(self, vehicles: Sequence[Vehicle], model: Model, plans: Mapping[int, Plan]) -> None:
+        minders, drivers = _minders(vehicles, model, plans), model.drivers
+        asides = np.zeros(len(drivers.marks))
+        rings = {drivers.models["first_mark"][index]: index for index in np.flatnonzero(minders["steers"])}
+        for first, index in rings.items():
+            ring = slice(first, drivers.models["end_mark"][index])
+            asides[ring] = _asides(vehicles[index], drivers.marks[ring])
+        self._road = Road(
+            minders, drivers.models, drivers.marks, asides, model.bodies, table(Seen, MOST_SEEN)
+        )
+        step = float(model.world["step"][0])
+        self._interval = max(round(1 / (LOOKS_PER_SECOND * step)), 1)
+        self._seconds = self._interval * step
+
+    def look(self, state: State) -> int:
+        """If it is due. Returns the step of the next look, which is the same however a run is sliced."""
+        now, minded = int(state.clock["steps"][0]), state.clock["minded"]
+        if now % self._interval == 0 and minded[0] != now + 1:
+            mind(self._road, state.drivers, state.bodies, state.extents, state.sweep_order, self._seconds)
+            minded[0] = now + 1
+        return now + self._interval - now % self._interval
