@@ -23,3 +23,4 @@ from .styling import *  # noqa: F403
 from .takes import *  # noqa: F403
 from .towing import *  # noqa: F403
 from .tracks import *  # noqa: F403
+from .traffic import *  # noqa: F403

@@ -37,9 +37,10 @@ def fill_road(
     hide_originals: bool = True,
     **settings: Any,
 ) -> list[bpy.types.Object]:
-    """Fills a curve or a track with copies of a collection's vehicles, in place of the last. Returns the roots.
+    """Fills a curve or a track with copies of a collection's vehicles, and returns their roots.
 
-    `settings` are fields of `sim.FillSettings`. Whatever is left out is as `path.skidpad.traffic` has it.
+    They replace its last copies. `settings` are fields of `sim.FillSettings`; whatever is left out is as
+    `path.skidpad.traffic` has it.
     """
     from ..scene.traffic import filling
 

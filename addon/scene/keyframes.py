@@ -16,6 +16,7 @@ import bpy
 import numpy as np
 from numpy.typing import NDArray
 
+from ..geometry import thinning
 from ..sim import SkidpadError
 from . import compat
 from .vehicles import settings_of
@@ -45,6 +46,7 @@ class Channel(NamedTuple):
     values: NDArray[Any]  # one for each frame; whole numbers and booleans hold until they change
     group: str
     held: bool = False  # these values do too
+    tolerance: float = 0.0  # keys that a line makes up for, to within this, are left out
 
 
 class Curve(NamedTuple):
@@ -118,12 +120,12 @@ def write(
     """
     old = {} if kept_until is None else baked_curves(obj)
     curves = []
-    for path, index, values, group, held in channels:
+    for path, index, values, group, held, tolerance in channels:
         stepped = held or values.dtype.kind != "f"
         if (before := old.get((path, index))) and before.keyframe_points:
             curves.append(Curve(path, index, _spliced(before, frames, values, stepped, kept_until), group))
         else:
-            curves.append(Curve(path, index, _keys_for(frames, values, stepped), group))
+            curves.append(Curve(path, index, _keys_for(frames, values, stepped, tolerance), group))
     return write_curves(obj, curves, stamp)
 
 
@@ -226,12 +228,16 @@ def _checksum_of(curve: Any) -> int:
     return checksum({"co": read_points(keys, "co"), "interpolation": read_interpolation(keys)})
 
 
-def _keys_for(frames: NDArray[np.float64], values: NDArray[Any], stepped: bool) -> Keys:
+def _keys_for(
+    frames: NDArray[np.float64], values: NDArray[Any], stepped: bool, tolerance: float = 0.0
+) -> Keys:
     kept: Any = slice(None)
     if stepped:
         kept = np.flatnonzero(np.concatenate(([True], values[1:] != values[:-1])))
     elif values.max() - values.min() < STILL:
         kept = slice(1)
+    elif tolerance:
+        kept = thinning.needed(frames, values, tolerance)
     frames = frames[kept]
     points = np.empty((len(frames), 2), np.float32)
     points[:, 0], points[:, 1] = frames, values[kept]

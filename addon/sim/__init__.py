@@ -21,6 +21,7 @@ from .ground.world import Ground, Hit, Motion, Placement, TriangleMesh
 from .navigation.settings import AgentSettings, NavigationSettings, OrderSettings
 from .recording import Recording
 from .settings import SolverSettings
+from .traffic.settings import FillSettings, Manner, Manners, MannerSettings
 from .vehicle.arcade import turn_radius
 from .vehicle.assembly import generated_network
 from .vehicle.description import Vehicle, Wheel
@@ -74,6 +75,7 @@ __all__ = [
     "Direction",
     "DriveState",
     "Event",
+    "FillSettings",
     "Form",
     "Frame",
     "Gear",
@@ -84,6 +86,9 @@ __all__ = [
     "JointKind",
     "JointSettings",
     "Kind",
+    "Manner",
+    "MannerSettings",
+    "Manners",
     "Motion",
     "Motor",
     "MotorMode",

@@ -16,6 +16,9 @@ from .guiding import product
 from .reading import Shot, keyed_parts
 
 GROUP = "Drive"
+# For Thin Keys. In metres or radians, each about a millimetre at the far end of what it moves on a car.
+TOLERANCES = {"rotation_quaternion": 2e-4, "rotation_euler": 3e-3}
+USUAL_TOLERANCE = 1e-3
 
 
 class Rows(Protocol):
@@ -61,6 +64,10 @@ def part_channels(
         # Its +Z points at the driver, who sees a turn to the right as clockwise.
         turn = -stored.steering_ratio * rows.held(recording.drive["steer_angle"][:, index])
         yield _in_mode(stored.steering_wheel, "XYZ"), [Channel("rotation_euler", 2, turn, GROUP)]
+
+
+def thinned(channels: list[Channel]) -> list[Channel]:
+    return [each._replace(tolerance=TOLERANCES.get(each.path, USUAL_TOLERANCE)) for each in channels]
 
 
 def _each_axis(path: str, values: NDArray[np.float64]) -> list[Channel]:

@@ -22,6 +22,8 @@ from ..props import has_props
 from ..props.stage import Stage, read_stage
 from ..takes import stored as takes
 from ..takes.take import Take
+from ..traffic import minds_others
+from ..traffic.reading import with_manners
 from ..vehicles import Present, read_vehicle, root_of, roots_in, settings_of, tower_of
 from . import evaluation, parts, telemetry
 from .intent import KeyedIntent
@@ -84,6 +86,8 @@ def start_compiler(scene: bpy.types.Scene) -> None:
     """Of all that a bake of the scene needs. Returns at once."""
     if any(map(is_agent, scene.objects)):
         sim.compiler.include_navigation()
+    if any(map(minds_others, roots_in(scene))):
+        sim.compiler.include("traffic")
     sim.compiler.start()
 
 
@@ -99,7 +103,12 @@ def keyed_parts(root: bpy.types.Object) -> list[bpy.types.Object]:
     keyed = [stored.chassis, *(part for wheel in stored.wheels for part in (wheel.hub, wheel.spin))]
     # A deleted steering wheel or beam is no loss to the drive. A pointer keeps it, but in no collection.
     extras = stored.steering_wheel, *(axle.carrier for axle in stored.axles)
-    return keyed + [part for part in extras if part and part.users_collection]
+    return keyed + [part for part in extras if part and _is_linked(part)]
+
+
+def _is_linked(part: bpy.types.Object) -> bool:
+    """`users_collection` searches the whole file. An object in the view layer needs no search."""
+    return part.visible_get() or bool(part.users_collection)
 
 
 def require_own_parts(root: bpy.types.Object) -> None:
@@ -226,10 +235,7 @@ def _with_drivers(rigs: list[Rig], scene: bpy.types.Scene, timing: Timing) -> li
         # A locked vehicle replays its keys, whatever has become of its path.
         if rig.locked and rig.vehicle.controller.control_source == ControlSource.AI:
             rig.vehicle.controller.control_source = ControlSource.KEYS
-    return [
-        rig if rig.locked else replace(rig, vehicle=with_driver(rig.vehicle, rig.root, routes, scene, timing))
-        for rig in rigs
-    ]
+    return with_manners(rigs, lambda rig: with_driver(rig.vehicle, rig.root, routes, scene, timing))
 
 
 def _require_room(roots: list[bpy.types.Object], timing: Timing) -> None:

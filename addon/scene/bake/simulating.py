@@ -11,6 +11,7 @@ from ...sim.model import State
 from ...sim.simulation import Driver
 from ...sim.vehicle.settings import ControlSource
 from ..takes.replaying import Replays
+from ..traffic.chasing import on_trails
 from . import approved
 from .guiding import Guides
 from .reading import Shot
@@ -41,7 +42,10 @@ def _with_keys(shot: Shot, index: int) -> sim.Vehicle:
 
 
 def simulation_of(shot: Shot) -> sim.Simulation:
+    if any(rig.vehicle.manners for rig in shot.rigs):
+        sim.compiler.include("traffic")
     sim.compiler.wait()
+    shot = on_trails(shot, lambda rehearsal: Run(rehearsal).recording())
     if shot.stage.crowd and not shot.stage.planning:
         shot.stage.planning = True
         try:
@@ -59,6 +63,8 @@ def simulation_of(shot: Shot) -> sim.Simulation:
     simulation = sim.Simulation(
         vehicles, shot.ground, solver, gravity=shot.gravity, **shot.stage.arguments(len(vehicles))
     )
+    if locked := [index for index, rig in enumerate(shot.rigs) if rig.locked]:
+        simulation.make_firm(locked)
     for index, vehicle in enumerate(vehicles):
         if vehicle.controller.control_source == ControlSource.SCRIPT:
             simulation.vehicle(index).set_intent(**shot.intent.held(index))

@@ -61,7 +61,12 @@ def _own_digest(shot: Shot, index: int) -> str:
     if rig.locked:  # the others meet the motion that it was baked with
         return keyframes.stamp_of(stored.chassis).partition(" ")[0]
     names = telemetry.names_to_key(rig.root)
-    keyed = names is None or sorted(names), stored.steering_ratio, len(keyed_parts(rig.root))
+    keyed = (
+        names is None or sorted(names),
+        stored.bake.thin_keys,
+        stored.steering_ratio,
+        len(keyed_parts(rig.root)),
+    )
     return digest(rig.vehicle, rig.take.key if rig.take else shot.intent.signature(index), keyed)
 
 

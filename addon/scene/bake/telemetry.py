@@ -58,7 +58,8 @@ def add_properties(root: bpy.types.Object) -> None:
 
 
 def is_keyed(chassis: bpy.types.Object) -> bool:
-    return any(path.startswith("[") for path, _ in keyframes.baked_channels(chassis))
+    """All of it, and not just what effects read."""
+    return ('["steer_angle"]', 0) in keyframes.baked_channels(chassis)
 
 
 def reset_properties(root: bpy.types.Object) -> None:

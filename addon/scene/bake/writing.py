@@ -17,7 +17,7 @@ from ..props import is_joint, is_prop, keying
 from ..rig_scale import TOLERANCE
 from ..vehicles import absorb_uneven_scale, read_vehicle, settings_of
 from . import approved, cuts, drives, followers, latest, parts, shafts, stamps, telemetry
-from .motion import part_channels
+from .motion import part_channels, thinned
 from .reading import Rig, Shot, keyed_parts, require_own_parts
 from .simulating import Run
 from .timing import Timing
@@ -129,11 +129,11 @@ def write_bake(shot: Shot, recording: sim.Recording, simulation: sim.Simulation)
             telemetry.reset_properties(rig.root)
         parts.prepare_vehicle(rig.root, hierarchy, _shutter_turn(shot, recording, index))
         for part, channels in part_channels(shot, recording, index, keys):
-            at, fitted = keys.frames, channels
+            at, fitted = keys.frames, thinned(channels) if settings_of(rig.root).bake.thin_keys else channels
             if part == settings_of(rig.root).chassis:
-                if settings_of(rig.root).bake.key_telemetry:
+                if (names := telemetry.names_to_key(rig.root)) is None or names:
                     wheels = keys.held(recording.wheels[:, recording.wheels_of(index)])
-                    fitted += telemetry.channels(keys.held(recording.drive[:, index]), wheels)
+                    fitted += telemetry.channels(keys.held(recording.drive[:, index]), wheels, names)
                 if rig.vehicle.controller.network and settings_of(rig.root).bake.key_telemetry:
                     columns = simulation.vehicle(index).shaft_columns()
                     fitted += shafts.channels(columns, keys.held(recording.shafts), part)
@@ -173,7 +173,8 @@ def _evened(rig: Rig, scene: bpy.types.Scene) -> Rig:
     if rig.locked or not needs_evening(rig):
         return rig
     absorb_uneven_scale(rig.root, scene)
-    kept = {name: getattr(rig.vehicle, name) for name in ("position", "orientation", "ai", "route", "brief")}
+    names = "position", "orientation", "ai", "route", "brief", "manners"
+    kept = {name: getattr(rig.vehicle, name) for name in names}
     return replace(rig, vehicle=replace(read_vehicle(rig.root, scene), **kept))
 
 

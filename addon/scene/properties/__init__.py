@@ -17,6 +17,7 @@ from . import (
     sound,
     styling,
     tracks,
+    traffic,
     vehicle,
 )
 from .declared import ROW_GROUPS, listed, nested
@@ -26,6 +27,8 @@ class SkidpadObject(bpy.types.PropertyGroup, vehicle.VehicleMixin):
     ground: nested(ground.SkidpadObjectGround)
     bake: nested(bake.SkidpadObjectBake)
     ai: nested(ai.SkidpadAi)
+    manners: nested(traffic.SkidpadManners)
+    traffic: nested(traffic.SkidpadTraffic)
     director: nested(directing.SkidpadDirector)
     drive: nested(drive.SkidpadObjectDrive)
     takes: listed(drive.SkidpadTake)
@@ -67,6 +70,7 @@ CLASSES = (
     *ROW_GROUPS.values(),
     *vehicle.CLASSES,
     *ai.CLASSES,
+    *traffic.CLASSES,
     *directing.CLASSES,
     *drive.CLASSES,
     *ground.CLASSES,

@@ -32,6 +32,12 @@ class SkidpadObjectBake(bpy.types.PropertyGroup):
         default=True,
         **_FIXED,
     )
+    thin_keys: bpy.props.BoolProperty(
+        name="Thin Keys",
+        description="Leave out the keys of its motion that change it by under a millimetre or so",
+        update=_retag,
+        **_FIXED,
+    )
     offset: nested(bpy.types.Object, name="Offset", description="Moves this part on top of its baked keys")
     checksums: bpy.props.StringProperty(**_HIDDEN)  # JSON: the checksum of each curve baked on this object
     stamp: bpy.props.StringProperty(**_HIDDEN)  # what those curves were baked from: see `bake.stamps`

@@ -20,7 +20,7 @@ def families(roots: list[Any]) -> list[list[Any]]:
     found = [[root] for root in roots]
     for family in found:
         for obj in family:
-            family += children[obj]
+            family.extend(children[obj])
     return found
 
 
@@ -117,3 +117,4 @@ def _forget_driver(root: Any) -> None:
     for name in ("director", "film", "drive"):
         stored.property_unset(name)
     stored.bake.locked = stored.bake.key_telemetry = False
+    stored.bake.thin_keys = True

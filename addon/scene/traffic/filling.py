@@ -27,7 +27,7 @@ RACING_PACE, RACING_GAP = 0.8, 0.4  # of the keenest driver; s
 
 
 def copies_on(path: Any) -> list[Any]:
-    """The roots that Fill Road made for this path, but for those that the user moved to another collection."""
+    """The roots that Fill Road made for this path, but for any that were moved to another collection."""
     made = traffic_of(path).made
     return [obj for obj in made.objects if traffic_of(obj).filled == path and is_root(obj)] if made else []
 

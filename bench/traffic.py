@@ -1,0 +1,76 @@
+"""A minute of 100 vehicles in traffic. With the argument `large`, 1,000 too, which takes two minutes more."""
+
+import resource
+import sys
+import time
+
+import bpy
+import numpy as np
+
+from harness import report, seconds
+from skidpad import api, sim
+
+KINDS = ("ROAD_CAR", "PICKUP", "STANDARD")
+ROAD_EACH = 15.0  # m of a road of four lanes for each vehicle
+
+
+def ring_road(length):
+    """With a gentle bend every 250 m."""
+    curve = bpy.data.objects.new("Road", bpy.data.curves.new("Road", "CURVE"))
+    bpy.context.scene.collection.objects.link(curve)
+    angles = np.linspace(0, 2 * np.pi, int(length / 25), endpoint=False)
+    radii = length / (2 * np.pi) + 10 * np.sin(angles * round(length / 250))
+    spline = curve.data.splines.new("NURBS")
+    spline.points.add(len(angles) - 1)
+    for point, angle, radius in zip(spline.points, angles, radii, strict=True):
+        point.co = radius * np.cos(angle), radius * np.sin(angle), 0, 1
+    spline.use_cyclic_u, curve.data.dimensions = True, "3D"
+    api.make_track(curve, width=14)
+    return curve
+
+
+def filled(count):
+    bpy.data.batch_remove([*bpy.data.objects, *bpy.data.collections, *bpy.data.actions])
+    cars = bpy.data.collections.new("Cars")
+    for kind in KINDS:
+        api.add_vehicle(kind)
+    for obj in list(bpy.context.scene.collection.objects):
+        cars.objects.link(obj)
+        bpy.context.scene.collection.objects.unlink(obj)
+    road = ring_road(count * ROAD_EACH)
+    report(f"Fill a road with {count}", seconds(lambda: api.fill_road(road, cars, count=count, lanes=2)), "s")
+
+
+def baked(count):
+    """Seconds on the clock, and of the processor."""
+    filled(count)
+    results, started = [], time.process_time()
+    taken = seconds(lambda: results.append(api.bake()))
+    report(
+        f"Vehicles of {count} that collide",
+        np.count_nonzero(results[0].recording.drive["impacts"][-1]),
+        "",
+        0,
+    )
+    return np.array([taken, time.process_time() - started])
+
+
+def peak_memory():
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (
+        1e9 if sys.platform == "darwin" else 1e9 / 1024
+    )
+
+
+if __name__ == "__main__":
+    sim.compiler.include("traffic")
+    sim.compiler.wait()
+    bpy.context.scene.frame_end = 1440
+    usual = baked(100)
+    report("Bake 100 vehicles for 60 s, keys included", usual[0], "s", at_most=12)
+    report("The same, processor time", usual[1], "s")
+    report("Blender's peak memory", peak_memory(), "GB", at_most=1)
+    if "large" in sys.argv:
+        ratios = baked(1000) / usual
+        report("1,000 vehicles over 100", ratios[0], "x", at_most=12)
+        report("The same, processor time", ratios[1], "x")
+        report("Blender's peak memory with 1,000", peak_memory(), "GB")
