@@ -46,7 +46,7 @@ VALUES |= {
     "max_rpm": 4000,
     "shift_up_rpm": 3000,
     "shift_down_rpm": 1000,
-    "stall_rpm": 100,
+    "stall_rpm": 0,
 }
 VALUES |= {"braking": 5, "max_speed": 10, "reverse_speed": 1, "drift_threshold": 0.01, "lock_bias": 1}
 VALUES |= {

@@ -25,7 +25,7 @@ def results(tmp_path_factory):
     path = tmp_path_factory.mktemp("window") / "results.json"
     options = ["--python-use-system-env", "-noaudio", "--enable-event-simulate", "-p", "0", "0", "640", "480"]
     command = [bpy.app.binary_path, *options, "--python", LAUNCH, "--", window_scenes.__file__, path]
-    finished = subprocess.run(command, capture_output=True, text=True, timeout=300, check=False)
+    finished = subprocess.run(command, capture_output=True, text=True, timeout=600, check=False)
     output = finished.stdout + finished.stderr
     assert finished.returncode == 0 and "Traceback" not in output, output
     return json.loads(path.read_text())

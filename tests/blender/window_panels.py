@@ -41,7 +41,7 @@ class Noting:
 
     def __getattr__(self, name):
         def call(*arguments, **options):
-            result = member(*arguments, **options)
+            result = member(*arguments, **({} if name == "panel" else options))  # which opens it
             if name in ("prop", "prop_search"):
                 assert arguments[1] in arguments[0].bl_rna.properties
                 if name == "prop":
@@ -106,6 +106,37 @@ def _declared_properties(root):
         yield from (group.path_from_id(rows.name) for rows in fields.row_specs(group.declaration))
 
 
+def _each_state(root):
+    """Stops at each active object and setting that shows other fields. The last is the plain car."""
+    objects, controller = bpy.context.view_layer.objects, root.skidpad.controller
+    api.add_sound(root)
+    bpy.ops.mesh.primitive_cube_add(location=(9, 0, 1))
+    (crate,) = api.make_props([bpy.context.object])
+    joints = [api.add_joint(crate, kind=kind) for kind in ("HINGE", "SLIDER")]
+    bpy.ops.mesh.primitive_cube_add(location=(-9, 0, 1))
+    agent = api.add_agent(bpy.context.object)
+    bpy.ops.curve.primitive_bezier_circle_add(radius=50)
+    road = bpy.context.object
+    for objects.active in (crate, *joints, agent, road):
+        yield
+    road.skidpad.traffic.formation = "GRID"
+    yield
+    objects.active = root
+    for controller.form in ("TRACKED", "TWO_WHEELER", "WHEELED"):
+        yield
+    curve = controller.engine_curve
+    rows = [(point.rpm, point.torque) for point in curve]
+    curve.clear()  # the sound of a direct drive has gears of its own
+    yield
+    for rpm, torque in rows:
+        point = curve.add()
+        point.rpm, point.torque = rpm, torque
+    for root.skidpad.manners.manner in ("TRAFFIC", "CHASE", "ALONE"):
+        yield
+    for controller.control_source in ("AI", "KEYS"):
+        yield
+
+
 def every_declared_field_is_on_a_panel():
     bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
     yield
@@ -135,9 +166,8 @@ def every_declared_field_is_on_a_panel():
                 return
 
     try:
-        shown = set()
-        for source in ("AI", "KEYS"):
-            root.skidpad.controller.control_source = source
+        shown = {"SkidpadAgent.order"}  # a reading, which its list shows as an icon
+        for _ in _each_state(root):
             yield from redrawn()
             shown.update(re.findall(r"[\w.]+", " ".join(drawn.values()).replace(".wheel_name", ".wheel")))
         assert not set(_declared_properties(root)) - shown, set(_declared_properties(root)) - shown
