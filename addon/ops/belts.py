@@ -31,7 +31,10 @@ class SKIDPAD_OT_add_belts(_BeltOperator, bpy.types.Operator):
 
     bl_idname = "skidpad.add_belts"
     bl_label = "Add Belts"
-    action = api.add_belts
+
+    @staticmethod
+    def action(root: Any) -> None:
+        api.add_belts(root)
 
 
 class SKIDPAD_OT_remove_belts(_BeltOperator, bpy.types.Operator):
@@ -39,7 +42,10 @@ class SKIDPAD_OT_remove_belts(_BeltOperator, bpy.types.Operator):
 
     bl_idname = "skidpad.remove_belts"
     bl_label = "Remove Belts"
-    action = api.remove_belts
+
+    @staticmethod
+    def action(root: Any) -> None:
+        api.remove_belts(root)
 
 
 CLASSES = (SKIDPAD_OT_add_belts, SKIDPAD_OT_remove_belts)
