@@ -1,6 +1,8 @@
 """Ragdolls from skinned armatures."""
 
 import math
+import os
+from pathlib import Path
 from typing import Any
 
 import bpy
@@ -12,11 +14,16 @@ __all__ = ["add_ragdoll", "remove_ragdoll", "set_ragdoll_limits"]
 
 
 def add_ragdoll(obj: Any, mode: str = "DYNAMIC") -> Any:
-    """Makes a ragdoll of an armature, given it, its mesh or its parent. Returns the armature."""
+    """Makes a ragdoll of an armature, given it, its mesh, its parent or a model file to import.
+
+    Returns the armature. Of several in a file, it takes the one with the most bones.
+    """
     from ..scene.ragdolls.skeleton import limbs_of
 
     if mode not in ("KINEMATIC", "DYNAMIC", "POWERED"):
         raise SkidpadError(f"mode must be KINEMATIC, DYNAMIC or POWERED, not {mode!r}")
+    if isinstance(obj, str | os.PathLike):
+        return _from_file(obj, mode)
     armature = armature_of(obj) or next((o for o in obj.children_recursive if o.type == "ARMATURE"), None)
     if armature is None or armature.library:
         raise SkidpadError(f"{obj.name} has no armature that can be keyed")
@@ -24,6 +31,16 @@ def add_ragdoll(obj: Any, mode: str = "DYNAMIC") -> Any:
     limbs_of(armature, armature.matrix_world)  # refuses a skeleton that will not do
     armature.skidpad.ragdoll.format_version, armature.skidpad.ragdoll.mode = FORMAT_VERSION, mode
     return armature
+
+
+def _from_file(filepath: str | os.PathLike[str], mode: str) -> Any:
+    from ..scene import importers
+
+    with importers.undone_on_error():
+        armatures = [obj for obj in importers.import_model(filepath) if obj.type == "ARMATURE"]
+        if not armatures:
+            raise SkidpadError(f"{Path(filepath).name} has no skeleton; a ragdoll needs a skinned model")
+        return add_ragdoll(max(armatures, key=lambda obj: len(obj.data.bones)), mode)
 
 
 def _ragdoll(obj: Any) -> Any:

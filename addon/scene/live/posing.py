@@ -13,6 +13,7 @@ from ..effects import light_state
 from ..vehicles import root_of, settings_of
 from .pose_tables import PoseTable, Slot, last_inputs
 from .prop_posing import PropPoser
+from .ragdoll_posing import RagdollPoser
 
 LAMP_INPUTS = ("brake", "throttle", "speed", "gear", "reversing", "drifting")  # what the lights' drivers read
 
@@ -68,6 +69,7 @@ class Poser:
         self._lamps = [(n, settings_of(root).chassis) for n, root in lit]
         self._lamps_before = [(c, name, c[name]) for _, c in self._lamps for name in LAMP_INPUTS if name in c]
         self._props = PropPoser(shot.stage.things)
+        self._dolls = [RagdollPoser(shot, number) for number in range(len(shot.stage.dolls))]
         self._follows_frames = _scenery_plays(shot)
         self._frame_before, self._frame = (scene.frame_current, scene.frame_subframe), math.inf
 
@@ -77,6 +79,8 @@ class Poser:
         inputs = last_inputs(sample)
         self._vectors.set(np.concatenate([table.values(inputs) for table in self._tables]))
         self._props.show(sample)
+        for doll in self._dolls:
+            doll.show(sample)
         for index, chassis in self._lamps:
             drive = sample.drive[-1, index]
             for name in LAMP_INPUTS:
@@ -95,5 +99,7 @@ class Poser:
             self._shot.scene.frame_set(self._frame_before[0], subframe=self._frame_before[1])
         self._vectors.restore()
         self._props.restore()
+        for doll in self._dolls:
+            doll.restore()
         for chassis, name, value in self._lamps_before:
             chassis[name] = value

@@ -33,6 +33,8 @@ CHUNK = 1 << 15  # steps, likewise, at the end
 class LiveRun(Run):
     def __init__(self, shot: Shot, first_holder: int) -> None:
         self._first_holder = first_holder
+        for doll in shot.stage.dolls:
+            doll.passable = doll.waits_for_hit  # or it would stop the vehicle like a post
         super().__init__(shot)
         self._rate = shot.solver.step_rate
         # For each vehicle that has been taken: from which step, which input. None is its own driver's.

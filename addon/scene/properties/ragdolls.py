@@ -53,7 +53,13 @@ class SkidpadRagdoll(bpy.types.PropertyGroup):
         name="Mode", items=MODES, default="DYNAMIC", override={"LIBRARY_OVERRIDABLE"}
     )
     mass: _number("Mass (kg)", "Of the whole body", 75, 0.01, 1e5)
-    radius_scale: _number("Bone Radius Scale", "Thickens or thins the capsules", 1, 0.1, 5)
+    radius_scale: _number(
+        "Bone Radius Scale",
+        "Each capsule's radius as a fraction of its bone's length. At 0 they fit the skin",
+        0,
+        0,
+        2,
+    )
     strength: _number("Strength", "Scales the motors' torque while it is powered", 1, 0, 100)
     speed: _number("Speed", "Of the tracked animation", 1, 0, 100)
     loop: _switch("Loop", "Repeat the tracked animation")

@@ -63,7 +63,7 @@ class Stage:
             limbs, sockets, touching = doll.build(first, self.crowd)
             props, links = props + limbs, links + sockets
             apart += touching
-            if self.rehearsing or not self.rehearsed:
+            if self.rehearsing or not self.rehearsed or doll.passable:
                 apart += [(vehicle, first + n) for vehicle in range(vehicles) for n in range(len(limbs))]
         apart += self.crowd.apart(vehicles, vehicles + len(props)) if self.crowd else []
         return {

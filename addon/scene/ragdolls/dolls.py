@@ -17,6 +17,8 @@ from . import MODE, actions
 from .skeleton import Limb, limbs_of
 
 KINEMATIC, DYNAMIC, POWERED = range(3)
+STIFFNESS = 10.0  # 1/s at which a motor closes its error; at twice this, a tall figure shivers
+EFFORT_MARGIN = 3.0  # a motor's torque over what its animation takes
 
 
 def frame_of(matrices: Any) -> Frame:
@@ -33,6 +35,15 @@ class Doll:
     world: Any  # (times, 4, 4) the armature in metres, without an agent's walk
     poses: Any  # (times, bones, 4, 4) in the armature's space
     hit: float = np.inf  # s, when a vehicle reaches it
+    passable: bool = False  # by vehicles, in a live drive, whose hits nobody knows beforehand
+
+    @property
+    def waits_for_hit(self) -> bool:
+        return bool(self.obj.skidpad.ragdoll.limp_when_hit and self.modes[-1] != DYNAMIC)
+
+    @property
+    def radii(self) -> Any:
+        return np.array([limb.thickness(self.obj.skidpad.ragdoll) for limb in self.limbs])
 
     def world_with(self, crowd: Any) -> Any:
         agent = agent_of(self.obj)
@@ -51,9 +62,9 @@ class Doll:
 
     def signature(self) -> list[Any]:
         stored = self.obj.skidpad.ragdoll
-        shapes = np.array(
-            [[*limb.head, *limb.tail, limb.radius, *np.ravel(limb.limits(stored))] for limb in self.limbs]
-        )
+        widest = np.outer((-1, 1), np.full(3, np.pi))  # which tells a typed limit from a preset
+        limits = [np.ravel([limb.limits(stored), limb.limits(stored, widest)]) for limb in self.limbs]
+        shapes = np.hstack([[[*limb.head, *limb.tail, limb.radius] for limb in self.limbs], limits])
         values = repr((stored.mass, stored.radius_scale, stored.strength, stored.limp_when_hit))
         return [values, self.modes, *(part.round(3) + 0.0 for part in (shapes, self.world, self.poses))]
 
@@ -61,11 +72,14 @@ class Doll:
         """Its props, numbered from `first`, its joints, and the pairs that do not collide."""
         stored, bodies, props, joints = self.obj.skidpad.ragdoll, self.animated(crowd), [], []
         modes = np.where(self.times >= self.hit, DYNAMIC, self.modes)
-        tracked = np.append(True, modes[:-1] != DYNAMIC) | (modes != DYNAMIC)
-        radii = stored.radius_scale * np.array([limb.radius for limb in self.limbs])
-        lengths = np.array([limb.length for limb in self.limbs])
+        # The poses that its joints must allow: those that it is let go in, and those that it is driven to.
+        changes = np.diff(modes) != 0
+        tracked = (modes == POWERED) | np.append(True, changes) | np.append(changes, False)
+        radii, lengths = self.radii, np.array([limb.length for limb in self.limbs])
         volumes = radii**2 * np.maximum(lengths, 2 * radii)
         shares = np.clip(volumes / volumes.mean(), 0.5, 2.5)  # like masses keep a chain of joints stiff
+        masses = np.maximum(stored.mass * shares / shares.sum(), 1e-4)
+        efforts = _efforts(self.limbs, masses, radii, bodies, self.times)
         torque = stored.mass * lengths.sum() / 5  # kg·m, of the order of its mass times its height
         for number, limb in enumerate(self.limbs):
             name, path, width = (
@@ -77,7 +91,7 @@ class Doll:
             props.append(
                 sim.Prop(
                     shape=sim.PropShape.CAPSULE,
-                    mass=max(stored.mass * shares[number] / shares.sum(), 1e-4),
+                    mass=float(masses[number]),
                     bounce=0.0,
                     rolling_resistance=0.3,
                     size=(width, max(limb.length + width / 2, width), width),
@@ -94,13 +108,14 @@ class Doll:
             above, socket = self.limbs.index(limb.parent), np.linalg.inv(limb.parent.frame()) @ limb.frame()
             socket[:3, 3] = (np.linalg.inv(bodies[0, above]) @ bodies[0, number])[:3, 3]
             turns = frame_of(np.linalg.inv(bodies[:, above] @ socket) @ bodies[:, number]).orientation
-            angles, (low, high) = swing_twist_angles(turns), limb.limits(stored)
+            angles = swing_twist_angles(turns)
+            low, high = limb.limits(stored, angles[tracked])
             motor = sim.Motor(
                 mode=np.where(modes == POWERED, sim.MotorMode.POSITION, sim.MotorMode.OFF),
-                position=angles,
-                max_force=4 * torque * stored.strength,
+                position=angles.clip(low, high),
+                max_force=(4 * torque + EFFORT_MARGIN * efforts[number]) * stored.strength,
                 times=self.times,
-                stiffness=20.0,
+                stiffness=STIFFNESS,
             )
             joints.append(
                 sim.Joint(
@@ -108,15 +123,37 @@ class Doll:
                     first + above,
                     first + number,
                     frame_of(socket),
-                    # A pose that the user gave it is never out of bounds.
-                    low=tuple(np.minimum(low, angles[tracked].min(axis=0))),
-                    high=tuple(np.maximum(high, angles[tracked].max(axis=0))),
+                    low=tuple(low),
+                    high=tuple(high),
                     motor=motor,
                     friction=0.015 * torque,
                     name=name,
                 )
             )
         return props, joints, [(first + a, first + b) for a, b in _touching(bodies[tracked], lengths, radii)]
+
+
+def _efforts(limbs: list[Limb], masses: Any, radii: Any, bodies: Any, times: Any) -> Any:
+    """(limbs, times): the torque in N·m that each joint needs to move what it carries as it is animated."""
+    if len(times) < 2:
+        return np.zeros((len(limbs), len(times)))
+    heads, axes = bodies[..., :3, 3], bodies[..., :3, :3]
+    lengths = np.array([limb.length for limb in limbs])
+    centres = heads + axes[..., 1] * lengths[:, None] / 2
+
+    def accelerations(values: Any) -> Any:
+        return np.gradient(np.gradient(values, times, axis=0), times, axis=0)
+
+    forces = masses[:, None] * accelerations(centres)
+    turning = np.cross(axes, accelerations(axes), axis=-2).sum(axis=-1) / 2
+    moments = np.cross(centres, forces) + (masses * (lengths**2 / 12 + radii**2 / 2))[:, None] * turning
+    for number, limb in reversed(list(enumerate(limbs))):
+        if limb.parent:
+            forces[:, limbs.index(limb.parent)] += forces[:, number]
+            moments[:, limbs.index(limb.parent)] += moments[:, number]
+    efforts = np.linalg.norm(moments - np.cross(heads, forces), axis=-1).T
+    near = np.lib.stride_tricks.sliding_window_view(np.pad(efforts, ((0, 0), (2, 2))), 5, axis=1)
+    return near.max(axis=-1)
 
 
 def _touching(bodies: Any, lengths: Any, radii: Any) -> list[tuple[int, int]]:
@@ -132,12 +169,21 @@ def _touching(bodies: Any, lengths: Any, radii: Any) -> list[tuple[int, int]]:
     ]
 
 
+def _cycle(obj: Any) -> tuple[float, float] | None:
+    """The action's manual range, or else that of its pose keys. A keyed mode is no part of the cycle."""
+    action = obj.animation_data and obj.animation_data.action
+    if action and action.use_frame_range:
+        return action.frame_start, action.frame_end
+    ranges = [curve.range() for curve in compat.fcurves(obj) if curve.data_path.startswith(actions.POSE)]
+    return (min(each[0] for each in ranges), max(each[1] for each in ranges)) if ranges else None
+
+
 def _poses(scene: Any, obj: Any, frames: Any) -> Any:
     stored = obj.skidpad.ragdoll
     with actions.unbaked(obj):
         frames = frames[0] + (frames - frames[0]) * stored.speed
-        if stored.loop and (action := obj.animation_data and obj.animation_data.action):
-            start, end = action.frame_range
+        if stored.loop and (cycle := _cycle(obj)):
+            start, end = cycle
             frames = start + (frames - start) % max(end - start, 1)
         distinct, rows = np.unique(frames, return_inverse=True)
         poses = []
@@ -156,6 +202,8 @@ def read_doll(scene: Any, obj: Any, timing: Any, crowd: Any) -> Doll:
         modes = np.array([round(curve.evaluate(frame)) for frame in frames])
     if (modes == DYNAMIC).all():
         modes[: timing.pre_roll] = KINEMATIC  # it starts to fall at the first frame
+    start = modes[: timing.pre_roll + 1]
+    start[start == POWERED] = KINEMATIC  # which gives its limbs the speed that the animation starts with
     worlds, before = [], (scene.frame_current, scene.frame_subframe)
     with evaluation.frame_restored(scene):
         poses = _poses(

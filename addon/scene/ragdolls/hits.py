@@ -6,12 +6,11 @@ from typing import Any
 import numpy as np
 
 from ...sim.bodies.frames import inverse, rotated
-from .dolls import DYNAMIC
 
 
 def find_hits(shot: Any, rehearse: Callable[[], Any]) -> None:
     stage = shot.stage
-    dolls = [d for d in stage.dolls if d.obj.skidpad.ragdoll.limp_when_hit and (d.modes[-1] != DYNAMIC)]
+    dolls = [doll for doll in stage.dolls if doll.waits_for_hit and not doll.passable]
     if stage.rehearsed or not (dolls and shot.rigs):
         stage.rehearsed = True
         return
@@ -22,7 +21,7 @@ def find_hits(shot: Any, rehearse: Callable[[], Any]) -> None:
     finally:
         stage.rehearsing = False
     for doll in dolls:
-        points, reach = doll.animated(stage.crowd)[..., :3, 3], max(limb.radius for limb in doll.limbs)
+        points, reach = doll.animated(stage.crowd)[..., :3, 3], doll.radii.max()
         for index in range(len(shot.rigs)):
             position, back = (
                 recording.position[:, index, None],

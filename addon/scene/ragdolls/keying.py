@@ -12,31 +12,37 @@ from . import actions
 from .dolls import Doll
 
 
-def _posed(doll: Doll, recorded: Any, crowd: Any) -> dict[str, Any]:
-    """Each bone's matrices in the armature's space. One with no body rides on its parent."""
+def posed_bones(doll: Doll, recorded: Any, animated: Any, poses: Any, world: Any) -> dict[str, Any]:
+    """Each bone's matrices in the space `world`. One with no body rides on its parent.
+
+    `animated` and `poses` are where the animation puts the bodies and the bones, in the world.
+    """
     bodies = np.tile(np.eye(4), (*recorded.shape[:2], 1, 1))
     bodies[..., :3, 3], bodies[..., :3, :3] = (
         recorded[..., :3],
         np.swapaxes(axes_from(recorded[..., 3:]), -1, -2),
     )
-    world = doll.world_with(crowd)[:, None]
-    moves = np.linalg.inv(world) @ bodies @ np.linalg.inv(doll.animated(crowd)) @ world
+    moves = np.linalg.inv(world) @ bodies @ np.linalg.inv(animated)
     numbers, posed = {limb.bone: number for number, limb in enumerate(doll.limbs)}, {}
     for index, bone in enumerate(doll.obj.pose.bones):
         carrier = next((numbers[b.name] for b in (bone, *bone.parent_recursive) if b.name in numbers), 0)
-        posed[bone.name] = moves[:, carrier] @ doll.poses[:, index]
+        posed[bone.name] = moves[:, carrier] @ poses[:, index]
     return posed
+
+
+def basis_of(bone: Any, posed: dict[str, Any], row: int) -> Any:
+    parent = {}
+    if bone.parent:
+        above = Matrix(posed[bone.parent.name][row].tolist())
+        parent = {"parent_matrix": above, "parent_matrix_local": bone.parent.bone.matrix_local}
+    matrix = Matrix(posed[bone.name][row].tolist())
+    return bone.bone.convert_local_to_pose(matrix, bone.bone.matrix_local, invert=True, **parent)
 
 
 def _channels(bone: Any, posed: dict[str, Any]) -> list[Channel]:
     rows, euler, mode = [], bone.rotation_euler.copy(), bone.rotation_mode
-    for row, matrix in enumerate(posed[bone.name].tolist()):
-        parent = {}
-        if bone.parent:
-            above = Matrix(posed[bone.parent.name][row].tolist())
-            parent = {"parent_matrix": above, "parent_matrix_local": bone.parent.bone.matrix_local}
-        basis = bone.bone.convert_local_to_pose(Matrix(matrix), bone.bone.matrix_local, invert=True, **parent)
-        location, turn, scale = basis.decompose()
+    for row in range(len(posed[bone.name])):
+        location, turn, scale = basis_of(bone, posed, row).decompose()
         if mode == "AXIS_ANGLE":
             turn = (turn.angle, *turn.axis)
         elif mode != "QUATERNION":
@@ -61,7 +67,11 @@ def write(stage: Any, recording: Any, keys: Any, stamp: str) -> list[str]:
     for doll in stage.dolls:
         if doll.hit < np.inf and stage.crowd and agent_of(doll.obj) in stage.crowd.agents:
             stage.crowd.stop(agent_of(doll.obj), doll.hit)
-        posed = _posed(doll, recording.props[:, first : first + len(doll.limbs)], stage.crowd)
+        recorded, world = (
+            recording.props[:, first : first + len(doll.limbs)],
+            doll.world_with(stage.crowd)[:, None],
+        )
+        posed = posed_bones(doll, recorded, doll.animated(stage.crowd), world @ doll.poses, world)
         posed = {name: keys.held(matrices) for name, matrices in posed.items()}
         channels = [channel for bone in doll.obj.pose.bones for channel in _channels(bone, posed)]
         backups.append(actions.write(doll.obj, keys.frames, channels, stamp))

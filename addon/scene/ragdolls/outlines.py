@@ -32,6 +32,6 @@ def of_ragdoll(obj: Any) -> Any:
         bone = obj.pose.bones[limb.bone]
         posed = np.array(obj.matrix_world @ bone.matrix @ bone.bone.matrix_local.inverted())
         matrix = posed @ np.linalg.pinv(world) @ limb.frame()
-        points = _capsule(limb.length, limb.radius * obj.skidpad.ragdoll.radius_scale)
+        points = _capsule(limb.length, limb.thickness(obj.skidpad.ragdoll))
         lines.append(points @ matrix[:3, :3].T + matrix[:3, 3])
     return np.concatenate(lines)

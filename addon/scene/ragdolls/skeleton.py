@@ -33,7 +33,7 @@ class Limb:
     bone: str
     head: Any
     tail: Any
-    radius: float
+    radius: float  # that fits its skin
     parent: "Limb | None" = None
     bend: Any = None  # the way that a knee or an elbow folds
 
@@ -55,16 +55,32 @@ class Limb:
         matrix[:3] = np.column_stack([across, along, np.cross(across, along), self.head])
         return matrix
 
-    def limits(self, stored: Any) -> tuple[Any, Any]:
-        """The least and greatest angles about the frame's X, Y and Z."""
+    def thickness(self, stored: Any) -> float:
+        """The radius of its capsule."""
+        return stored.radius_scale * self.length if stored.radius_scale else self.radius
+
+    def limits(self, stored: Any, poses: Any = ()) -> tuple[Any, Any]:
+        """The least and greatest angles about the frame's X, Y and Z.
+
+        A preset widens to take in the angles of `poses`. A limit that the user gave does not.
+        """
         named = (angles for words, angles in PRESETS.items() if any(word in self.word for word in words))
         angles = np.radians(next(named, OTHER) if self.bend is None else HINGE)
+        typed = np.zeros(len(LIMITS), bool)
         for given in filter(None, (stored.limits, stored.overrides.get(self.bone))):
             for number, name in enumerate(LIMITS):
                 if getattr(given, f"use_{name}"):
-                    angles[number] = getattr(given, name)
-        normal, plane, least, most = angles
-        return np.array([-plane * (self.bend is None), least, -normal]), np.array([plane, most, normal])
+                    angles[number], typed[number] = getattr(given, name), True
+        lows, highs = [1, 2, 0], [1, 3, 0]  # which of the four bounds X, Y and Z
+        low, high = angles[lows] * (-1, 1, -1), angles[highs]
+        if self.bend is not None and self.parent:  # it folds from straight, though it may rest bent
+            _, along, across = (self.parent.tail - self.parent.head) @ self.frame()[:3, :3]
+            low[0] = np.clip(np.arctan2(across, along), -np.pi / 2, 0)
+            high[0] += low[0]
+        reached = np.vstack([low, high, *poses])
+        return np.where(typed[lows], low, reached.min(axis=0)), np.where(
+            typed[highs], high, reached.max(axis=0)
+        )
 
 
 def _skin(obj: Any, world: Any) -> dict[str, Any]:
@@ -91,7 +107,10 @@ def limbs_of(obj: Any, world: Any) -> list[Limb]:
     bones = [b for b in obj.data.bones if b.use_deform and (b.name in skin or not skin)]
     # A bone with no skin of its own still counts where it links two that have some.
     links = {up for b in bones for up in b.parent_recursive if up.use_deform}
-    bones += [b for b in links - set(bones) if len(b.children) > 2 or set(b.parent_recursive) & set(bones)]
+    skinned, leading = set(bones), {*bones, *(up for b in bones for up in b.parent_recursive)}
+    bones += [
+        b for b in links - skinned if len(leading & set(b.children)) > 1 or skinned & set(b.parent_recursive)
+    ]
     bones.sort(key=lambda bone: (len(bone.parent_recursive), bone.name))
     if not bones:
         raise SkidpadError(f"{obj.name} has no deforming bones")
