@@ -45,7 +45,7 @@ def _distance_to(road: Array, x: Any, y: Any) -> Array:
     return nearest
 
 
-def _dress(road: Array) -> scenery.Heights:
+def dress(road: Array) -> scenery.Heights:
     """Level grass by the road, and wooded hills beyond it. None of it is in the cars' way."""
 
     def heights(x: Any, y: Any) -> Array:
@@ -84,7 +84,7 @@ def build() -> bpy.types.Object:
     _handicap(cars)
     baked = api.fit_range_to_drive()
     path = baked.recording.position[:-1, baked.roots.index(cars[FOLLOWED])]
-    heights = _dress(api.track_path(track, 6).points)
+    heights = dress(api.track_path(track, 6).points)
     scenery.add_daylight()
     scenery.add_chase_camera(path, heights, _views(path))
     api.bake()  # the scenery is ground too, so the first bake is stale

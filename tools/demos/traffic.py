@@ -1,0 +1,28 @@
+"""Seventy vehicles of seven kinds share four lanes, pass each other and keep their distance."""
+
+import bpy
+
+from skidpad import api
+
+from ._roadside import film, garage
+
+KINDS = ("ROAD_CAR", "STANDARD", "PICKUP", "OVERLANDER", "SPORT_BIKE", "TRUCK", "SEMI_TRACTOR", "SEMI_TRAILER")
+VIEWS = {
+    24: (172.0, 22.0, 7.0),
+    150: (150.0, 45.0, 26.0),
+    280: (8.0, 20.0, 4.0),
+    410: (100.0, 70.0, 70.0),
+    540: (178.0, 13.0, 3.5),
+    690: (20.0, 38.0, 15.0),
+}
+
+
+def build() -> bpy.types.Object:
+    bpy.context.scene.frame_end = 720
+    cars = garage(KINDS)
+    road = api.add_track("CIRCUIT", seed=2, width=15, markings="ROAD", kerbs=False)
+    roots = api.fill_road(road, cars, count=70, lanes=2, spread=0.3, seed=1)
+    hero = max(roots, key=lambda root: root.skidpad.ai.max_speed)
+    hero.skidpad.bake.key_telemetry = True  # for the captions
+    film(road, hero, VIEWS)
+    return hero
