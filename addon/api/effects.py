@@ -40,9 +40,9 @@ def _editable(vehicle: bpy.types.Object) -> bpy.types.Object:
 
 
 def _require_telemetry(root: bpy.types.Object) -> None:
-    stored = settings_of(root)
-    if not stored.bake.key_telemetry or (parts.is_baked(root) and not telemetry.is_keyed(stored.chassis)):
-        raise SkidpadError(f"This effect reads the telemetry of {root.name}; turn on Key Telemetry and bake")
+    """The next bake keys what the effect reads, but a locked one has no next bake."""
+    if parts.is_locked(root) and not telemetry.is_keyed(settings_of(root).chassis):
+        raise SkidpadError(f"This effect reads telemetry that {root.name} has not keyed; unlock its bake")
 
 
 def _checked_list(name: Any) -> str:

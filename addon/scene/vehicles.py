@@ -156,6 +156,11 @@ def _pending_stretch(root: bpy.types.Object, placed: Placement) -> Vector:
     return Vector((1, 1, 1)) if np.allclose(stretch, 1, atol=TOLERANCE) else stretch
 
 
+def is_linked(obj: bpy.types.Object) -> bool:
+    """Whether it is in a collection. That takes a search of the whole file, unless it is visible."""
+    return obj.visible_get() or bool(obj.users_collection)
+
+
 def is_in_scene(part: bpy.types.Object | None, scene: bpy.types.Scene, present: Present = None) -> bool:
     # A pointer keeps a deleted object alive, so being in the scene is what counts.
     return part is not None and (scene in part.users_scene if present is None else part in present)

@@ -6,9 +6,9 @@ import bpy
 
 from ..scene.effects import following, light_state, owned
 from ..scene.properties.effects import LAMP_LISTS
-from ..scene.vehicles import root_of, settings_of
+from ..scene.vehicles import root_of
 from ..sim import fields
-from .sidebar import VehiclePanel, draw_message, draw_property
+from .sidebar import VehiclePanel, draw_property
 
 _BUTTONS = {
     "lights": ("skidpad.add_lights", "LIGHT_SPOT"),
@@ -42,8 +42,6 @@ class SKIDPAD_PT_effects(VehiclePanel, bpy.types.Panel):
         column.prop(tyres, "flatten", text="Flatten Tyres")
         if tyres.flatten:
             column.prop(tyres, "flattening")
-        if (tyres.flatten or _has(root, "lights")) and not settings_of(root).bake.key_telemetry:
-            draw_message(self.layout, context, "Brake lights and flattening need Key Telemetry", "ERROR")
 
 
 class _EffectPanel(VehiclePanel):

@@ -87,7 +87,16 @@ def test_traffic_keys_its_motion_and_what_its_lights_read(scene):
     baked = api.bake()
     chassis = baked.roots[0].skidpad.chassis
     keyed = {path.strip('[]"') for path, _ in keyframes.baked_channels(chassis)}
-    assert keyed == {"location", "rotation_quaternion", "brake", "throttle", "speed", "gear", "reversing", "drifting"}
+    assert keyed == {
+        "location",
+        "rotation_quaternion",
+        "brake",
+        "throttle",
+        "speed",
+        "gear",
+        "reversing",
+        "drifting",
+    }
     assert path_of(chassis, range(1, 241)) == pytest.approx(baked.recording.position[:240, 0], abs=0.002)
 
 
@@ -143,7 +152,7 @@ def test_a_truck_cannot_push_a_locked_kart(scene):
     api.bake()
     api.lock_bake(wall)
     ram = api.add_vehicle("TRUCK", location=(0, 0, 0))
-    ram.skidpad.start_speed = 8
+    ram.location.x, ram.skidpad.start_speed = 0, 8
     baked = api.bake()
     index = baked.roots.index(ram)
     assert baked.recording.drive["impacts"][-1, index] and baked.recording.position[:, index, 1].min() > -13

@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-from addon import sim
-from addon.sim.traffic.minding import safe_speed
-from addon.sim.vehicle.settings import ControlSource
+from skidpad import sim
+from skidpad.sim.traffic.minding import safe_speed
+from skidpad.sim.vehicle.settings import ControlSource
 
 LENGTH = 4.0
 STRAIGHT = sim.Route(np.linspace((0, 20, 0), (0, -1500, 0), 1521), width=11.0)

@@ -1,4 +1,4 @@
-"""What the traffic and chase demos share: a garage of painted vehicles, and the land beside a road."""
+"""What the traffic and chase demos share: a garage of vehicles, and the land beside a road."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -30,5 +30,3 @@ def film(track: Any, hero: Any, views: dict[int, tuple[float, float, float]]) ->
     scenery.add_daylight()
     baked = api.bake()
     scenery.add_chase_camera(baked.recording.position[:-1, baked.roots.index(hero)], heights, views)
-    scene: Any = bpy.context.scene
-    scene.cycles.samples = 12

@@ -6,7 +6,16 @@ from skidpad import api
 
 from ._roadside import film, garage
 
-KINDS = ("ROAD_CAR", "STANDARD", "PICKUP", "OVERLANDER", "SPORT_BIKE", "TRUCK", "SEMI_TRACTOR", "SEMI_TRAILER")
+KINDS = (
+    "ROAD_CAR",
+    "STANDARD",
+    "PICKUP",
+    "OVERLANDER",
+    "SPORT_BIKE",
+    "TRUCK",
+    "SEMI_TRACTOR",
+    "SEMI_TRAILER",
+)
 VIEWS = {
     24: (172.0, 22.0, 7.0),
     150: (150.0, 45.0, 26.0),

@@ -24,7 +24,7 @@ from ..takes import stored as takes
 from ..takes.take import Take
 from ..traffic import minds_others
 from ..traffic.reading import with_manners
-from ..vehicles import Present, read_vehicle, root_of, roots_in, settings_of, tower_of
+from ..vehicles import Present, is_linked, read_vehicle, root_of, roots_in, settings_of, tower_of
 from . import evaluation, parts, telemetry
 from .intent import KeyedIntent
 from .timing import Timing, read_timing
@@ -103,12 +103,7 @@ def keyed_parts(root: bpy.types.Object) -> list[bpy.types.Object]:
     keyed = [stored.chassis, *(part for wheel in stored.wheels for part in (wheel.hub, wheel.spin))]
     # A deleted steering wheel or beam is no loss to the drive. A pointer keeps it, but in no collection.
     extras = stored.steering_wheel, *(axle.carrier for axle in stored.axles)
-    return keyed + [part for part in extras if part and _is_linked(part)]
-
-
-def _is_linked(part: bpy.types.Object) -> bool:
-    """`users_collection` searches the whole file. An object in the view layer needs no search."""
-    return part.visible_get() or bool(part.users_collection)
+    return keyed + [part for part in extras if part and is_linked(part)]
 
 
 def require_own_parts(root: bpy.types.Object) -> None:

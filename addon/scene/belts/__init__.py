@@ -7,7 +7,7 @@ from typing import Any
 
 import bpy
 
-from ..vehicles import root_of, settings_of
+from ..vehicles import is_linked, root_of, settings_of
 
 MODIFIER = "Skidpad Belt"
 SIDES = {"left": 1, "right": -1}
@@ -16,7 +16,7 @@ SIDES = {"left": 1, "right": -1}
 def belts_of(root: bpy.types.Object) -> dict[str, Any]:
     """By side, without any that was deleted, or that is another vehicle's after a partial duplicate."""
     found = {side: getattr(settings_of(root).belts, side) for side in SIDES}
-    return {side: obj for side, obj in found.items() if obj and obj.users_collection and root_of(obj) == root}
+    return {side: obj for side, obj in found.items() if obj and is_linked(obj) and root_of(obj) == root}
 
 
 def add_belts(

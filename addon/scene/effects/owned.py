@@ -7,7 +7,7 @@ import bpy
 import numpy as np
 from numpy.typing import NDArray
 
-from ..vehicles import root_of, settings_of
+from ..vehicles import is_linked, root_of, settings_of
 
 _KINDS = {1: ("FLOAT", "value"), 3: ("FLOAT_VECTOR", "vector")}
 
@@ -22,7 +22,7 @@ def is_effect(obj: bpy.types.Object) -> bool:
 
 def is_on(obj: bpy.types.Object | None, root: bpy.types.Object) -> bool:
     """A pointer keeps a deleted object alive, and a root copied without it points at its original's."""
-    return obj is not None and bool(obj.users_collection) and root_of(obj) == root
+    return obj is not None and is_linked(obj) and root_of(obj) == root
 
 
 def new_object(name: str, data: Any, parent: bpy.types.Object, root: bpy.types.Object) -> Any:

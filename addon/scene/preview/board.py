@@ -40,6 +40,8 @@ class Board:
             return
         self._setting, self.edited = setting, False
         roots = [root for root in roots_in(scene) if _is_visible(root)]
+        # The lines of a road's traffic would hide the road, and be slow to draw.
+        roots = [root for root in roots if not settings_of(root).traffic.filled or root == root_of(active)]
         focus = [root for root in roots if root == root_of(active)] or followers(active, roots)
         focus = focus or (directed_by(active, roots) if active else [])
         roots = focus if stored.only_active else focus + [root for root in roots if root not in focus]

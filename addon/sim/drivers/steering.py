@@ -131,7 +131,10 @@ def steer_along(
     wanted = 2.0 * (approach - course) / own.look_ahead
     own.correction += (wanted - own.correction) * min(driver.ai.steer_smooth_speed * step / tempo, 1.0)
     ahead = max(own.along, 0.0) + speed * preview
-    asked = _turning_at(marks, own.mark, ahead)[1] + own.correction
+    asked = _turning_at(marks, own.mark, ahead)[1]
+    asked = (
+        asked / max(1.0 + asked * own.shift, 0.5) + own.correction
+    )  # beside its line, a bend is another size
 
     if controller.handling == Handling.ARCADE:
         return -mark.way * asked / (arcade_curvature(vehicle.arcade, 1.0, speed) + 1e-9), asked, course

@@ -24,6 +24,8 @@ FORESIGHT = 6.0  # s over which it judges what a lane offers
 WORTH_PASSING = 0.06  # the share of speed that it must gain
 CRAWL = 0.25  # m/s; rather than go slower, it stands
 SIDEWAYS = 0.09, 0.13  # of its speed, at which it moves across in traffic and in a hurry
+LANE_CHANGE_TIME = 1.2  # s; slower than its own length in this, it would stand across two lanes
+DODGE = 0.25  # of a lane, by which it moves over for a vehicle that is too close
 ROOM_TO_PULL_OUT = 3.5  # wheelbases that it leaves behind a parked vehicle
 
 
@@ -57,8 +59,16 @@ def _speed_behind(road: Road, minder: Minder, other: Seen, braking: float, spare
 
 
 @kernel
+def _is_parked(road: Road, other: Seen) -> bool:
+    """Standing, and not in a queue that will move on."""
+    theirs = road.minders[road.minders[other.vehicle].head]
+    return abs(other.speed) < 1.0 and theirs.manners.manner == Manner.ALONE
+
+
+@kernel
 def _blocks(minder: Minder, other: Seen, aside: float) -> bool:
-    half = (1.0 + CLEARANCE) * minder.half_width
+    # Two that waited for room to pass each other head on would wait for ever.
+    half = (1.0 + CLEARANCE * (other.facing > 0.0)) * minder.half_width
     return other.left < aside + half and other.right > aside - half
 
 
@@ -104,6 +114,13 @@ def _choose(
     goal = clamp(own.goal, low, high)
     if abs(road.seen[0].aside - goal) > 0.3 * pitch:
         return goal  # it finishes one move before the next
+    me = road.seen[0]
+    if manners.manner == Manner.TRAFFIC and me.speed * LANE_CHANGE_TIME < minder.nose + minder.tail:
+        stuck = False
+        for other in road.seen[1:count]:
+            stuck |= other.along > me.along and _is_parked(road, other) and _blocks(minder, other, goal)
+        if not stuck:
+            return goal
     best, chosen = _prospect(road, minder, count, goal, wish), goal
     now, moves = best, 2 if manners.manner == Manner.TRAFFIC else 6
     for move in range(moves + 1):
@@ -138,8 +155,12 @@ def _steer(road: Road, index: int, own: DriverState, count: int, wish: float, se
     own.goal = _choose(road, minder, own, count, (low, home, high), wish)
     # It gives room to whoever is beside it, and never moves across into them.
     wanted, half = own.goal, (1.0 + 2.0 * CLEARANCE) * minder.half_width
+    if in_traffic:
+        low, high = low - DODGE * manners.lane_width, high + DODGE * manners.lane_width
     for other in road.seen[1:count]:
-        if _gap_to(minder, me, other) < 0.0 and other.along + other.half_length > me.along - minder.tail:
+        oncoming = other.facing < 0.0 and abs(other.aside - me.aside) > minder.half_width
+        soon = oncoming * (2.0 * (me.speed - other.speed) + 3.0 * driver.length + manners.least_gap)
+        if _gap_to(minder, me, other) < soon and other.along + other.half_length > me.along - minder.tail:
             if other.aside > me.aside:
                 wanted = min(wanted, max(other.left - half, low))
             else:
@@ -158,9 +179,7 @@ def _limit(road: Road, index: int, own: DriverState, count: int, seconds: float)
     for other in road.seen[1:count]:
         stays = other.vehicle == minder.quarry or _blocks(minder, other, own.goal)
         if other.along > me.along and (stays or _blocks(minder, other, me.aside)):
-            theirs = road.minders[road.minders[other.vehicle].head]
-            parked = other.speed < 1.0 and theirs.manners.manner == Manner.ALONE
-            waits = stays and parked and can_pass and other.vehicle != minder.quarry
+            waits = stays and _is_parked(road, other) and can_pass and other.vehicle != minder.quarry
             spare = ROOM_TO_PULL_OUT * road.drivers[index].length * waits
             limit = min(limit, _speed_behind(road, minder, other, own.braking, spare))
     limit = limit if limit > min(CRAWL, 0.5 * minder.cruise) else 0.0
@@ -211,7 +230,7 @@ def mind(
                 and measure(marks, own.mark, road.shapes[other], bodies[other], reach, wide, seen)
             ):
                 theirs = states[road.minders[other].head]
-                move = (theirs.goal - theirs.aside) * math.copysign(1.0, seen.speed + 0.5)
+                move = (theirs.goal - theirs.aside) * seen.facing
                 seen.left, seen.right = seen.left + min(move, 0.0), seen.right + max(move, 0.0)
                 seen.vehicle, count = other, count + 1
         if minder.steers:

@@ -30,3 +30,4 @@ class Seen:
     left: float  # the strip of road that it takes up, or is moving into
     right: float
     speed: float  # along the line
+    facing: float  # 1 with its nose along the line, and -1 against it

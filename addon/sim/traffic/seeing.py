@@ -36,6 +36,7 @@ def measure(
                 half_width = box_reach(axes, size, right)
                 seen.along, seen.half_length = strides * spacing + along, box_reach(axes, size, ahead)
                 seen.aside, seen.speed = cross(offset, ahead)[2], dot(load(body.velocity), ahead)
+                seen.facing = math.copysign(1.0, -dot(axes[1], ahead))
                 seen.left, seen.right = seen.aside - half_width, seen.aside + half_width
                 # One on a bridge or under it is not in the way.
                 return abs(dot(offset, load(mark.normal))) < 2.0 * size[2] + size[0]
