@@ -23,11 +23,12 @@ class Scenery(NamedTuple):
         if self.ground is None or not self.ground.placements:
             return np.ones(len(origins)), np.zeros(len(origins))
         rays = np.zeros((len(origins), 8))
-        rays[:, :3], rays[:, 6] = origins, np.maximum(norm(spans), 1e-9)
-        rays[:, 3:6] = np.where(rays[:, 6:7] > 1e-9, spans / rays[:, 6:7], UP)
+        lengths = np.maximum(norm(spans), 1e-9)
+        ways = np.where(lengths[:, None] > 1e-9, spans / lengths[:, None], UP)
+        rays[:, :3], rays[:, 3:6], rays[:, 6] = origins, ways, lengths
         hits = cast_rays(self.ground.arrays, rays)
-        facing = -np.sign((hits[:, 1:4] * rays[:, 3:6]).sum(axis=1))
-        return np.minimum(hits[:, 0] / rays[:, 6], 1), hits[:, 3] * facing
+        facing = -np.sign((hits[:, 1:4] * ways).sum(axis=1))
+        return np.minimum(hits[:, 0] / lengths, 1), hits[:, 3] * facing
 
     def shortfall(self, eyes: Floats, points: Floats, clearance: float) -> Floats:
         """How far each point must rise to be clear of the ground. Its eye is a place known to be above it.
@@ -35,10 +36,10 @@ class Scenery(NamedTuple):
         Only a point that the ground hides from its eye looks for a surface overhead: a bridge is no ground.
         """
         count = len(points)
-        down = np.broadcast_to(-clearance * UP, points.shape)
+        down = np.zeros(points.shape) - clearance * UP
         free, upward = self.cast(np.concatenate((points, eyes)), np.concatenate((down, points - eyes)))
         rise = clearance * (1 - free[:count])
-        if (hidden := np.flatnonzero((free[count:] < 1) & (upward[count:] > SLOPE))).size:
+        if (hidden := ((free[count:] < 1) & (upward[count:] > SLOPE)).nonzero()[0]).size:
             reach = 3 * norm(points - eyes)[hidden]
             above, _ = self.cast(points[hidden], reach[:, None] * UP)
             rise[hidden] = np.where(above < 1, above * reach + clearance, rise[hidden])
@@ -60,12 +61,12 @@ class Boom:
         # The rays go on past the camera, to keep it off the wall.
         probes = spans + unit(spans) * self._clearance / 2
         free, upward = scenery.cast(eyes, probes)
-        if (walled := np.flatnonzero((free < 1) & (np.abs(upward) <= SLOPE))).size:
+        if (walled := ((free < 1) & (np.abs(upward) <= SLOPE)).nonzero()[0]).size:
             aside = unit(cross(spans[walled], UP)) * self._girth
             beside = [scenery.cast(eyes[walled] + way * aside, probes[walled])[0] for way in (1, -1)]
             free[walled[np.minimum(*beside) == 1]] = 1
         pull = 1 - free
         points = eyes + spans * (1 - np.maximum(pull, self._pull.smoothed(pull, elapsed)))[:, None]
-        if (pulled := np.flatnonzero(norm(eyes + spans - points) > 1e-6)).size:
+        if (pulled := (norm(eyes + spans - points) > 1e-6).nonzero()[0]).size:
             points[pulled, 2] += scenery.shortfall(eyes[pulled], points[pulled], self._clearance)
         return points

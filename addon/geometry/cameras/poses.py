@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...sim.records import Floats
-from .subject import cross, unit
+from .subject import components, cross, unit
 
 _NUDGE = np.array((1e-11, 2e-11, 3e-11))
 
@@ -22,7 +22,7 @@ def looking(forward: Floats, up: Floats) -> Floats:
     # The nudges settle a sight of no length, and one straight along `up`.
     back = unit(_NUDGE - forward)
     right = unit(cross(up, back + _NUDGE))
-    (xx, xy, xz), (yx, yy, yz), (zx, zy, zz) = right.T, cross(back, right).T, back.T
+    (xx, xy, xz), (yx, yy, yz), (zx, zy, zz) = map(components, (right, cross(back, right), back))
     # Each row is the quaternion times one of its own parts. The one with the largest part is the most exact.
     rows = np.array(
         [
@@ -32,6 +32,8 @@ def looking(forward: Floats, up: Floats) -> Floats:
             (xy - yx, zx + xz, yz + zy, 1 - xx - yy + zz),
         ]
     )
+    if rows.ndim == 2:  # of a single sample
+        return unit(rows[None, rows.diagonal().argmax()])
     turns = unit(rows[rows.diagonal().argmax(axis=1), :, np.arange(len(back))])
     turns[1:] *= np.cumprod(np.where((turns[1:] * turns[:-1]).sum(axis=1) < 0, -1, 1))[:, None]
     return turns

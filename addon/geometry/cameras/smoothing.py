@@ -60,5 +60,10 @@ class Steady:
 
 def ease(values: Floats, low: float, high: float) -> Floats:
     """0 up to `low`, 1 from `high`, and smooth in between."""
-    share = np.minimum(np.maximum((values - low) / (high - low), 0), 1)
+    if values.shape == (1,):  # a live frame
+        return np.array((_smooth(min(max((values.item() - low) / (high - low), 0.0), 1.0)),))
+    return _smooth(np.minimum(np.maximum((values - low) / (high - low), 0), 1))
+
+
+def _smooth(share: Any) -> Any:
     return share * share * (3 - 2 * share)

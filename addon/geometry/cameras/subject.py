@@ -1,5 +1,6 @@
 """What a camera films: the size of a vehicle with all that it tows, and how that moves."""
 
+import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -9,25 +10,45 @@ from ... import sim
 from ...sim.records import Floats
 
 UP = np.array((0.0, 0.0, 1.0))
-_NEXT, _PREVIOUS = np.array((1, 2, 0)), np.array((2, 0, 1))
+
+
+def components(vectors: Floats) -> Any:
+    """Of one vector or of rows. A live frame has one row, for which floats cost a fraction of arrays."""
+    if vectors.size == vectors.shape[-1]:
+        return vectors.ravel().tolist()
+    return np.moveaxis(vectors, -1, 0)
+
+
+def _joined(parts: tuple[Any, ...], ndim: int) -> Floats:
+    return np.array(parts, ndmin=ndim) if isinstance(parts[0], float) else np.stack(parts, axis=-1)
+
+
+def _crossed(a: Any, b: Any) -> tuple[Any, Any, Any]:
+    return a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]
 
 
 def unit(vectors: Floats) -> Floats:
+    if vectors.ndim == 2 and len(vectors) == 1:
+        return vectors / max(math.hypot(*components(vectors)), 1e-12)
     return vectors / np.maximum(norm(vectors), 1e-12)[..., None]
 
 
 def norm(vectors: Floats) -> Floats:
+    if vectors.ndim == 2 and len(vectors) == 1:
+        return np.array((math.hypot(*components(vectors)),))
     return np.sqrt((vectors * vectors).sum(axis=-1))
 
 
 def cross(a: Floats, b: Floats) -> Floats:
-    """A fraction of the cost of `np.cross` on the single sample of a live frame."""
-    return a.take(_NEXT, -1) * b.take(_PREVIOUS, -1) - a.take(_PREVIOUS, -1) * b.take(_NEXT, -1)
+    return _joined(_crossed(components(a), components(b)), max(a.ndim, b.ndim))
 
 
 def rotated(quaternions: Floats, vector: Any) -> Floats:
-    twice = 2 * cross(quaternions[..., 1:], np.asarray(vector, np.float64))
-    return vector + quaternions[..., :1] * twice + cross(quaternions[..., 1:], twice)
+    vector = np.asarray(vector, np.float64)
+    (w, *axis), (x, y, z) = components(quaternions), components(vector)
+    a, b, c = twice = _crossed(axis, (2 * x, 2 * y, 2 * z))
+    d, e, f = _crossed(axis, twice)
+    return _joined((x + w * a + d, y + w * b + e, z + w * c + f), max(quaternions.ndim, vector.ndim))
 
 
 def bounds(vehicle: sim.Vehicle) -> Floats:
@@ -98,14 +119,15 @@ class Subject:
         middle, nose, recoveries = (front + back) / 2, unit(front - back), drive["recoveries"]
 
         def before(name: str, values: Any) -> Any:
-            return np.concatenate((getattr(self._last, name)[-1:] if self._last else values[:1], values[:-1]))
+            first = getattr(self._last, name)[-1:] if self._last else values[:1]
+            return first if len(values) == 1 else np.concatenate((first, values[:-1]))
 
         elapsed = times - before("times", times)
         # A recovery is a jump, and no movement.
         moving = (elapsed > 0) & (recoveries == before("recoveries", recoveries))
         rate = moving / np.where(moving, elapsed, 1)
-        velocity = (middle - before("middle", middle)) * rate[:, None]
-        velocity[~moving] = (nose * drive["speed"][:, None])[~moving]
+        moved = (middle - before("middle", middle)) * rate[:, None]
+        velocity = np.where(moving[:, None], moved, nose * drive["speed"][:, None])
         alike = np.abs((orientation * before("orientation", orientation)).sum(axis=1))
         turn_rate = 2 * np.arccos(np.minimum(alike, 1)) * rate
         yaw_rate = cross(before("nose", nose), nose)[:, 2] * rate
