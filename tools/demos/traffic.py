@@ -17,11 +17,11 @@ KINDS = (
     "SEMI_TRAILER",
 )
 VIEWS = {
-    24: (172.0, 22.0, 7.0),
+    24: (172.0, 30.0, 12.0),
     150: (150.0, 45.0, 26.0),
-    280: (8.0, 20.0, 4.0),
+    280: (8.0, 26.0, 9.0),
     410: (100.0, 70.0, 70.0),
-    540: (178.0, 13.0, 3.5),
+    540: (165.0, 24.0, 10.0),
     690: (20.0, 38.0, 15.0),
 }
 
@@ -31,7 +31,8 @@ def build() -> bpy.types.Object:
     cars = garage(KINDS)
     road = api.add_track("CIRCUIT", seed=2, width=15, markings="ROAD", kerbs=False)
     roots = api.fill_road(road, cars, count=70, lanes=2, spread=0.3, seed=1)
-    hero = max(roots, key=lambda root: root.skidpad.ai.max_speed)
+    cars = [root for root in roots if root.skidpad.kind == "ROAD_CAR"]
+    hero = max(cars, key=lambda root: root.skidpad.ai.max_speed)
     hero.skidpad.bake.key_telemetry = True  # for the captions
     film(road, hero, VIEWS)
     return hero

@@ -24,6 +24,7 @@ from . import manners_of, traffic_of
 from .copying import Template, families
 
 RACING_PACE, RACING_GAP = 0.8, 0.4  # of the keenest driver; s
+RIDING_PACE = 0.7  # of that
 
 
 def copies_on(path: Any) -> list[Any]:
@@ -78,6 +79,8 @@ def _brief(root: Any, path: Any, start: Start, settings: sim.FillSettings, width
         ai = sim.AiSettings(
             pace=max(pace, 0), max_speed=100, corner_speed=30, racing_line=0.5, steer_gain=0.7
         )
+        if stored.controller.form == "TWO_WHEELER":  # it needs grip in hand to change its line
+            ai.pace, ai.steer_gain = RIDING_PACE * ai.pace, sim.AiSettings().steer_gain
         manners.manner, manners.time_gap, manners.least_gap = sim.Manner.RACE, RACING_GAP, gap / 2
     else:
         speed = settings.speed * (1 + settings.spread * start.eagerness)

@@ -12,11 +12,13 @@ from ..model import Model, State
 from ..records import Floats, assign, row, table
 from ..vehicle.description import Vehicle
 from ..vehicle.records import NO_TOWER
+from ..vehicle.settings import Form
 from .minding import Road, mind
 from .records import MOST_SEEN, NOBODY, Minder, Seen
 from .settings import Manner, MannerSettings
 
 LOOKS_PER_SECOND = 10
+LEANING_ROOM = 0.9  # of a two-wheeler's length, that it counts as its width
 UNKNOWN_BRAKING = 9.0  # m/s² that is expected of a vehicle with no AI
 
 
@@ -36,12 +38,16 @@ def _minders(vehicles: Sequence[Vehicle], model: Model, plans: Mapping[int, Plan
     minders, drivers = np.asarray(table(Minder, len(vehicles))), model.drivers.models
     sizes, towers = model.bodies["half_size"][: len(vehicles)], model.vehicles["tower"]
     hardest = np.minimum(np.minimum(drivers["hardest_stop"], drivers["brakes"]), UNKNOWN_BRAKING)
+    leans = model.vehicles["controller"]["form"] == Form.TWO_WHEELER
     assign(
         minders,
+        leans=leans,
         quarry=NOBODY,
         nose=sizes[:, 1],
         tail=sizes[:, 1],
-        half_width=np.maximum(sizes[:, 0], drivers["half_width"]),
+        half_width=np.maximum.reduce(
+            [sizes[:, 0], drivers["half_width"], LEANING_ROOM * sizes[:, 1] * leans]
+        ),
         hardest=np.where(hardest > 0, hardest, UNKNOWN_BRAKING),
     )
     numbers = {vehicle.name: index for index, vehicle in enumerate(vehicles)}

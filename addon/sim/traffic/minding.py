@@ -25,6 +25,7 @@ WORTH_PASSING = 0.06  # the share of speed that it must gain
 CRAWL = 0.25  # m/s; rather than go slower, it stands
 SIDEWAYS = 0.09, 0.13  # of its speed, at which it moves across in traffic and in a hurry
 LANE_CHANGE_TIME = 1.2  # s; slower than its own length in this, it would stand across two lanes
+SQUEEZE = 1.5  # m/s at which it edges past an oncoming vehicle
 DODGE = 0.25  # of a lane, by which it moves over for a vehicle that is too close
 ROOM_TO_PULL_OUT = 3.5  # wheelbases that it leaves behind a parked vehicle
 
@@ -56,13 +57,6 @@ def _speed_behind(road: Road, minder: Minder, other: Seen, braking: float, spare
         gap *= 0.5
     weaker = min(minder.hardest / road.minders[other.vehicle].hardest, 1.0)
     return safe_speed(gap, max(other.speed, 0.0) * math.sqrt(weaker), braking, minder.manners.time_gap)
-
-
-@kernel
-def _is_parked(road: Road, other: Seen) -> bool:
-    """Standing, and not in a queue that will move on."""
-    theirs = road.minders[road.minders[other.vehicle].head]
-    return abs(other.speed) < 1.0 and theirs.manners.manner == Manner.ALONE
 
 
 @kernel
@@ -118,7 +112,7 @@ def _choose(
     if manners.manner == Manner.TRAFFIC and me.speed * LANE_CHANGE_TIME < minder.nose + minder.tail:
         stuck = False
         for other in road.seen[1:count]:
-            stuck |= other.along > me.along and _is_parked(road, other) and _blocks(minder, other, goal)
+            stuck |= other.along > me.along and other.parked and _blocks(minder, other, goal)
         if not stuck:
             return goal
     best, chosen = _prospect(road, minder, count, goal, wish), goal
@@ -166,6 +160,8 @@ def _steer(road: Road, index: int, own: DriverState, count: int, wish: float, se
             else:
                 wanted = max(wanted, min(other.right + half, high))
     most = seconds * (SIDEWAYS[0] if in_traffic else SIDEWAYS[1]) * clamp(me.speed, 10.0, 18.0)
+    if minder.leans:
+        most *= 0.5 * clamp(me.speed / 10.0, 0.3, 1.0)
     own.shift += clamp(wanted - own.shift, -most, most)
 
 
@@ -179,9 +175,17 @@ def _limit(road: Road, index: int, own: DriverState, count: int, seconds: float)
     for other in road.seen[1:count]:
         stays = other.vehicle == minder.quarry or _blocks(minder, other, own.goal)
         if other.along > me.along and (stays or _blocks(minder, other, me.aside)):
-            waits = stays and _is_parked(road, other) and can_pass and other.vehicle != minder.quarry
+            waits = stays and other.parked and can_pass and other.vehicle != minder.quarry
             spare = ROOM_TO_PULL_OUT * road.drivers[index].length * waits
-            limit = min(limit, _speed_behind(road, minder, other, own.braking, spare))
+            if other.parked and not stays:  # it has to edge forward to steer round
+                spare = -0.8 * manners.least_gap
+            allowed, theirs = (
+                _speed_behind(road, minder, other, own.braking, spare),
+                road.minders[other.vehicle],
+            )
+            if other.facing < 0.0 and abs(other.aside - me.aside) > minder.half_width + theirs.half_width:
+                allowed = max(allowed, SQUEEZE)  # only its corners are in the way, as in a tight bend
+            limit = min(limit, allowed)
     limit = limit if limit > min(CRAWL, 0.5 * minder.cruise) else 0.0
     own.limit_slope = clamp((limit - own.limit) / seconds, -own.braking, 0.0) if own.limit < 1e3 else 0.0
     own.limit = limit
@@ -229,7 +233,11 @@ def mind(
                 and road.minders[other].head != index
                 and measure(marks, own.mark, road.shapes[other], bodies[other], reach, wide, seen)
             ):
-                theirs = states[road.minders[other].head]
+                head, half = road.minders[other].head, road.minders[other].half_width
+                theirs = states[head]
+                seen.left, seen.right = min(seen.left, seen.aside - half), max(seen.right, seen.aside + half)
+                alone = road.minders[head].manners.manner == Manner.ALONE
+                seen.parked = abs(seen.speed) < 1.0 and (alone or theirs.lost_time > 0.0)
                 move = (theirs.goal - theirs.aside) * seen.facing
                 seen.left, seen.right = seen.left + min(move, 0.0), seen.right + max(move, 0.0)
                 seen.vehicle, count = other, count + 1

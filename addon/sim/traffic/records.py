@@ -17,6 +17,7 @@ class Minder:
     tail: float
     half_width: float
     hardest: float  # m/s² that it can brake at
+    leans: bool  # a two-wheeler, which needs more room and changes its line slowly
     steers: bool  # whether it may leave its line
 
 
@@ -30,4 +31,5 @@ class Seen:
     left: float  # the strip of road that it takes up, or is moving into
     right: float
     speed: float  # along the line
+    parked: bool  # standing, and not in a queue that will move on
     facing: float  # 1 with its nose along the line, and -1 against it
