@@ -165,7 +165,9 @@ def test_any_fields_and_any_path_stay_finite(seed, share):
     car = on_route(
         sized_car(), sim.Route(points, bool(rng.integers(2)), rng.choice([None, 0.5, 9])), place=False
     )
-    car.ai, car.axles = scrambled(car.ai, rng, share), [scrambled(axle, rng, share / 4) for axle in car.axles]
+    # Any ride height at all could bury the body, which is refused.
+    car.axles = [scrambled(axle, rng, share / 4, "ride_height", "mount_height") for axle in car.axles]
+    car.ai = scrambled(car.ai, rng, share)
     result = drive(car, 10, plane(rng.choice([0, 1])), rate=2, gravity=(0, 0, -rng.choice([0, G])))
     assert np.isfinite(structured_to_unstructured(result.vehicle_samples, float)).all()
 

@@ -49,7 +49,10 @@ def test_rays_find_what_a_plain_search_finds(seed):
 def test_convex_distance_is_the_widest_gap_between_the_clouds(seed):
     rng = np.random.default_rng(seed)
     a, b = rng.normal(size=(rng.integers(1, 20), 3)), rng.normal(size=(3, 3)) + rng.normal(size=3) * 2
-    clouds = Cloud(0, len(a), tuple(a.mean(0)), 1.0), Cloud(len(a), len(a) + 3, tuple(b.mean(0)), 1.0)
+    clouds = [
+        Cloud(first, first + len(points), tuple(points.mean(0)), 1.0, (0.0, 0.0, 0.0), 0.0, 9.0)
+        for first, points in ((0, a), (len(a), b))
+    ]
     gap = np.array(closest(np.concatenate([a, b]), *clouds, (0.0, 0.0, 0.0))[0])
     directions = np.concatenate([rng.normal(size=(3000, 3)), [gap + 1e-200]])
     directions /= np.abs(directions).max(axis=1, keepdims=True)

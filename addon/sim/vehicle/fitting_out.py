@@ -128,7 +128,7 @@ def _two_wheeler(vehicle: Vehicle, pedalled: bool, wheelbase: float) -> None:
     if not pedalled:
         power = 4.5 * vehicle.controller.top_speed
         final_drive = _add_engine(vehicle, "I4_HIGH_REV", 12500, power, [2.8, 2.1, 1.7, 1.42, 1.24, 1.1])
-        _set(vehicle.controller, final_drive=final_drive, reverse_gear=40.0)
+        _set(vehicle.controller, final_drive=final_drive, reverse_gear=40.0, shift_duration=0.08)
     controller = vehicle.controller
     # The body must clear the road with the suspension half closed.
     points = (

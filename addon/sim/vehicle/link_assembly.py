@@ -92,6 +92,7 @@ def _fill_two_wheeler(vehicle: Vehicle, gravity: float, model: Any, records: Any
     )
     height, gravity = max(model["standing_height"] - crown, 1e-3), max(gravity, 1e-3)
     model["controller"]["crown_radius"] = crown
+    model["wheelbase"] = max(np.ptp(records["hub"][:, 1]), tyres["radius"].min())  # also with no steered axle
     assign(
         model["rider"],
         height=height,

@@ -157,7 +157,7 @@ def _sized_axle(
         side_friction=character.grip * (1.0 if steered else 1.12),
         peak_slip_angle=math.radians(10 if steered else 8),
         relaxation_length=radius,
-        load_sensitivity=0.02 if character.slides else 0.06,
+        load_sensitivity=0.02 if character.slides else 0.03,
     )
 
 
