@@ -9,6 +9,7 @@ from pathlib import Path
 
 import hypothesis
 import pytest
+from hypothesis.internal.conjecture import providers
 
 ADDON = Path(__file__).resolve().parent.parent / "addon"
 
@@ -21,6 +22,8 @@ if "bpy" not in sys.modules:
 
 hypothesis.settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("repeatable")
+# Hypothesis also draws the literals of whatever source is loaded, so any edit would change every example.
+providers._get_local_constants = providers.Constants
 
 
 @pytest.fixture(scope="session")

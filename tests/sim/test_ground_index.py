@@ -53,7 +53,7 @@ def test_convex_distance_is_the_widest_gap_between_the_clouds(seed):
         Cloud(first, first + len(points), tuple(points.mean(0)), 1.0, (0.0, 0.0, 0.0), 0.0, 9.0)
         for first, points in ((0, a), (len(a), b))
     ]
-    gap = np.array(closest(np.concatenate([a, b]), *clouds, (0.0, 0.0, 0.0))[0])
+    gap = np.array(closest(np.concatenate([a, b]), *clouds, (0.0, 0.0, 0.0), np.inf)[0])
     directions = np.concatenate([rng.normal(size=(3000, 3)), [gap + 1e-200]])
     directions /= np.abs(directions).max(axis=1, keepdims=True)
     directions /= np.linalg.norm(directions, axis=1, keepdims=True)

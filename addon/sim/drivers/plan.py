@@ -72,12 +72,14 @@ def laid_leg(line: Line, on_ground: Floats, way: float, lead: float) -> Any:
     # The suspension soaks up whatever is shorter than the vehicle.
     heights = padded(smoothed(points[:, 2], 3.0, closed), 1, closed)
     climb = (heights[2:] - heights[:-2]) / (2 * spacing)
+    grip = np.pad(on_ground[:, 4], 1, "wrap" if closed else "edge")
     curvature = smoothed(curvatures(points, closed), 1.0, closed)
     assign(
         marks,
         position=points,
         normal=normal,
-        grip=on_ground[:, 4],
+        # The front wheels reach a slippery stretch before the middle does, and the rear ones leave it later.
+        grip=np.minimum.reduce([grip[:-2], grip[1:-1], grip[2:]]),
         tangent=steps * (1, 1, 0) / length[:, None],
         length=length,
         control=line.control,
