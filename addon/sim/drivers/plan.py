@@ -156,11 +156,12 @@ def _steerable(vehicle: Vehicle, driver: Any, bend: Floats) -> Any:
         )
     if controller.form == Form.TWO_WHEELER:
         return np.inf
+    widest = controller.max_steer_angle
     if controller.form == Form.TRACKED:
         spread = 2.5 * driver["half_width"] * bend
-        tightest, bend = 1.0, spread / (1 + spread)
-    widest = controller.max_steer_angle
-    needed = 1.1 * np.arctan(bend / tightest * np.tan(widest)) + 0.25 * driver["peak_side_slip"]
+        needed = widest * spread / (1 + spread)
+    else:
+        needed = 1.1 * np.arctan(bend / tightest * np.tan(widest)) + 0.25 * driver["peak_side_slip"]
     narrowing = (widest - needed) / max(widest - controller.steer_at_top_speed, 1e-9)
     span = (controller.narrow_lock_speed or controller.top_speed) - controller.full_lock_speed
     walk = 0.5 * np.sqrt(driver["gravity"] * driver["length"])
