@@ -128,11 +128,7 @@ def fill_driver(
         traction *= wheels["preload"].sum() / gravity / (vehicle.body.mass + towed)
         stopping *= TOWING
     if controller.form == Form.TWO_WHEELER:
-        rider = model["rider"]
-        leverage = (rider["height"] + rider["gyroscopic"]) * math.cos(
-            controller.max_lean
-        ) + controller.crown_radius
-        tipping = LEANING * min(rider["height"] * math.sin(controller.max_lean) / leverage, GRIP_USED * side)
+        tipping = LEANING * min(model["rider"]["most_sideways"] / gravity, GRIP_USED * side)
         stopping = min(stopping, 0.55 * -hubs[:, 1].min() / height)
         traction = min(traction, 0.75 * hubs[:, 1].max() / height)
     elif controller.form == Form.TRACKED:

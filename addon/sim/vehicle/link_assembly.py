@@ -93,10 +93,16 @@ def _fill_two_wheeler(vehicle: Vehicle, gravity: float, model: Any, records: Any
     height, gravity = max(model["standing_height"] - crown, 1e-3), max(gravity, 1e-3)
     model["controller"]["crown_radius"] = crown
     model["wheelbase"] = max(np.ptp(records["hub"][:, 1]), tyres["radius"].min())  # also with no steered axle
+    gyroscopic = (tyres["inertia"] / tyres["radius"]).sum() / body.mass
+    leverage = (height + gyroscopic) * math.cos(controller.max_lean) + crown
     assign(
         model["rider"],
+        most_sideways=gravity * height * math.sin(controller.max_lean) / leverage,
+        lock=math.tan(controller.max_steer_angle) / model["wheelbase"],
+        rake_sine=math.sin(controller.rake),
+        rake_cosine=math.cos(controller.rake),
         height=height,
-        gyroscopic=(tyres["inertia"] / tyres["radius"]).sum() / body.mass,
+        gyroscopic=gyroscopic,
         roll_gyration=body.gyration[1] ** 2,
         behind=max(records["hub"][:, 1].max(), 0.1 * model["wheelbase"]),
         gravity=gravity,

@@ -16,6 +16,10 @@ class RiderModel:
     roll_gyration: float  # m², squared radius of gyration
     behind: float  # from the centre of mass to the rear axle
     gravity: float
+    most_sideways: float  # m/s² at the most lean
+    lock: float  # the curvature at full lock
+    rake_sine: float
+    rake_cosine: float
     frequency: float  # rad/s at which the rider closes an error in lean
 
 

@@ -44,33 +44,23 @@ YAW_DAMPING = 1.0
 
 
 @kernel
-def holding(rider: RiderModel, crown: float, lean: float) -> float:
-    """The side acceleration at which a lean is steady."""
-    return rider.gravity * rider.height * math.sin(lean) / _leverage(rider, crown, lean)
-
-
-@kernel
-def _leverage(rider: RiderModel, crown: float, lean: float) -> float:
-    return (rider.height + rider.gyroscopic) * math.cos(lean) + crown
-
-
-@kernel
 def _steady_lean(rider: RiderModel, crown: float, acceleration: float) -> float:
     weight, inertia = rider.gravity * rider.height, acceleration * (rider.height + rider.gyroscopic)
     size = math.sqrt(weight * weight + inertia * inertia)
-    return math.atan2(inertia, weight) + math.asin(clamp(acceleration * crown / size, -1.0, 1.0))
+    extra = clamp(acceleration * crown / size, -1.0, 1.0)  # sine of what the crown adds to the lean
+    return math.asin(clamp((inertia * math.sqrt(1.0 - extra * extra) + weight * extra) / size, -1.0, 1.0))
 
 
 @kernel
 def tightest(vehicle: VehicleModel, grip: float, speed: float) -> float:
     """The curvature at full steer: that of the lock, or of the most lean that the tyres hold."""
     controller = vehicle.controller
-    most = holding(vehicle.rider, controller.crown_radius, controller.max_lean)
+    most = vehicle.rider.most_sideways
     if controller.stability:
         # In a tight bend the front tyre points partly backward, and has less to give.
         held = GRIP_USED * grip * vehicle.rider.gravity
         most = min(most, held / (1.0 + 0.6 * held * vehicle.wheelbase / (speed * speed + 1e-9)))
-    turn = LOCK_USED * math.tan(controller.max_steer_angle) / vehicle.wheelbase  # the rest is for balance
+    turn = LOCK_USED * vehicle.rider.lock  # the rest is for balance
     return min(turn, most / (speed * speed + 1e-9))
 
 
@@ -128,7 +118,8 @@ def ride(
     front, rear = wheels[vehicle.first_wheel], wheels[vehicle.first_wheel + vehicle.wheel_count - 1]
     tyre, crown = models[vehicle.first_wheel], controller.crown_radius
     left = unit(cross(axes[1], UP))
-    ahead, lean = cross(left, UP), math.asin(clamp(axes[0][2], -1.0, 1.0))
+    ahead, sine = cross(left, UP), clamp(axes[0][2], -1.0, 1.0)
+    lean, cosine = math.asin(sine), math.sqrt(1.0 - sine * sine)
     pace = length(load(body.velocity))
     state.thrown |= axes[2][2] < 0.0 or abs(lean) > max(controller.max_lean + THROWN_BEYOND, FOOT_REACH)
     state.thrown |= body.contact_count > 0 and state.last_speed - pace > THROWING_BLOW
@@ -144,41 +135,41 @@ def ride(
     bend = steer * tightest(vehicle, grip, speed)
     later = max(abs(speed) - FORESIGHT * slowing, 0.0)
     wanted = _steady_lean(rider, crown, later * later * steer * tightest(vehicle, grip, later))
-    rolling = dot(load(body.spin), ahead) / (dot(axes[1], ahead) ** 2 + 1e-9) ** 0.5
+    rolling = dot(load(body.spin), ahead) / (abs(dot(axes[1], ahead)) + 1e-9)
     fastest = FASTEST_ROLL * rider.frequency
     urge = (
         2.0 * rider.frequency * (clamp(0.5 * rider.frequency * (wanted - lean), -fastest, fastest) - rolling)
     )
     inertia = rider.roll_gyration + rider.height * rider.height
-    falling = rider.gravity * rider.height * math.sin(lean)
+    falling, leverage = (
+        rider.gravity * rider.height * sine,
+        (rider.height + rider.gyroscopic) * cosine + crown,
+    )
     side = clamp(
-        (falling - inertia * urge) / _leverage(rider, crown, lean),
+        (falling - inertia * urge) / leverage,
         -grip * rider.gravity,
         grip * rider.gravity,
     )
 
-    used = max(abs(side), abs(holding(rider, crown, lean)), speed * speed * abs(bend)) / (
-        grip * rider.gravity
-    )
+    used = max(abs(side), abs(falling / leverage), speed * speed * abs(bend)) / (grip * rider.gravity)
     state.spare_grip = min(front.grip, 1.0) * max(1.0 - used * used, 0.05)
 
     # The ground under the centre of mass accelerates by v² k + v b k', where b reaches to the rear axle.
     lead = max(speed, 0.1) * rider.behind / step
     balanced = (side + lead * state.balancing) / (speed * speed + lead)
     foot = clamp(2.0 - speed / (controller.foot_speed + 1e-9), 0.0, 1.0) * (controller.foot_speed > 0.0)
-    lock = math.tan(controller.max_steer_angle) / vehicle.wheelbase
     at_ease = (
         foot * foot * clamp(1.0 - abs(wanted - lean) / 0.2, 0.0, 1.0)
     )  # steering as if it could not fall
-    state.balancing = clamp(balanced + (bend - balanced) * min(40.0 * at_ease * step, 1.0), -lock, lock)
+    state.balancing = clamp(
+        balanced + (bend - balanced) * min(40.0 * at_ease * step, 1.0), -rider.lock, rider.lock
+    )
     if foot > 0.0 and abs(lean) < FOOT_REACH:
-        held = (
-            3.0 * inertia * urge - falling + speed * speed * state.balancing * _leverage(rider, crown, lean)
-        )
+        held = 3.0 * inertia * urge - falling + speed * speed * state.balancing * leverage
         most = 1.5 * rider.gravity * rider.height
         push(body, ZERO, scale(ahead, foot * clamp(held, -most, most) * step / body.inverse_mass))
 
-    angle = math.atan(vehicle.wheelbase * state.balancing)
+    tangent = vehicle.wheelbase * state.balancing  # of its heading on the ground
     fast = clamp(speed / (2.0 * math.sqrt(rider.gravity * vehicle.wheelbase)) - 0.7, 0.0, 1.0)
     if fast > 0.0 and rear.load > 0.0:
         # The front tyre gets the slip that its force needs, measured from where the machine really goes.
@@ -186,9 +177,7 @@ def ride(
         used = clamp(side / (grip * rider.gravity), -0.98, 0.98)
         slip = math.copysign(1.0 - math.sqrt(1.0 - abs(used)), used) * tyre.peak_side_slip
         yaw = -body.spin[2] / speed
-        angle += fast * (drift + slip - tyre.camber_slip * math.tan(lean))
-        angle += fast * YAW_DAMPING * vehicle.wheelbase * (state.balancing - yaw)
+        tangent += fast * (drift + slip - tyre.camber_slip * sine / cosine)
+        tangent += fast * YAW_DAMPING * vehicle.wheelbase * (state.balancing - yaw)
     # The turn of the fork that gives this heading on the ground, for the rake and the lean.
-    tangent = math.tan(clamp(angle, -1.2, 1.2))
-    rake = controller.rake
-    return math.atan2(tangent * math.cos(lean), math.cos(rake) + tangent * math.sin(lean) * math.sin(rake))
+    return math.atan2(tangent * cosine, rider.rake_cosine + tangent * sine * rider.rake_sine)
