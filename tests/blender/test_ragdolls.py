@@ -38,6 +38,18 @@ def test_it_falls_rests_within_its_limits_and_gives_the_action_back(name):
     assert np.abs(heads(obj, 1, names) - before).max() < 1e-4
 
 
+@pytest.mark.parametrize(("drop", "slope"), [(0.1, 0.08), (0.4, -0.05), (1.0, 0.06), (1.4, -0.1)])
+def test_a_thin_figure_keeps_its_limits_when_dropped_on_a_slope(drop, slope):
+    api.add_ragdoll(figure((0, 0, drop)))
+    stage(144)
+    bpy.context.object.rotation_euler.x = slope
+    joints = reading.read_shot(bpy.context).stage.dolls[0].build(0, None)[1]
+    angles = api.bake().recording.joints
+    assert (
+        np.degrees(np.maximum([j.low for j in joints] - angles, angles - [j.high for j in joints])).max() < 3
+    )
+
+
 def test_powered_it_holds_its_pose():
     obj = api.add_ragdoll(figure((0, 0, 0.2)), "POWERED")
     stage(48)

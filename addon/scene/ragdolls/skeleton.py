@@ -11,6 +11,7 @@ from . import LIMITS
 
 MAX_BODIES = 200
 SHORTEST = 0.035  # of the figure's size; a shorter bone rides on its parent
+TRUNK = 0.9  # of the way out to its children's joints, a bone's least radius
 # Words in a name, and the four limits in degrees. The first match counts.
 HINGES = ("forearm", "lowerarm", "elbow", "shin", "calf", "knee", "lowerleg")
 HINGE, OTHER = (0, 135, 0, 0), (35, 45, -20, 20)
@@ -54,6 +55,10 @@ class Limb:
         matrix = np.eye(4)
         matrix[:3] = np.column_stack([across, along, np.cross(across, along), self.head])
         return matrix
+
+    def distances(self, points: Any) -> Any:
+        """From its axis."""
+        return np.linalg.norm(np.cross(points - self.head, self.tail - self.head), axis=1) / self.length
 
     def thickness(self, stored: Any) -> float:
         """The radius of its capsule."""
@@ -130,10 +135,9 @@ def limbs_of(obj: Any, world: Any) -> list[Limb]:
                 continue
             tail = head + np.array([0, 0, 2 * SHORTEST * size])  # hips, amid their children
         limb = Limb(bone.name, head, tail, 0.0)
-        radius = 0.2 * limb.length
-        if points is not None:
-            radius = np.median(np.linalg.norm(np.cross(points - head, tail - head), axis=1)) / limb.length
-        limb.radius = float(max(radius, 0.02 * size))
+        radius = 0.2 * limb.length if points is None else np.median(limb.distances(points))
+        # A trunk that is narrower than the joints that it carries has too little inertia to hold them.
+        limb.radius = float(max(radius, 0.02 * size, TRUNK * limb.distances([head, *ends]).max()))
         limb.parent = next((limbs[up] for up in bone.parent_recursive if up in limbs), None)
         if limb.parent is None and limbs:
             limb.parent = list(limbs.values())[
