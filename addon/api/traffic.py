@@ -63,7 +63,8 @@ def line_up_grid(
     path: bpy.types.Object, vehicles: bpy.types.Collection | None = None, **settings: Any
 ) -> list[bpy.types.Object]:
     """`fill_road` for a race. The roots are in the order of the grid."""
-    return fill_road(path, vehicles, **settings | {"formation": "GRID"})
+    settings["formation"] = "GRID"
+    return fill_road(path, vehicles, **settings)
 
 
 def remove_traffic(path: bpy.types.Object) -> int:

@@ -90,7 +90,7 @@ def in_lanes(
         clear = longest + 2 * gap + settings.speed * settings.time_gap
         free = course.free(offset, others, clear, 0.5 * width + gap)
         if not course.closed:
-            free &= (course.along[:-1] > longest) & (course.along[1:] < course.length - longest)
+            free = free * (course.along[:-1] > longest) * (course.along[1:] < course.length - longest)
         room = np.append(0, np.cumsum(np.diff(course.along) * free))
         lengths = noses[sources] + tails[sources] + gap
         if (spare := room[-1] - lengths.sum()) < 0:

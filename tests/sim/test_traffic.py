@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from machines import box
 
 from skidpad import sim
 from skidpad.sim.traffic.minding import safe_speed
@@ -14,7 +15,7 @@ STRAIGHT = sim.Route(np.linspace((0, 20, 0), (0, -1500, 0), 1521), width=11.0)
 def car(name, ahead, speed=0.0, manners=None, lane=0.0):
     """Driven by the AI at up to `speed`, or with no driver at all."""
     wheels = [sim.Wheel(hub=(x, y, 0.35)) for x in (-0.75, 0.75) for y in (-1.3, 1.3)]
-    vehicle = sim.sized_vehicle(wheels, [(-0.9, -LENGTH / 2, 0.3), (0.9, LENGTH / 2, 1.3)])
+    vehicle = sim.sized_vehicle(wheels, box((1.8, LENGTH, 1), (0, 0, 0.8)))
     vehicle.name, vehicle.position, vehicle.manners = name, (-lane, -ahead, 0), manners
     if speed:
         vehicle.controller.control_source, vehicle.route = ControlSource.AI, STRAIGHT

@@ -197,4 +197,4 @@ def _hand_over(simulation: sim.Simulation, handover: Handover) -> None:
     own["mark"], own["joining"] = starting_mark(
         marks, body["position"][0], -body["axes"][0, 1], driver["length"]
     )
-    own["obstacle"] = np.inf
+    own["obstacle"] = own["limit"] = np.inf
