@@ -23,7 +23,7 @@ PROGRAMME = {
     13: {"throttle": 0.5, "steer": 1, "recover": True},
     14: {"throttle": 0.5},
     17: {"throttle": 0.02, "brake": 1},
-    19: {},
+    19.5: {},
 }
 EVERY_AID = {"air_control": 4, "auto_reverse": True, "differential": "LIMITED", "narrow_lock_speed": 15}
 MODES = {

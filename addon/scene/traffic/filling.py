@@ -79,7 +79,8 @@ def _brief(root: Any, path: Any, start: Start, settings: sim.FillSettings, width
         ai = sim.AiSettings(
             pace=max(pace, 0), max_speed=100, corner_speed=30, racing_line=0.5, steer_gain=0.7
         )
-        if stored.controller.form == "TWO_WHEELER":  # it needs grip in hand to change its line
+        # A rider needs grip in hand to change line, and so does a car whose wheels can spin.
+        if stored.controller.form == "TWO_WHEELER" or not stored.controller.traction_control:
             ai.pace, ai.steer_gain = RIDING_PACE * ai.pace, sim.AiSettings().steer_gain
         manners.manner, manners.time_gap, manners.least_gap = sim.Manner.RACE, RACING_GAP, gap / 2
     else:
