@@ -4,10 +4,10 @@ from itertools import islice
 from typing import Any
 
 import bpy
-import numpy as np
 
 from ..scene.agents import agent_of, preview
 from . import ground_refresh
+from .lines import draw_lines
 
 _MOST = 200  # selected objects whose walks are drawn
 _MESH, _TRAIL = (0.1, 0.6, 1.0, 0.35), (1.0, 0.8, 0.15, 1.0)
@@ -27,23 +27,16 @@ def _draw() -> None:
 
     gpu.state.blend_set("ALPHA")
     gpu.state.depth_test_set("LESS_EQUAL")
-    content: Any
     if shown and len(shown.triangles):
         shader: Any = gpu.shader.from_builtin("UNIFORM_COLOR")
         if not shown.batches:
-            content = {"pos": shown.triangles}
+            content: Any = {"pos": shown.triangles}
             shown.batches.append(batch_for_shader(shader, "TRIS", content))
         shader.uniform_float("color", _MESH)
         shown.batches[0].draw(shader)
     trails = [preview.trail_of(agent, context.scene.unit_settings.scale_length) for agent in agents]
     if sum(map(len, trails)):
-        shader = gpu.shader.from_builtin("POLYLINE_UNIFORM_COLOR")
-        content = {"pos": np.concatenate(trails).astype(np.float32)}
-        batch = batch_for_shader(shader, "LINES", content)
-        shader.uniform_float("viewportSize", gpu.state.viewport_get()[2:])
-        shader.uniform_float("lineWidth", 2 * context.preferences.system.pixel_size)
-        shader.uniform_float("color", _TRAIL)
-        batch.draw(shader)
+        draw_lines(trails, _TRAIL, 2)
     gpu.state.depth_test_set("NONE")
     gpu.state.blend_set("NONE")
 

@@ -11,6 +11,7 @@ from .. import sim
 from ..scene.props import is_joint, is_prop, prop_of
 from ..scene.ragdolls import armature_of, is_ragdoll
 from . import ground_refresh
+from .lines import draw_lines
 
 _MOST = 200  # selected objects that are outlined
 _SHAPE, _JOINT = (0.2, 0.9, 0.75, 0.9), (1.0, 0.8, 0.15, 1.0)
@@ -57,20 +58,8 @@ def _draw() -> None:
     if not (context.window_manager.skidpad_show_props and context.space_data.overlay.show_overlays):
         return
     for lines, colour in zip(lines_to_draw(context), (_SHAPE, _JOINT), strict=True):
-        if not lines:
-            continue
-        import gpu
-        from gpu_extras.batch import batch_for_shader
-
-        shader: Any = gpu.shader.from_builtin("POLYLINE_UNIFORM_COLOR")
-        content: Any = {"pos": np.concatenate(lines).astype(np.float32)}
-        batch = batch_for_shader(shader, "LINES", content)
-        shader.uniform_float("viewportSize", gpu.state.viewport_get()[2:])
-        shader.uniform_float("lineWidth", 1.5 * context.preferences.system.pixel_size)
-        shader.uniform_float("color", colour)
-        gpu.state.blend_set("ALPHA")
-        batch.draw(shader)
-        gpu.state.blend_set("NONE")
+        if lines:
+            draw_lines(lines, colour, 1.5)
 
 
 def register() -> None:
