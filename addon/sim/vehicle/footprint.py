@@ -27,7 +27,7 @@ MISS = -1e300
 class Rest(NamedTuple):
     height: float  # of the hub
     point: Vec3
-    normal: Vec3  # not unit
+    normal: Vec3
 
 
 class Tread(NamedTuple):
@@ -65,7 +65,7 @@ def _on_edge(height: float, point: Vec3, edge: Vec3) -> Rest:
     y, z = -point[1], height - point[2]
     limit = MAX_EDGE_TILT * math.sqrt(y * y + z * z)
     x = -(y * edge[1] + z * edge[2]) * edge[0] / (edge[0] * edge[0] + 1e-12 * dot(edge, edge) + 1e-300)
-    return Rest(height, point, (clamp(x, -limit, limit), y, z))
+    return Rest(height, point, unit((clamp(x, -limit, limit), y, z)))
 
 
 @inlined
@@ -80,10 +80,16 @@ def _on_slice(corners: Mat3, normal: Vec3, x: float, radius: float, ceiling: flo
         a, b, c = b, c, a
     to_b, to_c = sub(b, a), sub(c, a)
     p, q = add_scaled(a, to_b, (x - a[0]) / to_b[0]), add_scaled(a, to_c, (x - a[0]) / to_c[0])
+    # Nearly always it rests on the face, where its radius lies along the normal as seen from the side.
+    along = radius / math.sqrt(normal[1] * normal[1] + normal[2] * normal[2])
+    y = -along * normal[1]
+    if ((p[1] - y) * (q[1] - y) < 0.0) & (normal[2] > MIN_LEAN):
+        z = a[2] + (normal[0] * (a[0] - x) + normal[1] * (a[1] - y)) * (1.0 / normal[2])
+        return Rest(z + along * normal[2] if z <= ceiling else MISS, (x, y, z), normal)
     height, share = _on_segment(p, q, radius, ceiling)
     point = x, p[1] + share * (q[1] - p[1]), p[2] + share * (q[2] - p[2])
-    if height == MISS or (0.0 < share < 1.0 and normal[2] > MIN_LEAN):
-        return Rest(height, point, normal)
+    if height == MISS:
+        return Rest(MISS, ZERO, ZERO)
     return _on_edge(height, point, to_b if share == 0.0 else to_c)
 
 
@@ -104,7 +110,7 @@ def _on_shoulders(corners: Mat3, normal: Vec3, tread: Tread, best: Rest) -> Rest
             height, share = _on_segment(p, q, tread.shoulder_radius, tread.ceiling)
             if height > best.height + 1e-9:
                 point = add_scaled(p, sub(q, p), share)
-                best = Rest(height, point, (0.0, -point[1], height - point[2]))
+                best = Rest(height, point, unit((0.0, -point[1], height - point[2])))
     return best
 
 
@@ -134,6 +140,13 @@ def _on_triangle(triangle: Triangle, hub: Vec3, axes: Mat3, tread: Tread, best: 
     return best, normal[2] <= MIN_LEAN
 
 
+@kernel
+def _clears(tread: Tread, across: float, distance: float) -> bool:
+    """Whether the tread clears a plane this far from its hub, whose normal is `across` along the axle."""
+    disc = tread.radius * tread.radius * (1.0 - across * across)
+    return ((distance + FLUSH) ** 2 >= disc) & (distance >= tread.shoulder_radius + tread.half_width * across)
+
+
 @inlined
 def lower_wheel(
     pool: Table[Triangle], span: Span, guess: int, hub: Vec3, axes: Mat3, tread: Tread, lowest: float
@@ -156,11 +169,7 @@ def lower_wheel(
         normal = load(triangle.normal)
         lean, across = dot(normal, axes[2]), abs(dot(normal, axes[0]))
         clear = math.copysign(1.0, lean) * (dot(normal, centre) - triangle.level)
-        disc, shoulder = (
-            tread.radius * (1.0 - 0.5 * across * across),
-            tread.shoulder_radius + tread.half_width * across,
-        )
-        if (abs(lean) > MIN_LEAN) & (clear >= disc - FLUSH) & (clear >= shoulder):
+        if (abs(lean) > MIN_LEAN) & _clears(tread, across, clear):
             continue
         heights = times((load(triangle.a), load(triangle.b), load(triangle.c)), support)
         if (heights[0] <= level) & (heights[1] <= level) & (heights[2] <= level):
@@ -168,12 +177,10 @@ def lower_wheel(
         rest, steep = _on_triangle(triangle, hub, axes, tread, best)
         beside |= steep
         if rest.height > best.height:
-            best, found = Rest(rest.height, rest.point, unit(rest.normal)), number
+            best, found = rest, number
             centre, support, level = add_scaled(hub, axes[2], best.height), ZERO, -1.0
-            across = abs(best.normal[0])
-            if best.point[0] == 0.0 and tread.shoulder_radius + tread.half_width * across < tread.radius * (
-                1.0 - across * across
-            ):
+            clear = best.height * best.normal[2] - dot(best.normal, best.point)
+            if _clears(tread, abs(best.normal[0]), clear):
                 support = combine(axes, best.normal)
                 level = dot(support, hub) + dot(best.normal, best.point) + FLUSH
     return best, found, beside

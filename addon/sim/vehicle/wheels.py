@@ -67,8 +67,10 @@ def find_ground(
     arm, axes, lowest, reach = wheel_frame(model, wheel, body, step)
     hub = add(load(body.position), arm)
     # A round profile has no shoulders; `linkage` lowers the disc by what its crown adds.
-    half_width = 0.0 if model.linkage == BIKE else model.tyre.width / 2
-    tread = Tread(model.tyre.radius, model.shoulder_radius, half_width, reach, max(wheel.compression, 0.0))
+    shoulder, half_width = (
+        (0.0, 0.0) if model.linkage == BIKE else (model.shoulder_radius, model.tyre.width / 2)
+    )
+    tread = Tread(model.tyre.radius, shoulder, half_width, reach, max(wheel.compression, 0.0))
     (height, point, normal), found, beside = lower_wheel(pool, span, wheel.triangle, hub, axes, tread, lowest)
     wheel.near_ground, wheel.under = found >= 0, pool[found].body if found >= 0 else GROUND
     wheel.ground_compression = height
