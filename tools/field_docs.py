@@ -43,6 +43,7 @@ _PLACES = {
     "SolverSettings": "scene.skidpad.bake.solver",
     "DriveState": "api.drive_state(root)",
     "WheelTelemetry": "api.wheel_telemetry(root, i)",
+    "AxleTelemetry": "api.axle_telemetry(root, i)",
 }
 
 

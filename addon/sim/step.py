@@ -215,10 +215,11 @@ def _record(model: Model, state: State, samples: Samples, sample: int, step: flo
     for index in range(len(state.wheels)):
         wheel = model.wheels[index]
         report_wheel(wheel, state.wheels[index], earlier, step, samples.wheels[sample, wheel.number])
+    gear = RunningGear(model.wheels, state.wheels, model.parts, state.parts)
     for index in range(len(state.vehicles)):
         vehicle, body, record = model.vehicles[index], state.bodies[index], samples.vehicles[sample, index]
         report_pose(vehicle, body, earlier, step, record)
-        report_drive(vehicle, state.vehicles[index], state.wheels, body, record.drive)
+        report_drive(vehicle, state.vehicles[index], gear, body, step, record.drive)
         report_shafts(vehicle, state.vehicles[index], state.parts, step, samples.shafts[sample])
         if state.vehicles[index].source == ControlSource.AI:
             driver = model.drivers.models[index]

@@ -175,6 +175,13 @@ def test_a_rear_driven_car_holds_a_drift_and_drives_out_of_it(kind, engine, side
     )
 
 
+@pytest.mark.parametrize(("kind", "angle"), [(Kind.ROAD_CAR, 40), (Kind.BAJA_RACER, 30)])
+def test_an_all_wheel_drive_frees_its_front_axle_for_a_drift_alone(kind, angle):
+    seconds, result, outcome = circle_drift(car_of(kind), angle=angle)
+    assert seconds >= 5 and not outcome.problem
+    assert (result.drive["two_wheel_drive"] == result.drive["aids_off"]).all()
+
+
 def test_a_drift_changes_sides_with_the_bends_and_a_later_mark_is_met():
     points = path_of((80, 0), (55, 1 / 24), (22, 0), (60, -1 / 30), (150, 0))
     drift = Direction("DRIFT", place=tuple(points[150]), end=tuple(points[450]))

@@ -61,6 +61,11 @@ class Scene:
         return np.concatenate([part.ravel() for part in parts])
 
 
+def front_toggles(car):
+    car.axles[0].drive_toggles = True
+    return car
+
+
 @cache
 def scenes():
     bumps = sim.Placement(grid(lambda x, y: 0.3 * np.sin(x / 2) * np.sin(y), 160, 160))
@@ -75,9 +80,10 @@ def scenes():
         (bare_car(stability=True), TOUR),
         (bare_car(**limited), TOUR),
         (bare_car(start_speed=15, differential="LIMITED", position=(0, 0, 0.05)), TOUR, (bumps,)),
-        (bare_car(), REVERSE),
+        (front_toggles(bare_car()), REVERSE),
         (bare_car(**ENGINE, drive="FRONT"), REVERSE),
-        (bare_car(drive_toggles=True), {"throttle": 1}),
+        (front_toggles(bare_car()), {"throttle": 1}),
+        (bare_car(high_speed_reduction=0.5), TOUR),
         (bare_car(**ENGINE, transmission="MANUAL", stalling=True), TOUR | {"throttle": 1}),
         (bare_car(**ENGINE, transmission="MANUAL"), TOUR | {"throttle": 1}),
         (bare_car(**ENGINE, gear_hold_time=5), {"throttle": 1}),
@@ -96,7 +102,7 @@ def scenes():
         (bare_car(handling="ARCADE", start_speed=20), TOUR),
         (bare_car(handling="ARCADE"), REVERSE),
         (on_route(bare_car(motor_torque=500), BEND, pace=0.6, braking=0.02, max_speed=9), {}),
-        (on_route(bare_car(start_speed=9, drive_toggles=True), BEND, cues=CUES, pace=0.8), {}),
+        (on_route(front_toggles(bare_car(start_speed=9)), BEND, cues=CUES, pace=0.8), {}),
         (
             on_route(bare_car(start_speed=11), STRAIGHT, avoid_obstacles=True, detect_distance=15),
             {},

@@ -83,7 +83,21 @@ def _steer_for(
 
 
 @kernel
-def _tyre_pushes(models: Table[WheelModel], wheels: Table[WheelState], up: Vec3) -> tuple[Vec3, float, float]:
+def _frees_the_front(models: Table[WheelModel]) -> bool:
+    """Whether two-wheel drive frees steered wheels and no others. Driven, they pull a slide straight."""
+    frees_front = False
+    for index in range(len(models)):
+        if models[index].driven and models[index].axle.drive_toggles:
+            if models[index].steer_gain == 0.0:
+                return False
+            frees_front = True
+    return frees_front
+
+
+@kernel
+def _tyre_pushes(
+    models: Table[WheelModel], wheels: Table[WheelState], up: Vec3, two_wheel_drive: bool
+) -> tuple[Vec3, float, float]:
     """The last step's impulse along the ground, the fixed wheels' moment, and the driven ones' least slip."""
     impulse, moment, slip = ZERO, 0.0, 9.0
     for index in range(len(wheels)):
@@ -94,7 +108,7 @@ def _tyre_pushes(models: Table[WheelModel], wheels: Table[WheelState], up: Vec3)
         impulse = add(impulse, push)
         if model.steer_gain == 0.0:
             moment += dot(cross(load(wheel.arm), push), up)
-        if model.driven:
+        if model.driven and not (two_wheel_drive and model.axle.drive_toggles):
             slip = min(slip, wheel.slip_ratio)
     return impulse, moment, slip
 
@@ -137,7 +151,8 @@ def hold_drift(
     along, yaw = scale(combine(axes, (left, backward, 0.0)), 1.0 / speed), dot(load(body.spin), axes[2])
     grip = clamp(mark.grip, 0.05, 2.0)
     tempo, whole = math.sqrt(grip * CAR_LENGTH / driver.length), grip * driver.gravity
-    impulse, unsteered, slip = _tyre_pushes(models, wheels, axes[2])
+    intent.two_wheel_drive = _frees_the_front(models)
+    impulse, unsteered, slip = _tyre_pushes(models, wheels, axes[2], intent.two_wheel_drive)
     acceleration = add_scaled((0.0, 0.0, -driver.gravity), impulse, body.inverse_mass / step)
     own.swerve += (dot(acceleration, cross(axes[2], along)) - own.swerve) * min(
         SWERVE_RATE * tempo * step, 1.0

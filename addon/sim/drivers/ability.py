@@ -60,6 +60,11 @@ def size_of(vehicle: Vehicle) -> Size:
     return Size(length, float(half_width), math.hypot(1 / max(bend, 1e-3 / length), lead))
 
 
+def _drive_shares(vehicle: Vehicle, wheels: Any) -> Any:
+    """Of the direct drive's torque, for each wheel."""
+    return wheels["driven" if vehicle.ai.four_wheel_drive else "two_wheel_share"]
+
+
 def _pull(vehicle: Vehicle, towed: float, wheels: Any, gearing: float, reverse: bool) -> tuple[Floats, float]:
     """Acceleration at full throttle, at even steps of speed from rest, and that step."""
     controller, shares = vehicle.controller, np.linspace(0, 1, PULL_SAMPLES)
@@ -71,9 +76,8 @@ def _pull(vehicle: Vehicle, towed: float, wheels: Any, gearing: float, reverse: 
     if not (controller.engine_curve and gearing):
         torque = controller.reverse_torque if reverse else controller.motor_torque
         top = (controller.reverse_top_speed if reverse else controller.top_speed) / low
-        return low * torque * (wheels["driven"] / wheels["tyre"]["radius"]).sum() / mass * (
-            1 - shares
-        ), top * shares[1]
+        force = low * torque * (_drive_shares(vehicle, wheels) / wheels["tyre"]["radius"]).sum()
+        return force / mass * (1 - shares), top * shares[1]
     rpm, torque = curve_of(controller)
     ratios = [controller.reverse_gear] if reverse else [gear.ratio for gear in controller.gears]
     overall = gearing * low * np.array(ratios)[:, None]
@@ -96,9 +100,7 @@ def fill_driver(
     """`model` and `wheels` are the vehicle's own records; `gearing` is as `gearing_of` gives it."""
     ai, controller, size = vehicle.ai, vehicle.controller, size_of(vehicle)
     hubs, axle, radii = wheels["hub"], wheels["axle"], wheels["tyre"]["radius"]
-    driven = wheels["driven"] & (ai.four_wheel_drive | ~axle["drive_toggles"])
-    wheels = wheels.copy()
-    wheels["driven"] = driven
+    driven = _drive_shares(vehicle, wheels) > 0
     guide = (hubs.min(axis=0) + hubs.max(axis=0)) / 2
     guide[2] = (hubs[:, 2] - radii).min()
     height = max(-guide[2], 1e-3 * size.wheelbase)

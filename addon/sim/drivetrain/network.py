@@ -20,9 +20,13 @@ OPEN_BIAS = 1.01  # the friction of its gears, without which rounding alone woul
 CUT_OFF = 1.05  # a curve that still gives torque at its end falls to nothing by this much past it
 
 
+def _engine_to_gearbox() -> list[ShaftPart]:
+    return [ShaftPart("engine"), ShaftPart("clutch", "engine"), ShaftPart("gearbox", "clutch")]
+
+
 def generated(settings: DrivetrainSettings, halves: Sequence[Sequence[DrivenAxle]]) -> list[ShaftPart]:
     """Equal torque to every driven wheel: between the front and rear halves first, then axles, then sides."""
-    parts = [ShaftPart("engine"), ShaftPart("clutch", "engine"), ShaftPart("gearbox", "clutch")]
+    parts = _engine_to_gearbox()
 
     def leaves(tree: Any) -> int:
         return 1 if isinstance(tree, int) else sum(map(leaves, tree[0]))
@@ -59,7 +63,7 @@ def tracked(
     settings: ControllerSettings, sides: Sequence[Sequence[int]], radii: Sequence[float]
 ) -> list[ShaftPart]:
     """The left and the right track, each of which turns all of its wheels at one tread speed."""
-    parts = [ShaftPart("engine"), ShaftPart("clutch", "engine"), ShaftPart("gearbox", "clutch")]
+    parts = _engine_to_gearbox()
     parts.append(ShaftPart("tracks", "gearbox", PartKind.TRACKS, settings.track_differential_ratio))
     for side, wheels in zip(("left", "right"), sides, strict=True):
         feeder = "tracks"
@@ -92,10 +96,7 @@ def in_order(parts: Sequence[ShaftPart], wheel_count: int, owner: str) -> list[S
         if part.name != "engine" and part.input not in names:
             raise fault(f"the input of {part.name!r} is {part.input!r}, which is no part")
     for part in parts:
-        needed = {
-            PartKind.WHEEL: 0,
-            PartKind.SHAFT: 1,
-        }.get(part.kind, 2)
+        needed = {PartKind.WHEEL: 0, PartKind.SHAFT: 1}.get(part.kind, 2)
         if (driven := sum(other.input == part.name for other in parts)) != needed:
             raise fault(
                 f"{part.name!r} drives {driven} parts, and a {part.kind.name.lower()} drives {needed}"

@@ -11,6 +11,7 @@ from ..records import Floats, assign, row
 from .description import Vehicle
 from .settings import (
     ArcadeSettings,
+    AxleDrive,
     AxleSettings,
     ControllerSettings,
     Form,
@@ -42,6 +43,13 @@ def _in_group(vehicle: Vehicle, group: WheelGroup) -> Any:
     return {WheelGroup.ALL: front | ~front, WheelGroup.FRONT: front, WheelGroup.REAR: ~front}[group]
 
 
+def _driven(vehicle: Vehicle) -> Any:
+    """Which wheels the fields ask to be driven."""
+    asked = np.array([vehicle.axles[wheel.axle].driven for wheel in vehicle.wheels])
+    by_default = _in_group(vehicle, vehicle.controller.drive)
+    return np.where(asked == AxleDrive.DEFAULT, by_default, asked == AxleDrive.ON)
+
+
 def generated_network(vehicle: Vehicle) -> list[ShaftPart]:
     """The network that the vehicle's fields describe; a starting point for one's own."""
     if vehicle.controller.form == Form.TRAILER:
@@ -50,7 +58,7 @@ def generated_network(vehicle: Vehicle) -> list[ShaftPart]:
         left = np.array([wheel.hub[0] >= vehicle.body.centre_of_mass[0] for wheel in vehicle.wheels])
         sides = [np.flatnonzero(side).tolist() for side in (left, ~left)]
         return network.tracked(vehicle.controller, sides, [wheel.radius for wheel in vehicle.wheels])
-    driven, halves = _in_group(vehicle, vehicle.controller.drive), []
+    driven, halves = _driven(vehicle), []
     for half in (WheelGroup.FRONT, WheelGroup.REAR):
         chosen = np.flatnonzero(driven & _in_group(vehicle, half)).tolist()
         axles = [
@@ -144,7 +152,7 @@ def fill_wheels(vehicle: Vehicle, parts: list[ShaftPart], loads: Floats, first: 
     if vehicle.controller.handling == Handling.ARCADE:
         tyre["inertia"] = axle["forward_friction"] = axle["side_friction"] = 0
     hubs = np.array([wheel.hub for wheel in wheels]) - vehicle.body.centre_of_mass
-    driven = _in_group(vehicle, vehicle.controller.drive)[order]
+    driven = _driven(vehicle)[order]
     if parts or vehicle.controller.form == Form.TRAILER:
         driven = np.isin(order, [part.wheel for part in parts if part.kind == PartKind.WHEEL])
     if parts and (vehicle.controller.engine_curve or tracked):
@@ -152,6 +160,9 @@ def fill_wheels(vehicle: Vehicle, parts: list[ShaftPart], loads: Floats, first: 
         ring = min(10, vehicle.body.mass / 60) * tyre["radius"] ** 2
         spun = np.where(tyre["inertia"] == 0, ring, np.maximum(tyre["inertia"], 0.05 * ring))
         tyre["inertia"] = np.where(driven, spun, tyre["inertia"])
+    if tracked or axle["drive_toggles"][driven].all():  # the switch must leave it a way to move
+        axle["drive_toggles"] = False
+    still_driven = driven & ~axle["drive_toggles"]
 
     own = np.arange(len(wheels))
     partner = own.copy()
@@ -161,6 +172,7 @@ def fill_wheels(vehicle: Vehicle, parts: list[ShaftPart], loads: Floats, first: 
     axle["anti_roll"][partner == own] = 0
 
     steer_gain, ackermann_gain = _steering(hubs, axle["steered"] & (not tracked), axle["steer_share"])
+    own_feel = (axle["follow_rate"] > 0) | (axle["high_speed_reduction"] > 0) | ~axle["self_centring"]
     peak_side_slip, sharing = np.tan(axle["peak_slip_angle"]), np.where(partner == own, 1.6, 2.5)
     assign(
         records,
@@ -169,6 +181,7 @@ def fill_wheels(vehicle: Vehicle, parts: list[ShaftPart], loads: Floats, first: 
         partner=first + partner,
         front=_in_group(vehicle, WheelGroup.FRONT)[order],
         driven=driven,
+        two_wheel_share=still_driven * driven.sum() / max(still_driven.sum(), 1),
         handbraked=_in_group(vehicle, vehicle.controller.handbrake_wheels)[order],
         corner_inertia=vehicle.body.mass / len(wheels) * tyre["radius"] ** 2,
         preload=loads[order],
@@ -179,6 +192,7 @@ def fill_wheels(vehicle: Vehicle, parts: list[ShaftPart], loads: Floats, first: 
         shoulder_radius=tyre["radius"] - np.minimum(0.05 * tyre["width"], 0.04 * tyre["radius"]),
         steer_gain=steer_gain,
         ackermann_gain=vehicle.controller.ackermann * ackermann_gain,
+        has_own_feel=own_feel & (vehicle.controller.form == Form.WHEELED),
         peak_side_slip=peak_side_slip,
         slide_rate=1 / np.maximum(np.tan(axle["max_slip_angle"]) / peak_side_slip - 1, 0.05),
         sharing=sharing,

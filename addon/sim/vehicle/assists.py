@@ -79,6 +79,7 @@ def set_down(
     for index in range(vehicle.first_wheel, vehicle.first_wheel + vehicle.wheel_count):
         wheel = wheels[index]
         wheel.spin = wheel.compression = wheel.last_compression = wheel.side_force_ratio = 0.0
+        wheel.axle_angle = 0.0
         wheel.load = wheel.forward_impulse = wheel.side_impulse = wheel.shaft_impulse = 0.0
 
 

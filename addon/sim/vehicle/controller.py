@@ -14,11 +14,11 @@ from ..records import Table
 from ..vectors import add_scaled, clamp, dot, length, load, load_matrix, scale, store, unit
 from .arcade import curvature, drive_arcade
 from .assists import control_in_air
-from .pedals import ANTI_LOCK_SPEED, STOPPED, apply_pedals, read_pedals
+from .pedals import STOPPED, anti_lock_is_on, apply_pedals, read_pedals
 from .records import VehicleModel, VehicleState, WheelModel, WheelState
 from .rider import ease_pedals, precess, ride
 from .settings import ControlSource, Form, Handling
-from .steering import drivers_angle, lock_at, steering_target, turn_wheels
+from .steering import drivers_angle, drivers_lock, steering_target, turn_wheels, within_lock
 from .tracks import set_ratios
 
 
@@ -64,11 +64,10 @@ def _control_form(
     angle = drivers_angle(controller, state, speed, step)
     if controller.form == Form.TWO_WHEELER:
         precess(vehicle, gear.wheel_models, gear.wheels, body, step)
-        steer = clamp(
-            angle / (lock_at(controller, 0.0 if state.intent.aids_off else speed) + 1e-9), -1.0, 1.0
+        steer = clamp(angle / (drivers_lock(controller, state, speed) + 1e-9), -1.0, 1.0)
+        angle = within_lock(
+            controller, ride(vehicle, state, gear.wheel_models, gear.wheels, body, steer, step)
         )
-        angle = ride(vehicle, state, gear.wheel_models, gear.wheels, body, steer, step)
-        angle = clamp(angle, -controller.max_steer_angle, controller.max_steer_angle)
         front, rear = (
             gear.wheels[vehicle.first_wheel],
             gear.wheels[vehicle.first_wheel + vehicle.wheel_count - 1],
@@ -81,7 +80,7 @@ def _control_form(
         # A steered axle trails, as on a turntable.
         yaw_rate = dot(load(body.spin), load_matrix(body.axes)[2])
         angle = math.atan(-vehicle.wheelbase * yaw_rate / speed) if abs(speed) > 0.1 else state.steer_angle
-        angle = clamp(angle, -controller.max_steer_angle, controller.max_steer_angle)
+        angle = within_lock(controller, angle)
     return angle, state.throttle, brake
 
 
@@ -135,12 +134,10 @@ def control(
                 way * speed / mean_ratio * output.gearing,
                 step,
             )
-            declutched = intent.handbrake or (
-                controller.anti_lock and not intent.aids_off and brake > 0.0 and abs(speed) > ANTI_LOCK_SPEED
-            )
+            declutched = intent.handbrake or (brake > 0.0 and anti_lock_is_on(controller, intent, speed))
             state.traction_limited = prepare_engine(
                 controller, vehicle.engine, state.engine, output, abs(throttle), gain, declutched, step
             )
         apply_pedals(vehicle, state, gear.wheel_models, gear.wheels, brake, way * speed)
     state.braking = brake
-    turn_wheels(vehicle, state, gear.wheel_models, gear.wheels, angle, step)
+    turn_wheels(vehicle, state, gear.wheel_models, gear.wheels, angle, speed, step)

@@ -70,7 +70,7 @@ def _off_roader(vehicle: Vehicle, figures: OffRoader, scale: float) -> None:
         )
         _set(axle, travel_up=travel, travel_down=travel, spring_rate=spring, bump_stop_rate=4 * spring)
         _set(axle, damper_rate=0.9 * math.sqrt(spring * corner_mass), load_sensitivity=0.12)
-        _set(axle, anti_roll=spring * (0.2 if axle.steered else 0.1), drive_toggles=axle.steered)
+        _set(axle, anti_roll=spring * (0.2 if axle.steered else 0.1))
 
 
 def _add_engine(vehicle: Vehicle, preset: str, rpm: float, power: float, gears: list[float]) -> float:

@@ -6,7 +6,7 @@ from ..jit import inlined, kernel
 from ..records import Table
 from ..vectors import clamp
 from .records import NO_TOWER, VehicleModel, VehicleState, WheelModel, WheelState
-from .settings import ControllerSettings, ControlSource, Form
+from .settings import ControllerSettings, ControlSource, Form, Intent
 from .tyre import CREEP_SPEED, side_share
 
 STOPPED = 0.5  # m/s; any faster, throttle against the motion brakes
@@ -55,6 +55,11 @@ def _direct_drive(controller: ControllerSettings, state: VehicleState, speed: fl
 
 
 @kernel
+def anti_lock_is_on(controller: ControllerSettings, intent: Intent, speed: float) -> bool:
+    return controller.anti_lock and not intent.aids_off and abs(speed) > ANTI_LOCK_SPEED
+
+
+@kernel
 def _aid_slip(model: WheelModel, wheel: WheelState) -> float:
     """The slip speed that the aids hold. A rear wheel stays within the grip that its cornering leaves."""
     share = AID_SLIP
@@ -75,31 +80,23 @@ def apply_pedals(
 ) -> None:
     controller, intent, has_engine = vehicle.controller, state.intent, vehicle.engine.point_count > 0
     torque, top = (0.0, 0.0) if has_engine else _direct_drive(controller, state, speed)
-    way = state.throttle * state.engine.ratio * state.throttle if has_engine else torque
+    # Only its sign counts. Through a gearbox that is the gear's, and off the throttle it has none.
+    way = abs(state.throttle) * state.engine.ratio if has_engine else torque
     if vehicle.tower == NO_TOWER:
         state.parked = intent.throttle == 0.0 and abs(speed) < controller.parking_speed
     parked = controller.parking_hold and state.parked and abs(speed) < controller.parking_speed
     for index in range(vehicle.first_wheel, vehicle.first_wheel + vehicle.wheel_count):
         model, wheel = models[index], wheels[index]
-        driven = model.driven and not (intent.two_wheel_drive and model.axle.drive_toggles)
+        drive = model.two_wheel_share if intent.two_wheel_drive else 1.0 if model.driven else 0.0
         ratio = 1.0
         if controller.form == Form.TRACKED:
             ratio = state.left_ratio if model.hub[0] > 0.0 else state.right_ratio
-        wheel.drive_torque, wheel.spin_limit = (
-            torque * ratio if driven else 0.0,
-            top * ratio / model.tyre.radius,
-        )
+        wheel.drive_torque, wheel.spin_limit = torque * ratio * drive, top * ratio / model.tyre.radius
         share = controller.brake_bias if model.front else 1.0 - controller.brake_bias
         service = 2.0 * share * controller.brake_torque * brake
 
         wheel.slip_target, wheel.anti_locking = 0.0, False
-        if (
-            model.tyre.inertia > 0.0
-            and controller.anti_lock
-            and not intent.aids_off
-            and service > 0.0
-            and abs(speed) > ANTI_LOCK_SPEED
-        ):
+        if service > 0.0 and model.tyre.inertia > 0.0 and anti_lock_is_on(controller, intent, speed):
             # The brake acts as a drive against the motion, which the solver can ease off.
             net = wheel.drive_torque - math.copysign(service, wheel.road_speed)
             if net * wheel.road_speed < 0.0 or wheel.load == 0.0:
@@ -110,7 +107,7 @@ def apply_pedals(
             model.tyre.inertia > 0.0
             and controller.traction_control
             and not intent.aids_off
-            and driven
+            and drive > 0.0
             and way != 0.0
             and controller.form != Form.TRACKED
             and wheel.load > 0.0

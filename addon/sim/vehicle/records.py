@@ -84,6 +84,7 @@ class WheelModel:
     partner: int  # the wheel across its anti-roll bar; itself when there is none
     front: bool
     driven: bool
+    two_wheel_share: float  # of the direct drive's torque in two-wheel drive; 0 if it is not driven then
     handbraked: bool
     corner_inertia: float  # its share of the mass, at its tread
     preload: float  # N on the ground at the ride height
@@ -101,6 +102,7 @@ class WheelModel:
     # tan(angle) = steer_gain t / (1 + ackermann_gain t), where t is the tangent of the steering angle.
     steer_gain: float
     ackermann_gain: float
+    has_own_feel: bool  # its axle lags, holds or reduces the steering angle
     peak_side_slip: float  # tangent of the peak slip angle
     slide_rate: float  # share of the way to a full slide for each peak slip beyond the first
     # Both wheels of an axle are solved from the same velocities, which keeps a symmetric car straight.
@@ -114,6 +116,7 @@ class WheelState:
     compression: float  # m above the ride height
     spin: float  # rad/s
     angle: float
+    axle_angle: float  # the steering angle as an axle with its own feel has it
     steer_cos: float  # of its angle to the right
     steer_sin: float
     last_compression: float  # a step ago, for samples between steps

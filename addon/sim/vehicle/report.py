@@ -12,8 +12,10 @@ from ..jit import kernel
 from ..records import Floats, Slot3, Slot4, Table
 from ..vectors import ZERO, add, axes_of, combine, load, load_matrix, scale, store, sub, times
 from .assists import is_overturned
+from .controller import RunningGear
 from .records import VehicleModel, VehicleState, WheelModel, WheelState
 from .settings import Handling
+from .spin import driving_impulse
 from .steering import slide_angle
 from .telemetry import DriveState, Drivetrain, WheelTelemetry
 from .tyre import CREEP_SPEED
@@ -89,7 +91,7 @@ def report_pose(
 
 @kernel
 def report_drive(
-    vehicle: VehicleModel, state: VehicleState, wheels: Table[WheelState], body: Body, drive: Any
+    vehicle: VehicleModel, state: VehicleState, gear: RunningGear, body: Body, step: float, drive: Any
 ) -> None:
     intent, engine, grounded = state.intent, state.engine, state.grounded_wheels
     drive.source, drive.throttle, drive.steer, drive.brake = (
@@ -117,14 +119,20 @@ def report_drive(
     drive.impacts, drive.impact_speed, drive.shifts = state.impacts, state.impact_speed, engine.shifts
 
     drive.stabilizing, drive.traction_limited = state.stabilizing, state.traction_limited
+    drive.drive_torque = radius = 0.0
     for index in range(vehicle.first_wheel, vehicle.first_wheel + vehicle.wheel_count):
-        drive.brake_limited |= wheels[index].held_back and wheels[index].anti_locking
-        drive.traction_limited |= wheels[index].held_back and not wheels[index].anti_locking
+        model, wheel = gear.wheel_models[index], gear.wheels[index]
+        drive.brake_limited |= wheel.held_back and wheel.anti_locking
+        drive.traction_limited |= wheel.held_back and not wheel.anti_locking
+        if model.driven:
+            drive.drive_torque += driving_impulse(model, wheel, step) / step
+            radius = max(radius, model.tyre.radius)
     if vehicle.controller.handling == Handling.ARCADE:
         drive.drivetrain = Drivetrain.ARCADE.value
     elif vehicle.engine.point_count:
         drive.drivetrain, drive.gear = Drivetrain.ENGINE.value, engine.gear
         drive.rpm, drive.engine_torque = engine.spin * RPM_PER_RADIAN, engine.torque
+        drive.total_ratio = engine.ratio * gear.parts[vehicle.first_part].gearing * radius
         drive.shifting, drive.stalled = engine.shift_left > 0.0, engine.stalled
 
 

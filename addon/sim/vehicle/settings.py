@@ -33,6 +33,12 @@ class WheelGroup(Choice):
     REAR = 2, "The wheels at or behind the middle of the wheelbase"
 
 
+class AxleDrive(Choice):
+    DEFAULT = 0, "As the vehicle's Drive says"
+    ON = 1, "The throttle drives this axle"
+    OFF = 2, "This axle rolls free"
+
+
 class ControlSource(Choice):
     KEYS = 0, "The intent fields and their keyframes drive"
     AI = 1, "The AI driver follows a path"
@@ -75,7 +81,11 @@ class Intent:
         "Gearbox",
     )
     low_range: bool = field(False, "Multiply the gearing, for crawling", section="Gearbox")
-    two_wheel_drive: bool = field(False, "Disconnect the axles whose drive toggles", section="Differentials")
+    two_wheel_drive: bool = field(
+        False,
+        "Disconnect the axles whose drive toggles; the others get their torque",
+        section="Differentials",
+    )
     recover: bool = field(False, "Set the vehicle back on its wheels as this turns on", section="Aids")
     aids_off: bool = field(
         False,
@@ -138,8 +148,27 @@ class WheelSettings:
 class AxleSettings:
     """Rates and forces are for each wheel of the axle."""
 
+    driven: AxleDrive = field(AxleDrive.DEFAULT, "Whether the throttle drives this axle", section="Drive")
+
     steered: bool = field(False, "Turn these wheels about the vehicle's turn centre", section="Steering")
     steer_share: float = field(1.0, "Multiplies this axle's lock; negative inverts", PLAIN, -2, 2, "Steering")
+    follow_rate: float = field(
+        0.0, "How fast it follows the steering; 0 is at once", RATE, 0, 200, "Steering"
+    )
+    self_centring: bool = field(
+        True, "Straighten when the steer is let go; otherwise it stays as it is", section="Steering"
+    )
+    high_speed_reduction: float = field(
+        0.0,
+        "Share of its angle that it loses by the reference speed; above 1 it turns the other way",
+        PLAIN,
+        0,
+        2,
+        "Steering",
+    )
+    reference_speed: float = field(
+        20.0, "Speed at which that reduction is whole", SPEED, 0.01, 400, "Steering"
+    )
 
     solid: bool = field(False, "Join the left and right wheels by a beam that tilts", section="Suspension")
     spring_spacing: float = field(

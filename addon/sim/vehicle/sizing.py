@@ -12,8 +12,7 @@ from ..fields import Vec3
 from ..records import Floats
 from . import fitting_out
 from .description import Vehicle, Wheel, box_corners
-from .kinds import CHARACTERS, Character
-from .kinds import Kind as Kind
+from .kinds import CHARACTERS, Character, Kind
 from .settings import AxleSettings, BodySettings, ControllerSettings, Form, WheelGroup
 
 GRAVITY = 9.81
@@ -146,6 +145,7 @@ def _sized_axle(
     # The fixed axles grip sooner and harder, so the vehicle runs wide at the limit and does not spin.
     return AxleSettings(
         steered=steered,
+        drive_toggles=steered and character.drive == WheelGroup.ALL,
         travel_up=travel,
         travel_down=travel,
         spring_rate=spring,

@@ -69,3 +69,14 @@ def spin_with(
         return impulse, free_speed / radius + response * momentum, response, held
     spin = clamp((momentum - impulse * radius) / inertia, -FASTEST_SPIN, FASTEST_SPIN)
     return impulse, spin, gripping if impulse == wanted else 1.0 / inertia, held
+
+
+@kernel
+def driving_impulse(model: WheelModel, wheel: WheelState, step: float) -> float:
+    """What shafts and the direct drive gave the wheel in the last step. Its balance shows any easing."""
+    direct = 0.0 if wheel.anti_locking else wheel.drive_torque * step
+    if wheel.spin != 0.0:
+        taken = model.tyre.inertia * wheel.spin - wheel.momentum + wheel.forward_impulse * model.tyre.radius
+        taken += math.copysign(_brake_impulse(model, wheel, step), wheel.spin) - wheel.shaft_impulse
+        direct = clamp(taken, min(direct, 0.0), max(direct, 0.0))
+    return direct + wheel.shaft_impulse

@@ -1,4 +1,4 @@
-"""The steering chain: sensitivity, lock by speed, easing, counter-steer, stability, then each wheel."""
+"""The steering chain: sensitivity, lock by speed, easing, counter-steer, stability, then each axle."""
 
 import math
 
@@ -8,7 +8,7 @@ from ..jit import inlined, kernel
 from ..records import Table
 from ..vectors import clamp, cross, dot, load, load_matrix, scale, store, times, unit
 from .records import VehicleModel, VehicleState, WheelModel, WheelState
-from .settings import ControllerSettings, WheelGroup
+from .settings import AxleSettings, ControllerSettings, WheelGroup
 from .tyre import force_ratios, side_share
 
 SLIDE_SPEED = 2.0  # m/s; any slower, the path has no direction to speak of
@@ -36,14 +36,28 @@ def lock_at(controller: ControllerSettings, speed: float) -> float:
 
 
 @kernel
+def drivers_lock(controller: ControllerSettings, state: VehicleState, speed: float) -> float:
+    return lock_at(controller, 0.0 if state.intent.aids_off else speed)
+
+
+@kernel
+def within_lock(controller: ControllerSettings, angle: float) -> float:
+    return clamp(angle, -controller.max_steer_angle, controller.max_steer_angle)
+
+
+@kernel
+def eased(value: float, target: float, rate: float, step: float) -> float:
+    """A step of a first-order lag. At a rate of 0 there is none."""
+    return value + (target - value) * (1.0 - math.exp(-rate * step) if rate else 1.0)
+
+
+@kernel
 def drivers_angle(controller: ControllerSettings, state: VehicleState, speed: float, step: float) -> float:
     steer = clamp(state.intent.steer * controller.steer_sensitivity, -1.0, 1.0)
-    target = (-steer if controller.invert_steer else steer) * lock_at(
-        controller, 0.0 if state.intent.aids_off else speed
-    )
+    target = (-steer if controller.invert_steer else steer) * drivers_lock(controller, state, speed)
     if steer != 0.0 or controller.auto_return:
         rate = controller.steer_return if abs(target) < abs(state.eased_angle) else controller.steer_ease
-        state.eased_angle += (target - state.eased_angle) * (1.0 - math.exp(-rate * step) if rate else 1.0)
+        state.eased_angle = eased(state.eased_angle, target, rate, step)
     return state.eased_angle
 
 
@@ -126,11 +140,21 @@ def steering_target(
     angle = drivers_angle(controller, state, speed, step)
     if controller.counter_steer > 0.0 and not state.intent.aids_off and state.grounded_wheels:
         angle += controller.counter_steer * slide_angle(body)
-    angle = asked = clamp(angle, -controller.max_steer_angle, controller.max_steer_angle)
+    angle = asked = within_lock(controller, angle)
     if controller.stability and not state.intent.aids_off:
         angle = _stabilized(vehicle, state, models, wheels, body, angle, step)
     state.stabilizing = angle != asked
-    return clamp(angle, -controller.max_steer_angle, controller.max_steer_angle)
+    return within_lock(controller, angle)
+
+
+@kernel
+def _axle_angle(
+    axle: AxleSettings, wheel: WheelState, state: VehicleState, speed: float, step: float
+) -> float:
+    if axle.self_centring or state.intent.steer != 0.0:
+        kept = 1.0 - axle.high_speed_reduction * min(abs(speed) / axle.reference_speed, 1.0)
+        wheel.axle_angle = eased(wheel.axle_angle, kept * state.steer_angle, axle.follow_rate, step)
+    return wheel.axle_angle
 
 
 @inlined
@@ -140,6 +164,7 @@ def turn_wheels(
     models: Table[WheelModel],
     wheels: Table[WheelState],
     target: float,
+    speed: float,
     step: float,
 ) -> None:
     most = vehicle.controller.steer_rate * step
@@ -149,5 +174,10 @@ def turn_wheels(
         model, wheel = models[index], wheels[index]
         wheel.last_steer_cos, wheel.last_steer_sin = wheel.steer_cos, wheel.steer_sin
         if model.steer_gain != 0.0:
-            along, across = 1.0 + model.ackermann_gain * tangent, model.steer_gain * tangent
+            own = (
+                math.tan(_axle_angle(model.axle, wheel, state, speed, step))
+                if model.has_own_feel
+                else tangent
+            )
+            along, across = 1.0 + model.ackermann_gain * own, model.steer_gain * own
             wheel.steer_cos, wheel.steer_sin, _ = unit((along, across, 0.0))

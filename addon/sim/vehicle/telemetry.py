@@ -46,6 +46,8 @@ class DriveState(Intent):
     drivetrain: Drivetrain = field(Drivetrain.DIRECT, "What drives the wheels")
     rpm: float = field(0.0, "Engine speed; 0 with no engine", RPM)
     engine_torque: float = field(0.0, "What the engine makes, before its friction", TORQUE)
+    drive_torque: float = field(0.0, "What the drive gives all wheels together; negative is backward", TORQUE)
+    total_ratio: float = field(0.0, "Turns of the engine for one of the wheels; negative in reverse")
     shifting: bool = field(False, "Between two gears")
     shifts: int = field(0, "How often it has changed gear")
     stalled: bool = field(False, "The engine has stalled")
@@ -66,3 +68,16 @@ class WheelTelemetry:
     slip: float = field(0.0, "Combined slip: up to 1 the tyre grips, above 1 it slides")
     compression: float = field(0.0, "Suspension position: 0 is full droop, 1 the end of the travel up")
     rpm: float = field(0.0, "Wheel speed; negative is backward", RPM)
+
+
+@dataclass
+class AxleTelemetry:
+    """Worked out from its wheels. Left and right are its outermost two."""
+
+    steer_angle: float = field(0.0, "Mean angle of its wheels; positive is right", ANGLE)
+    articulation: float = field(0.0, "Tilt against the body; positive has the left wheel up", ANGLE)
+    anti_roll_force: float = field(
+        0.0, "With which its bar lifts the left side and lowers the right", NEWTONS
+    )
+    slip_ratio: float = field(0.0, "Mean slip ratio of its wheels")
+    grounded_wheels: int = field(0, "Number of its wheels on the ground")
