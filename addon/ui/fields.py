@@ -44,7 +44,10 @@ def _draw_axles(layout: bpy.types.UILayout, axles: Any, section: str) -> None:
         header, body = layout.panel(f"skidpad_{section}_axle_{index}", default_closed=False)
         header.label(text={len(axles) - 1: "Rear Axle", 0: "Front Axle"}.get(index, f"Axle {index}"))
         if body is not None:
-            draw_fields(body.column(), axle, sim.AxleSettings, section)
+            column = body.column()
+            if section == "Suspension" and axle.track_width:
+                column.prop(axle, "track_width")
+            draw_fields(column, axle, sim.AxleSettings, section)
 
 
 def _panel_name(section: str) -> str:

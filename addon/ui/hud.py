@@ -98,10 +98,10 @@ class Sheet:
 
 
 def _gearbox(figures: "Figures") -> str:
-    drive = figures.drive
+    drive, ratio = figures.drive, abs(figures.drive["total_ratio"])
     gear = {-1: "R", 0: "N"}.get(drive["gear"], drive["gear"])
     state = "  stalled" if drive["stalled"] else "  shifting" if drive["shifting"] else ""
-    return f"Gear {gear}" + (f"  {figures.ratio:.2f} : 1" if figures.ratio else "") + state
+    return f"Gear {gear}" + (f"  {ratio:.2f} : 1" if ratio else "") + state
 
 
 def _axle_rows(sheet: Sheet, figures: "Figures", y: float) -> None:
@@ -110,19 +110,19 @@ def _axle_rows(sheet: Sheet, figures: "Figures", y: float) -> None:
     for number, axle in enumerate(figures.axles, 1):
         y -= LINE
         sheet.text(str(number), PAD, y, GREY)
-        sheet.text(f"{math.degrees(axle.steer):z.1f}°", 42, y)
-        sheet.text(f"{math.degrees(axle.articulation):z.1f}°", 86, y)
+        sheet.text(f"{math.degrees(axle.readings.steer_angle):z.1f}°", 42, y)
+        sheet.text(f"{math.degrees(axle.readings.articulation):z.1f}°", 86, y)
         for side, (contact, compression) in enumerate(zip(axle.contacts, axle.compressions, strict=True)):
             sheet.box(128 + 39 * side, y, 6, 8, GREEN if contact else RED)
             sheet.bar(136 + 39 * side, y, 27, 0, compression, WHITE)
-        sheet.text(f"{axle.anti_roll:.0f} N", 212, y)
+        sheet.text(f"{abs(axle.readings.anti_roll_force):.0f} N", 212, y)
 
 
 def telemetry_sheet(frame: "Frame", title: str, figures: "Figures | None", notes: list[str]) -> Sheet:
     """It hangs from its top left corner, so heights are negative."""
     sheet = Sheet(frame.left + 14 * frame.scale, frame.top - BELOW_TOP * frame.scale, frame.scale)
     has_engine = bool(figures and figures.most_rpm and (figures.drive["rpm"] or figures.drive["stalled"]))
-    lines = 1 + len(notes) + (8 + 2 * has_engine + len(figures.axles) if figures else 0)
+    lines = 1 + len(notes) + (9 + 2 * has_engine + len(figures.axles) if figures else 0)
     sheet.box(0, 0, WIDTH, -lines * LINE - PAD, PANEL)
     y = -LINE
     sheet.text(title, PAD, y, GREY)
@@ -147,6 +147,8 @@ def telemetry_sheet(frame: "Frame", title: str, figures: "Figures | None", notes
         sheet.bar(72, y, WIDTH - PAD - 72, 0, drive["rpm"] / figures.most_rpm, WHITE)
         sheet.text(f"{drive['engine_torque']:.0f} N·m", PAD, y := y - LINE)
         sheet.text(_gearbox(figures), 72, y)
+    sheet.text("Drive", PAD, y := y - LINE, GREY)
+    sheet.text(f"{drive['drive_torque']:z.0f} N·m at the wheels", 72, y)
     x, y = float(PAD), y - LINE - 4
     for label, name, colour in LAMPS:
         sheet.text(label, x, y, colour if drive[name] else DIM)

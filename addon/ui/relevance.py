@@ -12,6 +12,7 @@ from ..sim import fields
 Rules = Iterator[tuple[Any, set[str]]]
 
 _DRIVETRAIN = {"Engine", "Gearbox", "Differentials", "Shaft Network"}
+_STEERING_FEEL = {"follow_rate", "self_centring", "high_speed_reduction", "reference_speed"}
 
 
 def idle_fields(group: Any, declaration: type) -> set[str]:
@@ -64,9 +65,12 @@ def _controller(own: Any, _: Any) -> Rules:
 
 def _axle(own: Any, controller: Any) -> Rules:
     yield _is_arcade(controller), {"Tyres", "Differentials"}
-    yield _has(controller, "network"), {"differential", "lock_bias"}
+    yield _is_arcade(controller) or controller.form in ("TRACKED", "TRAILER"), {"driven"}
+    yield _has(controller, "network"), {"differential", "lock_bias", "driven"}
     yield not _is_limited(own.differential, controller), {"lock_bias"}
     yield not own.steered, {"steer_share"}
+    yield not own.steered or controller.form != "WHEELED", _STEERING_FEEL
+    yield not own.high_speed_reduction, {"reference_speed"}
     yield not own.solid, {"spring_spacing"}
     yield controller.form == "TRACKED", {"Steering", "Differentials"}
     yield controller.form == "TWO_WHEELER", {"solid", "spring_spacing", "anti_roll"}

@@ -110,6 +110,8 @@ def set_up(mode):
         api.apply_drivetrain_preset(root, engine)
     for name, value in values.items():
         setattr(root.skidpad.controller, name, value)
+    if mode == "aided":
+        root.skidpad.axles[0].high_speed_reduction = 0.2
     if mode == "network":
         api.set_network(root, api.generated_network(root))
     return root

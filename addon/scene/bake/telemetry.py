@@ -16,7 +16,7 @@ from ..keyframes import Channel
 from ..vehicles import settings_of
 
 T = TypeVar("T")
-HELD = {"impact_speed"}  # numbers that change seldom and at once, and get a key only there
+HELD = {"impact_speed", "total_ratio"}  # they change seldom and at once, and get a key only there
 
 
 class Reading(NamedTuple):

@@ -9,6 +9,8 @@ import bpy
 import numpy as np
 
 from ...sim import SkidpadError, fields
+from ...sim.vehicle.axle_readings import axles_with_wheels, recorded_axle
+from ...sim.vehicle.telemetry import AxleTelemetry
 from ..bake import drives, telemetry
 from ..bake.timing import time_stretch
 
@@ -17,6 +19,10 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")  # a spreadsheet would run su
 
 def _as_text(name: str) -> str:
     return f"'{name}" if name.startswith(_FORMULA_STARTS) else name
+
+
+def _unit(spec: fields.Spec) -> str:
+    return f" [{spec.unit.symbol}]" if spec.unit.symbol else ""
 
 
 def _cells(values: Any, spec: fields.Spec | None = None) -> list[str]:
@@ -48,9 +54,12 @@ def _columns(root: bpy.types.Object) -> dict[str, list[str]]:
     )
     for name, spec, wheel in telemetry.readings(wheels.shape[1]):
         values = state[spec.name] if wheel is None else wheels[spec.name][:, wheel]
-        unit = f" [{spec.unit.symbol}]" if spec.unit.symbol else ""
         parts = zip(("_x", "_y", "_z"), values.T, strict=True) if values.ndim > 1 else [("", values)]
-        columns |= {f"{name}{axis}{unit}": _cells(column, spec) for axis, column in parts}
+        columns |= {f"{name}{axis}{_unit(spec)}": _cells(column, spec) for axis, column in parts}
+    for axle in axles_with_wheels(drive.vehicle):
+        readings = recorded_axle(recording, drive.index, drive.vehicle, axle)
+        for spec in fields.specs(AxleTelemetry):
+            columns[f"axle_{axle}_{spec.name}{_unit(spec)}"] = _cells(readings[spec.name][rows])
     return columns
 
 

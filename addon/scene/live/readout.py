@@ -1,7 +1,5 @@
 """What the telemetry overlay says of one instant, of a live drive or of a bake."""
 
-import math
-from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import bpy
@@ -9,6 +7,8 @@ import numpy as np
 
 from ... import sim
 from ...sim import fields
+from ...sim.vehicle.axle_readings import axle_readings, axles_with_wheels, wheels_across
+from ...sim.vehicle.telemetry import AxleTelemetry
 from .. import compat, keyframes
 from ..bake import telemetry
 from ..vehicles import settings_of
@@ -17,17 +17,14 @@ MOST_AXLES = 8
 
 
 class AxleFigures(NamedTuple):
-    steer: float  # rad, positive right
-    articulation: float  # rad, positive with the left wheel up
-    contacts: list[bool]  # from left to right
+    readings: AxleTelemetry
+    contacts: list[bool]  # of its left and its right wheel
     compressions: list[float]
-    anti_roll: float  # N
 
 
 class Figures(NamedTuple):
     drive: dict[str, Any]  # the fields of `sim.DriveState`
     top_speed: float  # so far
-    ratio: float | None  # of the gearbox, with the low range
     most_rpm: float
     axles: list[AxleFigures]
 
@@ -36,48 +33,25 @@ class Gauges:
     """What one vehicle's settings add to its telemetry."""
 
     def __init__(self, vehicle: sim.Vehicle) -> None:
-        self._controller = controller = vehicle.controller
+        self._vehicle, controller = vehicle, vehicle.controller
         self._most_rpm = controller.max_rpm or max(
             (point.rpm for point in controller.engine_curve), default=0
         )
-        self._axles = []
-        for number, axle in enumerate(vehicle.axles):
-            own = sorted((-wheel.hub[0], n) for n, wheel in enumerate(vehicle.wheels) if wheel.axle == number)
-            if own:
-                self._axles.append((axle, [n for _, n in own], own[-1][0] - own[0][0]))
+        numbers = [number for number in axles_with_wheels(vehicle) if number < len(vehicle.axles)]
         # A tank's idlers and rollers have no travel.
-        sprung = [entry for entry in self._axles if entry[0].travel_up + entry[0].travel_down]
-        self._axles = (sprung or self._axles)[:MOST_AXLES]
+        sprung = [n for n in numbers if vehicle.axles[n].travel_up + vehicle.axles[n].travel_down]
+        self._axles = (sprung or numbers)[:MOST_AXLES]
 
-    def figures(
-        self,
-        drive: dict[str, Any],
-        top_speed: float,
-        steers: Sequence[float],
-        contacts: Sequence[bool],
-        compressions: Sequence[float],
-    ) -> Figures:
+    def figures(self, drive: dict[str, Any], top_speed: float, steer: Any, wheels: Any) -> Figures:
         axles = []
-        for axle, wheels, track in self._axles:
-            rise = (compressions[wheels[0]] - compressions[wheels[-1]]) * (axle.travel_up + axle.travel_down)
-            ends = sorted({wheels[0], wheels[-1]}, key=wheels.index)
+        for number in self._axles:
+            across = wheels_across(self._vehicle, number)
+            ends = across if len(across) == 1 else [across[0], across[-1]]
+            readings = AxleTelemetry(**axle_readings(self._vehicle, number, steer, wheels))
             axles.append(
-                AxleFigures(
-                    -sum(steers[n] for n in wheels) / len(wheels),
-                    math.asin(min(max(rise / track, -1), 1)) if track else 0.0,
-                    [bool(contacts[n]) for n in ends],
-                    [compressions[n] for n in ends],
-                    axle.anti_roll * abs(rise),
-                )
+                AxleFigures(readings, wheels["contact"][ends].tolist(), wheels["compression"][ends].tolist())
             )
-        return Figures(drive, top_speed, self._ratio(drive), self._most_rpm, axles)
-
-    def _ratio(self, drive: dict[str, Any]) -> float | None:
-        controller, gear = self._controller, drive["gear"]
-        if not (controller.engine_curve and gear and gear <= len(controller.gears)):
-            return None
-        ratio = controller.gears[gear - 1].ratio if gear > 0 else controller.reverse_gear
-        return ratio * (controller.low_range_multiplier if drive["low_range"] else 1)
+        return Figures(drive, top_speed, self._most_rpm, axles)
 
 
 class LiveReadout:
@@ -88,8 +62,7 @@ class LiveReadout:
         record, own = sample.drive[-1, self._index], sample.wheels_of(self._index)
         drive, wheels = dict(zip(record.dtype.names, record.item(), strict=True)), sample.wheels[-1, own]
         self._top_speed = max(self._top_speed, abs(drive["speed"]))
-        columns = sample.steer[-1, own], wheels["contact"], wheels["compression"]
-        return self._gauges.figures(drive, self._top_speed, *(column.tolist() for column in columns))
+        return self._gauges.figures(drive, self._top_speed, sample.steer[-1, own], wheels)
 
 
 def baked_figures(root: bpy.types.Object, gauges: Gauges, frame: float) -> Figures | None:
@@ -103,9 +76,10 @@ def baked_figures(root: bpy.types.Object, gauges: Gauges, frame: float) -> Figur
     at, keys = keyframes.read_points(speeds.keyframe_points, "co").T
     top_speed = float(np.abs(keys[at <= frame]).max(initial=abs(drive["speed"])))
     specs = {spec.name: spec for spec in fields.specs(sim.WheelTelemetry)}
-    contacts, compressions = (
-        [chassis.get(telemetry.property_name(specs[name], n), 0) for n in range(len(stored.wheels))]
-        for name in ("contact", "compression")
-    )
+    numbers = range(len(stored.wheels))
+    wheels = {
+        name: np.array([chassis.get(telemetry.property_name(specs[name], n), 0) for n in numbers])
+        for name in ("contact", "compression", "slip_ratio")
+    }
     steers = [wheel.hub.rotation_euler.z if wheel.hub else 0.0 for wheel in stored.wheels]
-    return gauges.figures(drive, top_speed, steers, contacts, compressions)
+    return gauges.figures(drive, top_speed, np.array(steers), wheels)
