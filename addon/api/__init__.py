@@ -13,9 +13,11 @@ from ..sim import SkidpadError as SkidpadError
 if typing.TYPE_CHECKING:
     from .ai import *  # noqa: F403
     from .approving import *  # noqa: F403
+    from .axles import *  # noqa: F403
     from .baking import *  # noqa: F403
     from .belts import *  # noqa: F403
     from .cameras import *  # noqa: F403
+    from .controls import *  # noqa: F403
     from .directing import *  # noqa: F403
     from .drivetrain import *  # noqa: F403
     from .driving import *  # noqa: F403

@@ -8,7 +8,6 @@ import bpy
 from .. import api, sim
 from ..scene.live import under_way
 from ..scene.live.bindings import STOP_KEYS, key_hints
-from ..scene.properties.preferences import preferences
 from ..scene.takes import stored
 from ..sim import SkidpadError
 from .bake import NeedsVehicle
@@ -33,8 +32,14 @@ class Session:
         self._hidden = [(owner, name) for owner, name in switches if getattr(owner, name)]
         for owner, name in self._hidden:
             setattr(owner, name, False)
-        context.workspace.status_text_set(f"Esc or Enter: Stop and Keep    {key_hints(preferences())}")
+        self._hinted = None  # the vehicle whose keys the status bar shows
+        self.show_keys(context)
         sessions.append(self)
+
+    def show_keys(self, context: Any) -> None:
+        if self._hinted != self.player.drive.watched:
+            self._hinted, hints = self.player.drive.watched, key_hints(self.player.input_map)
+            context.workspace.status_text_set(f"Esc or Enter: Stop and Keep    {hints}")
 
     def has_view(self) -> bool:
         windows = bpy.context.window_manager.windows[:]
@@ -183,6 +188,7 @@ class SKIDPAD_OT_drive(NeedsVehicle):
         except SkidpadError as error:
             self.report({"WARNING"}, str(error))
             return self._stop(context, session)
+        session.show_keys(context)
         session.region.tag_redraw()
         return self._stop(context, session) if player.wants_to_stop else {"PASS_THROUGH"}
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import bpy
 
-from ..scene.live.bindings import CONTROLS
+from ..scene.live.bindings import CONTROLS, SLOTS
 from ..scene.properties.preferences import ADD_ON, Bindings
 
 _PAD_FIELDS = ("stick_dead_zone", "pedal_dead_zone")
@@ -30,10 +30,11 @@ class SkidpadPreferences(bpy.types.AddonPreferences, Bindings):
         for control in CONTROLS:
             row = table.split(align=True)
             row.label(text=control.label)
-            for slot in ("key", "other_key"):
-                row.prop(self, f"{control.name}_{slot}", text="", event=True)
-            for device in ("pad", "wheel"):
-                row.prop(self, f"{control.name}_{device}", text="")
+            for slot in SLOTS:
+                row.prop(self, f"{control.name}_{slot}", text="", event=slot.endswith("key"))
+        row = self.layout.row()
+        row.prop(self, "key_steer_ease")
+        row.prop(self, "key_steer_return")
         self.layout.prop(self, "use_gamepad")
         column = self.layout.column()
         column.active, column.use_property_split = self.use_gamepad, True

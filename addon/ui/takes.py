@@ -5,6 +5,7 @@ from typing import Any
 import bpy
 
 from ..scene.bake.latest import latest_bake
+from ..scene.live.bindings import SLOTS
 from ..scene.properties.preferences import ADD_ON
 from ..scene.takes import stored
 from ..scene.vehicles import root_of, settings_of
@@ -73,6 +74,18 @@ class SKIDPAD_PT_live_driving(Sidebar, bpy.types.Panel):
         column.prop(switches, "live_telemetry")
         column.prop(switches, "baked_telemetry")
         layout.operator("preferences.addon_show", text="Keys and Gamepad", icon="PREFERENCES").module = ADD_ON
+        layout.operator_menu_enum("skidpad.bind_control", "control", icon="ADD")
+        for binding in settings_of(root_of(context.object)).drive.bindings:
+            _draw_binding(layout.box(), binding)
+
+
+def _draw_binding(layout: Any, binding: Any) -> None:
+    row = layout.row()
+    row.label(text=layout.enum_item_name(binding, "control", binding.control))
+    row.operator("skidpad.unbind_control", text="", icon="X", emboss=False).control = binding.control
+    grid = layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
+    for slot in SLOTS:
+        grid.prop(binding, slot, text="Wheel" if slot == "wheel" else "", event=slot.endswith("key"))
 
 
 CLASSES = (SKIDPAD_UL_takes, SKIDPAD_PT_takes, SKIDPAD_PT_live_driving)

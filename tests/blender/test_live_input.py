@@ -17,6 +17,7 @@ from skidpad.scene.live import readout
 from skidpad.scene.live.controls import Cockpit, Keyboard, Reading, combined, past_dead_zone
 from skidpad.scene.live.gamepads import Gamepads
 from skidpad.scene.live.on_screen import Frame, OnScreen
+from skidpad.scene.live.player import Player
 from skidpad.scene.properties.preferences import preferences
 from skidpad.scene.vehicles import stored_vehicle
 
@@ -29,10 +30,11 @@ def car_with_engine():
     return root
 
 
-def cockpit(transmission="AUTOMATIC"):
+def cockpit(**fields):
     root = car_with_engine()
-    root.skidpad.controller.transmission = transmission
-    return Cockpit(stored_vehicle(root), sim.Intent())
+    for name, value in fields.items():
+        setattr(root.skidpad.controller, name, value)
+    return Cockpit(stored_vehicle(root), sim.Intent(), preferences())
 
 
 def test_keys_can_be_rebound_and_a_tap_between_frames_counts():
@@ -45,7 +47,7 @@ def test_keys_can_be_rebound_and_a_tap_between_frames_counts():
     def after(*events):
         for event in events:
             keyboard.handle(*event.split())
-        return levers.intent(combined([keyboard.read()]))
+        return levers.intent(combined([keyboard.read()]), 0.02)
 
     assert after("W PRESS").throttle == 0
     assert after("I PRESS", "UP_ARROW PRESS", "I RELEASE").throttle == after().throttle == 1
@@ -56,11 +58,91 @@ def test_keys_can_be_rebound_and_a_tap_between_frames_counts():
     assert after() == sim.Intent(low_range=True)
 
 
+@pytest.mark.parametrize("frames", [1, 20])
+def test_keys_ease_into_a_turn_and_back_at_any_frame_rate_and_a_stick_does_not(frames):
+    levers = cockpit()
+
+    def after(seconds, **reading):
+        return [levers.intent(Reading(**reading), seconds / frames) for _ in range(frames)][-1].steer
+
+    assert after(1 / 6, held={"left"}) == pytest.approx(np.exp(-1) - 1, abs=0.002)
+    assert after(2, held={"left"}) == -1
+    assert after(0.1) == pytest.approx(-np.exp(-1), abs=0.002)
+    assert (after(2), after(0.01, steer=0.5)) == (0, 0.5)
+
+
+@pytest.mark.parametrize("fields", [{"steer_ease": 3}, {"auto_return": False}, {"handling": "ARCADE"}])
+def test_keys_are_not_eased_for_a_vehicle_with_its_own_feel(fields):
+    assert cockpit(**fields).intent(Reading(held={"right"}), 0.01).steer == 1
+
+
+def test_each_vehicle_drives_by_its_own_keys():
+    first, second = base_car(), base_car(location=(9, 0, 0))
+    api.bind_control(second, "forward", "I")
+    api.bind_control(second, "boost", ["SPACE"], pad="A")
+    bound = api.control_bindings(second)
+    assert bound["boost"][2:] == (("SPACE", "NONE"), "A", 1) and bound["brake"][2:4] == (
+        ("NONE",) * 2,
+        "NONE",
+    )
+    player = Player(api.begin_drive(first), None)
+    player.drive.cameras.show = lambda _: None  # there is no viewport
+
+    def asked(key):
+        player.keyboard.handle(key, "PRESS")
+        player.play(0.02)
+        player.keyboard.handle(key, "RELEASE")
+        return player.drive.intent
+
+    try:
+        assert (asked("W").throttle, asked("I").throttle, asked("SPACE").brake) == (1, 0, 1)
+        player._press("next_vehicle")
+        player.drive.cameras.show = lambda _: None
+        assert (asked("W").throttle, asked("I").throttle) == (0, 1)
+        assert asked("SPACE") == sim.Intent(boost=True)
+        with VirtualDevice("GAMECONTROLLER") as pad:
+            pads = Gamepads(player.input_map)
+            pad.set(A=True)
+            assert pads.read().held == {"boost"}
+            pads.close()
+    finally:
+        api.end_drive(keep=False)
+    api.unbind_control(second, "boost")
+    assert api.control_bindings(second)["brake"] == api.control_bindings(first)["brake"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        ({"control": "fly"}, "one of forward"),
+        ({"keys": "w"}, "event types"),
+        ({"keys": ["ESC"]}, "always stops"),
+        ({"keys": ["A", "B", "C"]}, "at most two"),
+        ({"pad": "Z"}, "pad must"),
+        ({"wheel": 1.5}, "wheel must"),
+    ],
+)
+def test_a_bad_binding_changes_nothing(arguments, words):
+    root = base_car()
+    with pytest.raises(api.SkidpadError, match=words):
+        api.bind_control(root, **{"control": "brake"} | arguments)
+    assert not root.skidpad.drive.bindings
+
+
+def test_one_pointer_holds_the_handbrake_and_steers():
+    controls = OnScreen()
+    controls.fit(Frame(0, 900, 900, 1))
+    left, bottom, *_ = next(button.box for button in controls.buttons if button.name == "handbrake")
+    controls.press(left + 5, bottom + 5)
+    controls.move(left + 5 - controls.radius, bottom + 5)
+    assert controls.read() == Reading(steer=-1, held={"handbrake"}, presses=["handbrake"])
+
+
 def test_a_manual_gearbox_shifts_within_its_gears():
-    levers = cockpit("MANUAL")
+    levers = cockpit(transmission="MANUAL")
     top = len(bpy.data.objects["Car"].skidpad.controller.gears)
     presses = ["shift_up"] * 30, ["reverse"], ["shift_down"], ["shift_up"]
-    assert [levers.intent(Reading(presses=names)).gear for names in presses] == [top, -1, -1, 0]
+    assert [levers.intent(Reading(presses=names), 0.02).gear for names in presses] == [top, -1, -1, 0]
 
 
 @seeded
@@ -135,9 +217,11 @@ def test_the_overlay_reads_the_same_live_and_on_playback(scene):
     scene.frame_set(73)
     played = readout.baked_figures(root, readout.Gauges(vehicle), 73)
     assert played.top_speed == pytest.approx(live.top_speed) and live.top_speed > 5
-    assert played.ratio == live.ratio == vehicle.controller.gears[live.drive["gear"] - 1].ratio
+    ratio = vehicle.controller.gears[live.drive["gear"] - 1].ratio * vehicle.controller.final_drive
+    assert [played.drive["total_ratio"], live.drive["total_ratio"]] == pytest.approx([ratio, ratio])
     for one, other in zip(live.axles, played.axles, strict=True):
-        assert np.hstack(one) == pytest.approx(np.hstack(other), rel=1e-3, abs=1e-5)
-    front = live.axles[0]
-    assert front.steer > 0.03 and front.articulation > 0  # a right turn loads the left
-    assert front.anti_roll == pytest.approx(vehicle.axles[0].anti_roll * (travel[0] - travel[1]))
+        assert vars(one.readings) == pytest.approx(vars(other.readings), rel=1e-3, abs=1e-5)
+        assert np.hstack(one[1:]) == pytest.approx(np.hstack(other[1:]), rel=1e-3, abs=1e-5)
+    front = live.axles[0].readings
+    assert front.steer_angle > 0.03 and front.articulation > 0  # a right turn loads the left
+    assert front.anti_roll_force == pytest.approx(vehicle.axles[0].anti_roll * (travel[0] - travel[1]))

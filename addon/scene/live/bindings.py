@@ -34,6 +34,8 @@ CONTROLS = (
     Control("next_vehicle", "Next Vehicle", ("TAB", "NONE")),
     Control("stop", "Stop", ("NONE", "NONE"), "START"),
 )
+CONTROL_ITEMS = [(control.name, control.label, "") for control in CONTROLS]  # files store the order
+SLOTS = ("key", "other_key", "pad", "wheel")  # what a control is bound to
 STOP_KEYS = {"ESC", "RET", "NUMPAD_ENTER"}  # not rebindable, so that there is always a way out
 PAD_BUTTONS = {
     "NONE": "None",

@@ -6,6 +6,8 @@ from typing import Any
 
 from ... import sim
 from ...sim.drivetrain.settings import Transmission
+from ...sim.vehicle.settings import Handling
+from ...sim.vehicle.steering import eased
 from .bindings import CONTROLS
 
 NOTCHES = 512  # of an analogue control on each side of rest; a 32-bit key holds each of them exactly
@@ -42,13 +44,17 @@ def combined(readings: Iterable[Reading]) -> Reading:
 
 class Keyboard:
     def __init__(self, preferences: Any) -> None:
+        self._down: set[str] = set()
+        self._presses: list[str] = []
+        self.bind(preferences)
+
+    def bind(self, preferences: Any) -> None:
         self._controls: dict[str, list[str]] = {}  # by key
         for control in CONTROLS:
             for key in {getattr(preferences, f"{control.name}_{slot}") for slot in ("key", "other_key")}:
                 self._controls.setdefault(key, []).append(control.name)
         self._controls.pop("NONE", None)
-        self._down: set[str] = set()
-        self._presses: list[str] = []
+        self._down &= self._controls.keys()
 
     def handle(self, key: str, value: str) -> None:
         if value == "RELEASE":
@@ -70,15 +76,20 @@ class Keyboard:
 class Cockpit:
     """The levers of one vehicle. It starts from where the last driver left them."""
 
-    def __init__(self, vehicle: sim.Vehicle, intent: sim.Intent) -> None:
+    def __init__(self, vehicle: sim.Vehicle, intent: sim.Intent, preferences: Any) -> None:
         controller = vehicle.controller
+        # Eased keys would lag twice on such a vehicle, or let go of an angle that it is meant to keep.
+        has_feel = controller.steer_ease or controller.steer_return or not controller.auto_return
+        raw = has_feel or controller.handling == Handling.ARCADE
+        self._rates = (0, 0) if raw else (preferences.key_steer_ease, preferences.key_steer_return)
+        self._key_steer = 0.0
         manual = controller.transmission == Transmission.MANUAL and controller.engine_curve
         self._gears = len(controller.gears) if manual else 0
         self._intent = intent
         self.in_reverse = False  # of an automatic: the throttle drives backward
 
-    def intent(self, reading: Reading) -> sim.Intent:
-        """Steering is passed on raw: the vehicle's own fields ease it and narrow it with speed."""
+    def intent(self, reading: Reading, seconds: float) -> sim.Intent:
+        """For the next `seconds` of the drive. Sticks and wheels steer as they are, and keys ease in."""
         held, levers = reading.held, self._intent
         for name in reading.presses:
             if name == "low_range":
@@ -87,11 +98,14 @@ class Cockpit:
                 levers.two_wheel_drive = not levers.two_wheel_drive
             elif name in ("shift_up", "shift_down", "reverse"):
                 self._shift(name)
+        turn = ("right" in held) - ("left" in held)
+        returning = turn * self._key_steer <= 0 and abs(self._key_steer) > 1 / NOTCHES
+        self._key_steer = eased(self._key_steer, turn, self._rates[returning], seconds)
         throttle = reading.throttle + ("forward" in held) - ("back" in held)
         return replace(
             levers,
             throttle=_notched(-throttle if self.in_reverse else throttle),
-            steer=_notched(reading.steer + ("right" in held) - ("left" in held)),
+            steer=_notched(reading.steer + self._key_steer),
             brake=_notched(reading.brake + ("brake" in held)),
             handbrake="handbrake" in held,
             boost="boost" in held,

@@ -37,14 +37,13 @@ def shut_down() -> None:
 
 class _Gamepad:
     def __init__(self, index: int, preferences: Any) -> None:
+        self._pad, self._preferences = library().SDL_GameControllerOpen(index), preferences
+
+    def _is_down(self, button: str) -> bool:
         sdl = library()
-        self._pad, self._preferences = sdl.SDL_GameControllerOpen(index), preferences
-        bound = {control.name: getattr(preferences, f"{control.name}_pad") for control in CONTROLS}
-        self._buttons = {
-            name: getattr(sdl, f"SDL_CONTROLLER_BUTTON_{button}")
-            for name, button in bound.items()
-            if button != "NONE"
-        }
+        return button != "NONE" and sdl.SDL_GameControllerGetButton(
+            self._pad, getattr(sdl, f"SDL_CONTROLLER_BUTTON_{button}")
+        )
 
     def read(self) -> Reading:
         sdl, stick, pedal = library(), self._preferences.stick_dead_zone, self._preferences.pedal_dead_zone
@@ -57,7 +56,7 @@ class _Gamepad:
             throttle=axis("TRIGGERRIGHT", pedal) - axis("TRIGGERLEFT", pedal),
             steer=axis("LEFTX", stick),
             look=(axis("RIGHTX", stick), -axis("RIGHTY", stick)),
-            held={name for name, n in self._buttons.items() if sdl.SDL_GameControllerGetButton(self._pad, n)},
+            held={name for name, *_ in CONTROLS if self._is_down(getattr(self._preferences, f"{name}_pad"))},
         )
 
     def close(self) -> None:
@@ -68,9 +67,7 @@ class _Wheel:
     def __init__(self, index: int, preferences: Any) -> None:
         sdl = library()
         self._wheel, self._preferences = sdl.SDL_JoystickOpen(index), preferences
-        bound = {control.name: getattr(preferences, f"{control.name}_wheel") for control in CONTROLS}
-        count = sdl.SDL_JoystickNumButtons(self._wheel)
-        self._buttons = {name: number for name, number in bound.items() if 0 <= number < count}
+        self._buttons = range(sdl.SDL_JoystickNumButtons(self._wheel))
         self._moved: set[int] = set()
 
     def _axis(self, number: int) -> float:
@@ -85,11 +82,12 @@ class _Wheel:
 
     def read(self) -> Reading:
         sdl, own = library(), self._preferences
+        down = {number for number in self._buttons if sdl.SDL_JoystickGetButton(self._wheel, number)}
         return Reading(
             throttle=self._pedal(own.throttle_axis),
             steer=past_dead_zone(self._axis(own.steer_axis) / own.wheel_lock, own.wheel_dead_zone),
             brake=self._pedal(own.brake_axis),
-            held={name for name, n in self._buttons.items() if sdl.SDL_JoystickGetButton(self._wheel, n)},
+            held={name for name, *_ in CONTROLS if getattr(own, f"{name}_wheel") in down},
         )
 
     def close(self) -> None:

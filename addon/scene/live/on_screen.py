@@ -14,6 +14,8 @@ ROWS = (  # from the bottom up
     ("recover", "slow_motion", "hand_over"),
     ("next_vehicle", "stop"),
 )
+# Blender reports one pointer, so a button that is held for a while is a stick as well.
+DRAGGED = ("stick", *ROWS[0])
 MARGIN, GAP, BUTTON_SIZE, STICK_RADIUS = 14, 4, (76, 32), 62
 DEAD_ZONE = 0.1
 GRAB = 1.4  # radii within which a press takes the stick
@@ -44,7 +46,7 @@ class OnScreen:
         self.shown = True  # until another device drives, and again once the pointer moves
         self.grabbed = ""  # "stick", or a button's name
         self._presses: list[str] = []
-        self._pointer = (0.0, 0.0)
+        self._pointer = self._origin = (0.0, 0.0)
 
     @property
     def is_in_use(self) -> bool:
@@ -67,19 +69,19 @@ class OnScreen:
 
     def press(self, x: float, y: float) -> None:
         if math.dist((x, y), self.centre) < GRAB * self.radius:
-            self.grabbed = "stick"
+            self.grabbed, self._origin = "stick", self.centre
             self.move(x, y)
         for name, _, (left, bottom, width, height) in self.buttons:
             if not self.grabbed and 0 <= x - left <= width and 0 <= y - bottom <= height:
-                self.grabbed = name
+                self.grabbed, self._origin = name, (x, y)
                 self._presses.append(name)
 
     def move(self, x: float, y: float) -> None:
         """Each axis has its own range, so that full lock does not cost throttle."""
         self.shown |= (x, y) != self._pointer  # Blender also reports moves of no distance
         self._pointer = x, y
-        if self.grabbed == "stick":
-            across, up = (x - self.centre[0]) / self.radius, (y - self.centre[1]) / self.radius
+        if self.grabbed in DRAGGED:
+            across, up = (x - self._origin[0]) / self.radius, (y - self._origin[1]) / self.radius
             self.stick = min(max(across, -1), 1), min(max(up, -1), 1)
 
     def let_go(self) -> None:

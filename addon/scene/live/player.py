@@ -8,6 +8,7 @@ from ..properties.preferences import preferences
 from .controls import Cockpit, Keyboard, Reading, combined
 from .drive import LiveDrive
 from .gamepads import Gamepads
+from .input_map import InputMap
 from .on_screen import OnScreen
 from .readout import LiveReadout
 
@@ -19,7 +20,8 @@ ZOOM_RATE = 5  # notches of the mouse wheel a second, for a button that is held
 class Player:
     def __init__(self, drive: LiveDrive, space: Any) -> None:
         self.drive, self.space = drive, space
-        self.keyboard, self.on_screen = Keyboard(preferences()), OnScreen()
+        self.input_map = InputMap(drive.shot.rigs[drive.watched].root)
+        self.keyboard, self.on_screen = Keyboard(self.input_map), OnScreen()
         self.slow_motion = drive.shot.scene.skidpad.drive.slow_motion
         self.held: set[str] = set()
         self.clock = 0.0  # s that the user has watched
@@ -32,7 +34,9 @@ class Player:
 
     def _sit_down(self) -> None:
         drive = self.drive
-        self.cockpit = Cockpit(drive.simulation.vehicles[drive.watched], drive.intent)
+        self.input_map.use(drive.shot.rigs[drive.watched].root)
+        self.keyboard.bind(self.input_map)
+        self.cockpit = Cockpit(drive.simulation.vehicles[drive.watched], drive.intent, self.input_map)
         self.readout = LiveReadout(drive.simulation.vehicles[drive.watched], drive.watched, drive.top_speed())
 
     def let_go(self) -> None:
@@ -45,7 +49,7 @@ class Player:
         if self._seeks_gamepads and self._last is not None:
             self._seeks_gamepads, self._last = False, None
             try:
-                self._gamepads = Gamepads(preferences())
+                self._gamepads = Gamepads(self.input_map)
             except SkidpadError as error:
                 self.notice = str(error)
         now = time.perf_counter()
@@ -63,9 +67,10 @@ class Player:
             self.on_screen.shown = False
         for name in reading.presses:
             self._press(name)
+        seconds = elapsed * (drive.shot.scene.skidpad.drive.slow_speed if self.slow_motion else 1)
         if drive.holder:
-            drive.ask(self.cockpit.intent(reading))
-        drive.advance(elapsed * (drive.shot.scene.skidpad.drive.slow_speed if self.slow_motion else 1))
+            drive.ask(self.cockpit.intent(reading, seconds))
+        drive.advance(seconds)
         drive.show()
         self._aim(reading, elapsed)
         self.wants_to_stop |= drive.is_full

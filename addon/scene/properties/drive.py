@@ -5,7 +5,9 @@ from typing import Any
 import bpy
 
 from ...sim.vehicle.settings import ControlSource
-from .declared import enum_items
+from ..live.bindings import CONTROL_ITEMS, Control
+from .declared import enum_items, listed
+from .preferences import slot_properties
 
 _FIXED: dict[str, Any] = {"options": set(), "override": {"LIBRARY_OVERRIDABLE"}}
 _HIDDEN: dict[str, Any] = _FIXED | {"options": {"HIDDEN"}}
@@ -19,7 +21,15 @@ class SkidpadTake(bpy.types.PropertyGroup):
     packed: bpy.props.StringProperty(**_HIDDEN)  # see `takes.take`
 
 
+class SkidpadBinding(bpy.types.PropertyGroup):
+    control: bpy.props.EnumProperty(name="Control", items=CONTROL_ITEMS, **_FIXED)
+
+
+SkidpadBinding.__annotations__ |= slot_properties(Control("", "Binding", ("NONE", "NONE")), **_FIXED)
+
+
 class SkidpadObjectDrive(bpy.types.PropertyGroup):
+    bindings: listed(SkidpadBinding)
     takes_controls: bpy.props.BoolProperty(
         name="Gets the Controls",
         description="Drive starts in this vehicle. If no vehicle asks for that, it starts in the active one",
@@ -57,4 +67,4 @@ class SkidpadSceneDrive(bpy.types.PropertyGroup):
     )
 
 
-CLASSES = (SkidpadTake, SkidpadObjectDrive, SkidpadSceneDrive)
+CLASSES = (SkidpadTake, SkidpadBinding, SkidpadObjectDrive, SkidpadSceneDrive)

@@ -4,7 +4,7 @@ from typing import Any
 
 import bpy
 
-from ..live.bindings import CONTROLS, PAD_BUTTONS
+from ..live.bindings import CONTROLS, PAD_BUTTONS, Control
 
 ADD_ON = __package__.removesuffix(".scene.properties")
 
@@ -13,20 +13,34 @@ def preferences() -> Any:
     return bpy.context.preferences.addons[ADD_ON].preferences
 
 
-def _bindings() -> dict[str, Any]:
-    # Blender's own numbers, which its "Press a key" button stores.
-    events = bpy.types.Event.bl_rna.properties["type"].enum_items
-    keys = [(event.identifier, event.name or "None", "", event.value) for event in events]
-    buttons = [(name, label, "") for name, label in PAD_BUTTONS.items()]
-    made = {}
-    for name, label, defaults, pad, wheel in CONTROLS:
-        for suffix, default in zip(("key", "other_key"), defaults, strict=True):
-            made[f"{name}_{suffix}"] = bpy.props.EnumProperty(name=label, items=keys, default=default)
-        made[f"{name}_pad"] = bpy.props.EnumProperty(name=label, items=buttons, default=pad)
-        made[f"{name}_wheel"] = bpy.props.IntProperty(
-            name=label, description="The wheel's button, from 0; -1 is none", default=wheel, min=-1, max=255
-        )
-    return made
+# Blender's own numbers, which its "Press a key" button stores.
+_KEYS = [
+    (event.identifier, event.name or "None", "", event.value)
+    for event in bpy.types.Event.bl_rna.properties["type"].enum_items
+]
+_BUTTONS = [(name, label, "") for name, label in PAD_BUTTONS.items()]
+
+
+def slot_properties(control: Control, **options: Any) -> dict[str, Any]:
+    """One for each of `SLOTS`, with the control's bindings as their defaults."""
+    options["name"] = control.label
+    return {
+        "key": bpy.props.EnumProperty(items=_KEYS, default=control.keys[0], **options),
+        "other_key": bpy.props.EnumProperty(items=_KEYS, default=control.keys[1], **options),
+        "pad": bpy.props.EnumProperty(items=_BUTTONS, default=control.pad, **options),
+        "wheel": bpy.props.IntProperty(
+            description="The wheel's button, from 0; -1 is none",
+            default=control.wheel,
+            min=-1,
+            max=255,
+            **options,
+        ),
+    }
+
+
+def _steering_rate(name: str, what: str, default: float) -> Any:
+    description = f"How fast {what}, unless the vehicle has a steering ease of its own; 0 is at once"
+    return bpy.props.FloatProperty(name=name, description=description, default=default, min=0, max=200)
 
 
 def _dead_zone(name: str, default: float) -> Any:
@@ -44,6 +58,8 @@ def _axis(name: str, default: int) -> Any:
 class Bindings:
     """The properties of the preferences, which `ui.preferences` registers and draws."""
 
+    key_steer_ease: _steering_rate("Key Steering Ease (1/s)", "a key eases into a turn", 6)
+    key_steer_return: _steering_rate("Key Steering Return (1/s)", "it eases back", 10)
     use_gamepad: bpy.props.BoolProperty(
         name="Gamepads and Wheels", description="Look for gamepads and wheels while driving", default=True
     )
@@ -71,4 +87,6 @@ class Bindings:
     )
 
 
-Bindings.__annotations__ = Bindings.__annotations__ | _bindings()
+Bindings.__annotations__ = Bindings.__annotations__ | {
+    f"{control.name}_{slot}": made for control in CONTROLS for slot, made in slot_properties(control).items()
+}
