@@ -13,9 +13,8 @@ from ..geometry.tracks.settings import Markings, RoadSettings
 from ..scene import tracks
 from ..scene.properties import declared
 from ..scene.selection import leave_edit_mode, select_only
-from ..scene.tracks import making
+from ..scene.tracks import making, track_of
 from ..scene.tracks.curves import check_curve
-from ..scene.tracks.road import track_of
 from ..sim import SkidpadError, fields
 
 __all__ = ["Centreline", "add_track", "import_track", "make_track", "remove_road", "track_path"]

@@ -57,7 +57,7 @@ def faults(controller: sim.ControllerSettings, wheel_count: int) -> dict[str, st
     return found
 
 
-def power_curves(vehicle: sim.Vehicle) -> PowerCurves:
+def power_curves(vehicle: "sim.Vehicle") -> PowerCurves:
     controller = vehicle.controller
     if not controller.engine_curve:
         raise SkidpadError(f"{vehicle.name} has no engine_curve; its drive is direct")

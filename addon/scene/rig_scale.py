@@ -59,7 +59,7 @@ def placement_of(root: bpy.types.Object) -> Placement:
     )
 
 
-def stretched(vehicle: sim.Vehicle, stretch: Vector) -> sim.Vehicle:
+def stretched(vehicle: "sim.Vehicle", stretch: Vector) -> "sim.Vehicle":
     """The vehicle made wider and longer at the same density, riding and driving as before."""
     wider, longer = stretch.x, stretch.y
 

@@ -54,7 +54,7 @@ def active_wheel(root: bpy.types.Object) -> Any:
     return stored.wheels[stored.active_wheel] if stored.active_wheel < len(stored.wheels) else None
 
 
-def write_settings(root: bpy.types.Object, vehicle: sim.Vehicle) -> None:
+def write_settings(root: bpy.types.Object, vehicle: "sim.Vehicle") -> None:
     """Stores every field. The root must already list the vehicle's wheels; hubs stay where they are."""
     stored = settings_of(root)
     stored.format_version = FORMAT_VERSION
@@ -70,7 +70,7 @@ def write_settings(root: bpy.types.Object, vehicle: sim.Vehicle) -> None:
         entry.point = point
 
 
-def read_settings(root: bpy.types.Object, scene: bpy.types.Scene, present: Present = None) -> sim.Vehicle:
+def read_settings(root: bpy.types.Object, scene: bpy.types.Scene, present: Present = None) -> "sim.Vehicle":
     """The vehicle as its fields stand, at the origin and before the root's scale."""
     stored = settings_of(root)
     if stored.format_version > FORMAT_VERSION:
@@ -85,7 +85,7 @@ def read_settings(root: bpy.types.Object, scene: bpy.types.Scene, present: Prese
     return stored_vehicle(root)
 
 
-def stored_vehicle(root: bpy.types.Object) -> sim.Vehicle:
+def stored_vehicle(root: bpy.types.Object) -> "sim.Vehicle":
     """`read_settings` without its search of the scene for deleted parts: quick enough for a redraw."""
     stored = settings_of(root)
     wheels = [
@@ -106,7 +106,7 @@ def stored_vehicle(root: bpy.types.Object) -> sim.Vehicle:
     )
 
 
-def read_vehicle(root: bpy.types.Object, scene: bpy.types.Scene, present: Present = None) -> sim.Vehicle:
+def read_vehicle(root: bpy.types.Object, scene: bpy.types.Scene, present: Present = None) -> "sim.Vehicle":
     """The vehicle to simulate: at the root's world pose and size, in metres."""
     metres = scene.unit_settings.scale_length
     placed = placement_of(root)

@@ -4,27 +4,17 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from . import compiler
-from .bodies.frames import Frame
-from .bodies.joint_description import WORLD, Joint, Motor, swing_twist_angles
-from .bodies.props import Collisions, Prop
 from .bodies.settings import JointKind, JointSettings, MotorMode, MotorSettings, PropSettings, PropShape
-from .directing.script import Outcome
 from .directing.settings import Brief, Direction, Target
-from .drivers.plan import Plan, line_of
 from .drivers.settings import AiSettings, Cue, Route
 from .drivetrain.presets import ENGINES, TRANSMISSIONS, with_preset
 from .drivetrain.settings import CurvePoint, Gear, ShaftPart
 from .errors import SkidpadError
-from .events import Event
 from .ground.settings import SURFACES, Surface
-from .ground.world import Ground, Hit, Motion, Placement, TriangleMesh
 from .navigation.settings import AgentSettings, NavigationSettings, OrderSettings
-from .recording import Recording
 from .settings import SolverSettings
 from .traffic.settings import FillSettings, Manner, Manners, MannerSettings
-from .vehicle.arcade import turn_radius
-from .vehicle.assembly import generated_network
-from .vehicle.description import Vehicle, Wheel
+from .vehicle.kinds import Kind
 from .vehicle.settings import (
     ArcadeSettings,
     AxleSettings,
@@ -35,15 +25,43 @@ from .vehicle.settings import (
     StartSettings,
     WheelSettings,
 )
-from .vehicle.sizing import Kind, sized_vehicle
-from .vehicle.telemetry import DriveState, WheelTelemetry
 
-# These bring in the whole step, which describing a vehicle does not need, so they load on first use.
-_LATE = {"INTENT": ".simulation", "Simulation": ".simulation", "VehicleHandle": ".handle"}
+# Enabling the add-on needs only the settings, so the names of these modules load on first use.
+_LATE_MODULES = {
+    ".bodies.frames": "Frame",
+    ".bodies.joint_description": "WORLD Joint Motor swing_twist_angles",
+    ".bodies.props": "Collisions Prop",
+    ".directing.script": "Outcome script_of",
+    ".drivers.plan": "Plan line_of",
+    ".events": "Event",
+    ".ground.world": "Ground Hit Motion Placement TriangleMesh",
+    ".handle": "VehicleHandle",
+    ".recording": "Recording",
+    ".simulation": "INTENT Simulation",
+    ".vehicle.arcade": "turn_radius",
+    ".vehicle.assembly": "generated_network",
+    ".vehicle.description": "Vehicle Wheel box_corners",
+    ".vehicle.sizing": "sized_vehicle",
+    ".vehicle.telemetry": "DriveState WheelTelemetry",
+}
+_LATE = {name: module for module, names in _LATE_MODULES.items() for name in names.split()}
 
 if TYPE_CHECKING:
+    from .bodies.frames import Frame
+    from .bodies.joint_description import WORLD, Joint, Motor, swing_twist_angles
+    from .bodies.props import Collisions, Prop
+    from .directing.script import Outcome, script_of
+    from .drivers.plan import Plan, line_of
+    from .events import Event
+    from .ground.world import Ground, Hit, Motion, Placement, TriangleMesh
     from .handle import VehicleHandle
+    from .recording import Recording
     from .simulation import INTENT, Simulation
+    from .vehicle.arcade import turn_radius
+    from .vehicle.assembly import generated_network
+    from .vehicle.description import Vehicle, Wheel, box_corners
+    from .vehicle.sizing import sized_vehicle
+    from .vehicle.telemetry import DriveState, WheelTelemetry
 else:
 
     def __getattr__(name: str) -> object:
@@ -116,9 +134,11 @@ __all__ = [
     "Wheel",
     "WheelSettings",
     "WheelTelemetry",
+    "box_corners",
     "compiler",
     "generated_network",
     "line_of",
+    "script_of",
     "sized_vehicle",
     "swing_twist_angles",
     "turn_radius",

@@ -6,8 +6,7 @@ from typing import Any
 import bpy
 
 from ..geometry.tracks.settings import RoadSettings
-from ..scene.tracks import curve_of, following, is_track
-from ..scene.tracks.road import track_of
+from ..scene.tracks import curve_of, following, is_track, track_of
 from .sidebar import Sidebar, draw_fields, draw_property
 
 

@@ -35,6 +35,7 @@ def test_enabling_and_editing_a_scene_without_vehicles_load_no_heavy_module(tmp_
     loaded = set(json.loads(listing.read_text()))
     assert {"ops.bake", "ops.rigging", "ui.live_update"} <= loaded
     heavy = {"sim.step", "scene.rigging.assembling", "geometry.detection", "scene.bake.reading", "api.baking"}
+    heavy |= {"sim.drivers.plan", "sim.vehicle.description", "sim.ground.world", "scene.tracks.road"}
     assert not heavy & loaded
 
 

@@ -6,7 +6,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ... import sim
-from ...sim.directing.script import script_of
 from ...sim.drivers.settings import CueKind
 
 ARRIVED = 0.1  # wheelbases short of the end
@@ -55,9 +54,11 @@ def describe(bends: list[TightBend]) -> list[str]:
     return sentences
 
 
-def shares_driven(simulation: "sim.Simulation", recording: sim.Recording, index: int) -> NDArray[np.float64]:
+def shares_driven(
+    simulation: "sim.Simulation", recording: "sim.Recording", index: int
+) -> NDArray[np.float64]:
     """At each sample, how much of its drive is done: one lap, the way to the end, or there and back."""
-    script = script_of(simulation.vehicles[index])
+    script = sim.script_of(simulation.vehicles[index])
     if script and script.finish:
         return recording.times / script.finish
     plan, along = simulation.plans[index], recording.drive["path_distance"][:, index]
@@ -70,7 +71,7 @@ def shares_driven(simulation: "sim.Simulation", recording: sim.Recording, index:
 def planned_seconds(simulation: "sim.Simulation", index: int) -> float:
     """About how long that drive takes if nothing is in its way."""
     plan, cues = simulation.plans[index], simulation.vehicles[index].ai.cues
-    if (script := script_of(simulation.vehicles[index])) and script.finish:
+    if (script := sim.script_of(simulation.vehicles[index])) and script.finish:
         return script.finish
     speeds = np.maximum((plan.speeds[1:] + plan.speeds[:-1]) / 2, 0.1)
     waits = sum(cue.wait for cue in cues if cue.kind == CueKind.STOP)

@@ -56,13 +56,13 @@ class RouteReader:
         self._present: set[Any] | None = None
         self._lines: dict[tuple[Any, float], Centreline] = {}
 
-    def with_driver(self, vehicle: sim.Vehicle, root: bpy.types.Object) -> sim.Vehicle:
+    def with_driver(self, vehicle: "sim.Vehicle", root: bpy.types.Object) -> "sim.Vehicle":
         """The vehicle with its AI's settings and route, if the AI drives it."""
         if vehicle.controller.control_source != ControlSource.AI:
             return vehicle
         return self.with_route(vehicle, root)
 
-    def with_route(self, vehicle: sim.Vehicle, root: bpy.types.Object) -> sim.Vehicle:
+    def with_route(self, vehicle: "sim.Vehicle", root: bpy.types.Object) -> "sim.Vehicle":
         stored = ai_of(root)
         settings = sim.fields.checked(declared.read(stored, sim.AiSettings), root.name)
         length = np.ptp([wheel.hub[1] for wheel in vehicle.wheels]) + vehicle.wheels[0].radius

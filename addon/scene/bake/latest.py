@@ -18,7 +18,7 @@ class LatestBake:
     """It holds no Blender data, so it outlives an undo safely."""
 
     simulation: "sim.Simulation"  # as it stood at the last frame
-    recording: sim.Recording
+    recording: "sim.Recording"
     frames: NDArray[np.float64]  # of the recording's samples, pre-roll included
     vehicles: dict[int, tuple[int, str]]  # by the root's `session_uid`: its index, and the stamp of its keys
     timing: Timing

@@ -51,7 +51,7 @@ def _values(settings: Any) -> dict[str, Any]:
     return {name: value.name if isinstance(value, fields.Choice) else value for name, value in values.items()}
 
 
-def write(path: Path, vehicle: sim.Vehicle, kind: sim.Kind, overwrite: bool) -> None:
+def write(path: Path, vehicle: "sim.Vehicle", kind: sim.Kind, overwrite: bool) -> None:
     if path.exists() and not overwrite:
         raise SkidpadError(f"The preset {name_of(path)} exists already; remove it, or choose another name")
     content = {
@@ -91,7 +91,7 @@ def _listed(blank: Any, entries: Any, owner: str, *more: fields.Spec) -> list[An
     return [_settings(blank, entry, f"{owner}[{index}]", *more) for index, entry in enumerate(entries)]
 
 
-def read(path: Path) -> tuple[sim.Vehicle, sim.Kind]:
+def read(path: Path) -> "tuple[sim.Vehicle, sim.Kind]":
     try:
         if path.stat().st_size > MAX_BYTES:
             raise SkidpadError(f"{path.name} is too large to be a preset")

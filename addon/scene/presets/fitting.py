@@ -11,14 +11,13 @@ import numpy as np
 
 from ... import sim
 from ...sim import fields
-from ...sim.vehicle.description import box_corners
 from ..drivetrain import rewired
 
 # These describe the model or say who drives it, so a preset leaves them.
 KEPT = {"radius", "width", "axle", "box_centre", "box_size", "control_source"}
 
 
-def groups_of(vehicle: sim.Vehicle) -> dict[str, Any]:
+def groups_of(vehicle: "sim.Vehicle") -> dict[str, Any]:
     """The settings that a vehicle has one of, such as its body and its controller, but not its driver's."""
     values = {entry.name: getattr(vehicle, entry.name) for entry in dataclasses.fields(vehicle)}
     return {
@@ -28,9 +27,9 @@ def groups_of(vehicle: sim.Vehicle) -> dict[str, Any]:
     }
 
 
-def sized_as(vehicle: sim.Vehicle, kind: sim.Kind) -> sim.Vehicle:
+def sized_as(vehicle: "sim.Vehicle", kind: sim.Kind) -> "sim.Vehicle":
     """The standard settings of a kind for this vehicle's wheels and box."""
-    corners = box_corners() * vehicle.body.box_size + vehicle.body.box_centre
+    corners = sim.box_corners() * vehicle.body.box_size + vehicle.body.box_centre
     return sim.sized_vehicle(vehicle.wheels, corners, kind)
 
 
@@ -56,13 +55,13 @@ def _carried(own: Any, growth: float, others: list[Any]) -> Any:
     return dataclasses.replace(own, **values)
 
 
-def _places(vehicle: sim.Vehicle) -> Any:
+def _places(vehicle: "sim.Vehicle") -> Any:
     """Where each wheel is among the others, from 0 to 1 across and along."""
     hubs = np.array([wheel.hub[:2] for wheel in vehicle.wheels])
     return (hubs - hubs.min(axis=0)) / np.maximum(np.ptp(hubs, axis=0), 1e-6)
 
 
-def fitted(preset: sim.Vehicle, kind: sim.Kind, target: sim.Vehicle) -> sim.Vehicle:
+def fitted(preset: "sim.Vehicle", kind: sim.Kind, target: "sim.Vehicle") -> "sim.Vehicle":
     """`target` with the settings of `preset`. Each wheel and axle follows the one nearest its place."""
     standard, own_standard = sized_as(preset, kind), sized_as(target, kind)
     growth = (own_standard.body.mass / standard.body.mass) ** (1 / 3)

@@ -70,7 +70,7 @@ def _leaves(prefix: str, records: NDArray[Any]) -> Iterator[tuple[str, NDArray[A
         yield from _leaves(f"{prefix}.{name}", records[name])
 
 
-def columns(recording: sim.Recording, simulation: "sim.Simulation", index: int) -> dict[str, NDArray[Any]]:
+def columns(recording: "sim.Recording", simulation: "sim.Simulation", index: int) -> dict[str, NDArray[Any]]:
     """Views of all that a recording holds of one vehicle, by names such as `wheel.telemetry.load`."""
     shafts = simulation.vehicle(index).shaft_columns()
     return {
@@ -80,7 +80,9 @@ def columns(recording: sim.Recording, simulation: "sim.Simulation", index: int) 
     }
 
 
-def motion_of(recording: sim.Recording, simulation: "sim.Simulation", index: int) -> dict[str, NDArray[Any]]:
+def motion_of(
+    recording: "sim.Recording", simulation: "sim.Simulation", index: int
+) -> dict[str, NDArray[Any]]:
     return {
         name: values.astype(np.float32 if values.dtype.kind == "f" and name not in POSE else values.dtype)
         for name, values in columns(recording, simulation, index).items()

@@ -6,14 +6,29 @@ from typing import Any
 import bpy
 
 from ...geometry.tracks import Centreline
-from .curves import check_curve, naming, read_splines, to_metres
-from .road import curve_of, is_track, refresh
 
-__all__ = ["curve_of", "is_track", "read_centreline"]
+
+def track_of(curve: Any) -> Any:
+    return curve.skidpad.track
+
+
+def is_track(obj: Any) -> bool:
+    """Deleting the road leaves a bare curve. A pointer outlives a deleted object."""
+    road = obj is not None and obj.type == "CURVE" and track_of(obj).road
+    return bool(road and road.type == "MESH" and road.users_collection)
+
+
+def curve_of(obj: Any) -> Any:
+    """The curve of a road. Anything else comes back as it is."""
+    parent = getattr(obj, "parent", None)
+    return parent if is_track(parent) and track_of(parent).road == obj else obj
 
 
 def read_centreline(obj: Any, scene: Any, spacing: float) -> Centreline:
     """Every `spacing` metres or so along a curve's longest spline, or along the middle of its road."""
+    from .curves import check_curve, naming, read_splines, to_metres
+    from .road import refresh
+
     curve = curve_of(obj)
     check_curve(curve)
     depsgraph = bpy.context.evaluated_depsgraph_get()

@@ -5,8 +5,7 @@ from typing import Any
 import bpy
 
 from ...sim import SkidpadError
-from . import road
-from .road import is_track, refresh, track_of
+from . import is_track, memory, track_of
 
 problems: dict[int, str] = {}  # why a road could not follow its curve, by the curve's session_uid
 _seen: dict[int, Any] = {}  # what each track was last checked against, beyond what Blender reports
@@ -31,6 +30,8 @@ def refresh_tracks(scene: Any, depsgraph: Any, updated: set[int] | None = None) 
     curves = _tracks(scene)
     _watch_hidden(scene, curves, depsgraph.view_layer)
     for curve in curves:
+        from . import road
+
         track, uid = track_of(curve), curve.session_uid
         sources = {block.session_uid for block in (curve, curve.data, track.road, track.terrain) if block}
         state = (
@@ -41,7 +42,7 @@ def refresh_tracks(scene: Any, depsgraph: Any, updated: set[int] | None = None) 
         if updated is None or sources & updated or _seen.get(uid) != state:
             _seen[uid] = state
             try:
-                refresh(curve, scene, depsgraph)
+                road.refresh(curve, scene, depsgraph)
                 problems.pop(uid, None)
             except SkidpadError as error:
                 problems[uid] = str(error)
@@ -54,20 +55,22 @@ def _follow(scene: Any, depsgraph: Any) -> None:
         updates = [
             (update.id.original.session_uid, update.is_updated_geometry) for update in depsgraph.updates
         ]
-        road.reshaped_terrains |= {uid for uid, reshaped in updates if reshaped} & road.terrain_ids()
+        memory.reshaped_terrains.update(
+            uid for uid, reshaped in updates if reshaped and uid in memory.terrains
+        )
         refresh_tracks(scene, depsgraph, {uid for uid, _ in updates})
 
 
 @bpy.app.handlers.persistent
 def _after_undo(*_: Any) -> None:
-    road.reshaped_terrains |= road.terrain_ids()
+    memory.reshaped_terrains.update(memory.terrains)
     _seen.clear()
 
 
 @bpy.app.handlers.persistent
 def _after_load(*_: Any) -> None:
     """The file may have been edited where Skidpad is not installed."""
-    road.forget()
+    memory.forget()
     problems.clear()
     _seen.clear()
     if _tracks(bpy.context.scene):
@@ -95,4 +98,4 @@ def stop_following() -> None:
     for handlers, handler in _handlers():
         if handler in handlers:
             handlers.remove(handler)
-    road.forget()
+    memory.forget()

@@ -11,8 +11,8 @@ from ...geometry.tracks.settings import RoadSettings
 from ...sim import SkidpadError
 from ..properties import declared
 from ..properties.tracks import FORMAT_VERSION
-from . import following
-from .road import is_track, pin_of, refresh, track_of
+from . import following, is_track, track_of
+from .road import pin_of, refresh
 
 # Blender's time to evaluate a NURBS spline grows with the square of its points.
 _MOST_NURBS_POINTS = 2500

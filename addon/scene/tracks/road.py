@@ -1,7 +1,7 @@
 """The road of a track: an ordinary mesh, parented to the curve, that is written again when that changes."""
 
 import hashlib
-from dataclasses import astuple, dataclass
+from dataclasses import astuple
 from functools import partial
 from math import isclose
 from typing import Any
@@ -20,49 +20,13 @@ from ...sim import SkidpadError
 from ..ground import changes
 from ..properties import declared
 from ..properties.tracks import FORMAT_VERSION
+from . import curve_of, is_track, memory, track_of
 from .curves import naming, read_splines, to_metres
 from .materials import fill_slots
 from .terrain import Terrain
 
 _MADE_FROM = "skidpad_made_from"  # on the mesh, so that it is saved, copied and undone with it
 _SIZE = "skidpad_radius_and_scale"
-
-
-@dataclass
-class _Laid:
-    made_from: str
-    spines: list[Centreline]  # metres from the curve's origin
-
-
-# By session_uid. They hold no Blender data.
-_laid: dict[int, _Laid] = {}
-_terrains: dict[int, Terrain] = {}
-reshaped_terrains: set[int] = set()
-
-
-def forget() -> None:
-    _laid.clear()
-    _terrains.clear()
-
-
-def terrain_ids() -> set[int]:
-    return set(_terrains)
-
-
-def track_of(curve: Any) -> Any:
-    return curve.skidpad.track
-
-
-def is_track(obj: Any) -> bool:
-    """Deleting the road leaves a bare curve. A pointer outlives a deleted object."""
-    road = obj is not None and obj.type == "CURVE" and track_of(obj).road
-    return bool(road and road.type == "MESH" and road.users_collection)
-
-
-def curve_of(obj: Any) -> Any:
-    """The curve of a road. Anything else comes back as it is."""
-    parent = getattr(obj, "parent", None)
-    return parent if is_track(parent) and track_of(parent).road == obj else obj
 
 
 def _terrain(curve: Any, scene: Any, depsgraph: Any) -> tuple[Heights | None, Any]:
@@ -74,14 +38,14 @@ def _terrain(curve: Any, scene: Any, depsgraph: Any) -> tuple[Heights | None, An
         raise SkidpadError(f"its terrain must be a mesh other than its road, and {obj.name} is not")
     uid = obj.session_uid
     # Each stroke of a brush would wait for the terrain to be indexed again.
-    if uid not in _terrains or (uid in reshaped_terrains and obj.mode in {"OBJECT", "EDIT"}):
-        _terrains[uid] = Terrain(obj, scene, depsgraph, _terrains.get(uid))
-        reshaped_terrains.discard(uid)
+    if uid not in memory.terrains or (uid in memory.reshaped_terrains and obj.mode in {"OBJECT", "EDIT"}):
+        memory.terrains[uid] = Terrain(obj, scene, depsgraph, memory.terrains.get(uid))
+        memory.reshaped_terrains.discard(uid)
     matrix = to_metres(obj, scene, depsgraph)
     matrix[:3, 3] -= to_metres(curve, scene, depsgraph)[:3, 3]
     if not np.isfinite(matrix).all():
         raise SkidpadError(f"its terrain, {obj.name}, has a transform that is not a finite number")
-    return partial(_terrains[uid].heights, matrix), (_terrains[uid].content, matrix.tolist())
+    return partial(memory.terrains[uid].heights, matrix), (memory.terrains[uid].content, matrix.tolist())
 
 
 def _discount_applied_scale(curve: Any, splines: list[Spline]) -> tuple[float, float]:
@@ -124,9 +88,11 @@ def refresh(curve: Any, scene: Any, depsgraph: Any) -> Centreline:
             digest.update(part.tobytes())
         made_from = digest.hexdigest()
 
-        laid = _laid.get(curve.session_uid)
+        laid = memory.roads.get(curve.session_uid)
         if laid is None or laid.made_from != made_from:
-            laid = _laid[curve.session_uid] = _Laid(made_from, [spine(s, settings, heights) for s in splines])
+            laid = memory.roads[curve.session_uid] = memory.Laid(
+                made_from, [spine(s, settings, heights) for s in splines]
+            )
         if _needs_writing(curve, made_from):
             _write(curve, sweep(laid.spines, settings, heights), matrix[:3, :3], scene)
             track.road.data[_MADE_FROM], track.road.data[_SIZE] = made_from, size
