@@ -13,6 +13,7 @@ from ..scene.selection import leave_edit_mode
 from ..scene.tracks import curve_of
 from ..scene.vehicles import root_of, roots_in
 from ..sim import SkidpadError
+from ..sim.work import Work
 from .bake import Baking
 
 if TYPE_CHECKING:
@@ -36,11 +37,11 @@ class Fitting(Baking):
     _start: Any = None  # a `starting.Start`
     _end: int | None = None
 
-    def fit(self, context: Any) -> None:
+    def fit(self, context: Any) -> Work[None]:
         from ..scene.ai import fitting
 
         self._end = context.scene.frame_end
-        fitting.fit_range(context)
+        yield from fitting.fit_range.steps(context)
 
     def take_back(self, context: Any) -> None:
         if self._end is not None:
@@ -83,13 +84,13 @@ class SKIDPAD_OT_drive_along_curve(Fitting):
             return False
         return True
 
-    def prepare(self, context: Any) -> None:
+    def prepare(self, context: Any) -> Work[None]:
         from ..api.ai import start_drive
 
         leave_edit_mode()  # an undo step made in Edit Mode holds only what is being edited
         self._start = start_drive(None, None)
         if self.fit_range:
-            self.fit(context)
+            yield from self.fit(context)
 
 
 class SKIDPAD_OT_fit_range_to_drive(Fitting):
@@ -103,8 +104,8 @@ class SKIDPAD_OT_fit_range_to_drive(Fitting):
         cls.poll_message_set("No vehicle is driven by the AI")
         return any(map(is_driven_by_ai, roots_in(context.scene)))
 
-    def prepare(self, context: Any) -> None:
-        self.fit(context)
+    def prepare(self, context: Any) -> Work[None]:
+        yield from self.fit(context)
 
 
 class DriverEdit:

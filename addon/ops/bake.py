@@ -12,11 +12,12 @@ from ..scene.props import has_props
 from ..scene.selection import leave_edit_mode
 from ..scene.vehicles import is_root, root_of
 from ..sim import SkidpadError
+from ..sim.work import Progress, Work, completed
 
 if TYPE_CHECKING:
     from ..scene.bake.writing import Baked
 
-BUSY_SECONDS = 0.25  # how long a bake works before the window gets a turn
+BUSY_SECONDS = 0.2  # how long a bake works before the window gets a turn
 # The view can move during a bake. Anything else could change the scene under it.
 NAVIGATION = {"MIDDLEMOUSE", "WHEELUPMOUSE", "WHEELDOWNMOUSE", "TRACKPADPAN", "TRACKPADZOOM", "NDOF_MOTION"}
 
@@ -42,6 +43,10 @@ def _offer_placing(menu: Any, _context: bpy.types.Context) -> None:
     menu.layout.operator("skidpad.bake_placed", icon="IMPORT")
 
 
+def _worded(step: Progress) -> str:
+    return f"Bake: {step.doing}" + ("" if step.share is None else f" {step.share:.0%}")
+
+
 class NeedsVehicle(bpy.types.Operator):
     bl_options = {"REGISTER", "UNDO"}
     takes_props = False  # whether a scene of props alone will do
@@ -63,12 +68,14 @@ class Baking(bpy.types.Operator):
 
     bl_options = {"REGISTER", "UNDO"}
 
-    _run: Any = None  # a `simulating.Run`; Blender evaluates an operator's annotations
+    _work: Any = None  # the `Work` under way; Blender evaluates an operator's annotations
+    _can_stop = True
     _timer: Any = None
     _status: str | None = None
 
-    def prepare(self, context: bpy.types.Context) -> None:
+    def prepare(self, context: bpy.types.Context) -> Work[None]:
         """Changes the scene just before it is read."""
+        yield from ()
 
     def take_back(self, context: bpy.types.Context) -> None:
         """Undoes `prepare`, or as much as it did, when the bake fails or is cancelled."""
@@ -79,7 +86,7 @@ class Baking(bpy.types.Operator):
 
     def execute(self, context: bpy.types.Context) -> set[Any]:
         try:
-            self.prepare(context)
+            completed(self.prepare(context))
             self.tell(api.bake(context.scene))
         except SkidpadError as error:
             self.take_back(context)
@@ -93,7 +100,7 @@ class Baking(bpy.types.Operator):
         if self.bl_idname in context.window.modal_operators:
             return {"CANCELLED"}  # one is already waiting for the compiler
         reading.start_compiler(context.scene)
-        result = self._work(context)
+        result = self._turn(context)
         if result == {"RUNNING_MODAL"}:
             self._timer = context.window_manager.event_timer_add(0.01, window=context.window)
             context.window_manager.modal_handler_add(self)
@@ -106,22 +113,25 @@ class Baking(bpy.types.Operator):
             self.report({"INFO"}, "Bake cancelled; the previous one is unchanged")
             return {"CANCELLED"}
         if event.type == "TIMER":
-            return self._work(context)
+            return self._turn(context)
         # Nothing has been read while it waits for the compiler, so the user can work on.
-        return {"PASS_THROUGH"} if self._run is None or event.type in NAVIGATION else {"RUNNING_MODAL"}
+        return {"PASS_THROUGH"} if self._work is None or event.type in NAVIGATION else {"RUNNING_MODAL"}
 
     def cancel(self, context: bpy.types.Context) -> None:
         if self._timer:
             context.window_manager.event_timer_remove(self._timer)
-        self._run = self._timer = None
+        if self._work:
+            self._work.close()
+        self._work = self._timer = None
+        context.window_manager.progress_end()
         self._show(context, None)
 
     def _show(self, context: bpy.types.Context, status: str | None) -> None:
         if status != self._status:  # each call redraws the window
             self._status = status
-            context.workspace.status_text_set(status and f"{status}    Esc to cancel")
+            context.workspace.status_text_set(status and status + "    Esc to cancel" * self._can_stop)
 
-    def _work(self, context: bpy.types.Context) -> set[Any]:
+    def _turn(self, context: bpy.types.Context) -> set[Any]:
         result = {"CANCELLED"}
         try:
             result = self._advance(context)
@@ -135,27 +145,43 @@ class Baking(bpy.types.Operator):
                 self.cancel(context)
         return result
 
-    def _advance(self, context: bpy.types.Context) -> set[Any]:
-        from ..scene.bake import reading
-        from ..scene.bake.simulating import RESPONSIVE_SLICE, Run
-        from ..scene.bake.writing import finish
+    def _bake(self, context: bpy.types.Context) -> "Work[Baked]":
+        from ..scene.bake import reading, simulating, writing
 
-        if self._run is None:
+        yield from self.prepare(context)
+        shot = yield from reading.read_shot_to_bake.steps(context)
+        run = yield from simulating.simulated(shot, "Simulating")
+        return (yield from writing.finish.steps(run))
+
+    def _advance(self, context: bpy.types.Context) -> set[Any]:
+        if self._work is None:
             if sim.compiler.has_failed():
                 raise SkidpadError(sim.compiler.status())
             if not sim.compiler.is_ready():
                 sim.compiler.start()  # its next part
                 self._show(context, sim.compiler.status())
                 return {"RUNNING_MODAL"}
-            self.prepare(context)
-            self._run = Run(reading.read_shot_to_bake(context), RESPONSIVE_SLICE)
-        run, deadline = self._run, time.perf_counter() + BUSY_SECONDS
-        while not run.finished:
-            if time.perf_counter() > deadline:
-                self._show(context, f"Baking {run.progress:.0%}")
+            self._work = self._bake(context)
+        deadline = time.perf_counter() + BUSY_SECONDS
+        while True:
+            try:
+                step = next(self._work)
+            except StopIteration as end:
+                return self._conclude(context, end.value)
+            if not self._can_stop:
+                # The window gets no turn while the scene is half changed, but the cursor can count.
+                context.window_manager.progress_update(step.share or 0)
+            elif not step.can_stop:
+                self._can_stop = False
+                context.window_manager.progress_begin(0, 1)
+                if self._status:
+                    self._show(context, _worded(step._replace(share=None)))
+                    return {"RUNNING_MODAL"}
+            elif time.perf_counter() > deadline:
+                self._show(context, _worded(step))
                 return {"RUNNING_MODAL"}
-            run.advance()
-        baked = finish(run)
+
+    def _conclude(self, context: bpy.types.Context, baked: "Baked") -> set[Any]:
         self.tell(baked)
         for area in context.screen.areas:
             area.tag_redraw()
@@ -202,17 +228,17 @@ class SKIDPAD_OT_bake_placed(Baking, NeedsVehicle):
     bl_idname = "skidpad.bake_placed"
     bl_label = "Place on Ground and Bake"
 
-    _moved: tuple[tuple[Any, Any], ...] = ()
+    _placed: Any = None  # the old basis of each root
 
-    def prepare(self, context: bpy.types.Context) -> None:
+    def prepare(self, context: bpy.types.Context) -> Work[None]:
         from ..scene.bake import unburying
 
         leave_edit_mode()  # an undo step made in Edit Mode holds only what is being edited
-        for moved in unburying.place_buried(context):
-            self._moved += (moved,)
+        self._placed = {}
+        yield from unburying.place_buried(context, self._placed)
 
     def take_back(self, context: bpy.types.Context) -> None:
-        for root, basis in self._moved:
+        for root, basis in (self._placed or {}).items():
             root.matrix_basis = basis
 
 

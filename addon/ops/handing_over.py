@@ -9,6 +9,7 @@ from ..scene.ai.routes import is_driven_by_ai
 from ..scene.directing import rows
 from ..scene.vehicles import root_of, settings_of
 from ..sim import SkidpadError
+from ..sim.work import Work
 from .ai import Fitting
 from .directing import Directing, directed_in_focus, vehicle_to_direct
 
@@ -37,11 +38,12 @@ class SKIDPAD_OT_follow_target(Fitting):
             return False
         return True
 
-    def prepare(self, context: Any) -> None:
+    def prepare(self, context: Any) -> Work[None]:
         from ..api.directing import start_following
 
         root = vehicle_to_direct(context)
         self._start = start_following(root, _chosen_target(context, root))
+        yield from ()
 
 
 class SKIDPAD_OT_convert_to_keys(Directing, bpy.types.Operator):

@@ -9,7 +9,7 @@ Update, which is no step, it can bring back an object without its action or an a
 
 import json
 import zlib
-from collections.abc import Container, Sequence
+from collections.abc import Container, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import bpy
@@ -84,13 +84,17 @@ def baked_curves(obj: bpy.types.Object) -> dict[CurveName, Any]:
 
 def read_keys(curve: Any, shaped: bool = False) -> Keys:
     """A curve's keys. Their handles and easing come too if they matter, or if `shaped` asks for them."""
-    points = curve.keyframe_points
-    keys: Keys = {"co": read_points(points, "co"), "interpolation": read_interpolation(points)}
+    points, keys = curve.keyframe_points, _plain_keys(curve)
     if shaped or (keys["interpolation"] > LINEAR).any():
         for name, (kind, width) in _SHAPE.items():
             keys[name] = np.empty((len(points), width), kind)
             points.foreach_get(name, keys[name].ravel())
     return keys
+
+
+def _plain_keys(curve: Any) -> Keys:
+    points = curve.keyframe_points
+    return {"co": read_points(points, "co"), "interpolation": read_interpolation(points)}
 
 
 def read_points(keys: Any, name: str) -> NDArray[np.float32]:
@@ -108,16 +112,19 @@ def read_interpolation(keys: Any) -> NDArray[np.uint8]:
 
 
 def write(
+    obj: bpy.types.Object, frames: NDArray[np.float64], channels: Sequence[Channel], stamp: str = ""
+) -> str | None:
+    """Replaces the object's baked curves. Returns the name of the backup, if edited keys needed one."""
+    return write_curves(obj, curves_for(obj, frames, channels), stamp)
+
+
+def curves_for(
     obj: bpy.types.Object,
     frames: NDArray[np.float64],
     channels: Sequence[Channel],
-    stamp: str = "",
     kept_until: float | None = None,
-) -> str | None:
-    """Replaces the object's baked curves, or only their keys after the frame `kept_until`.
-
-    Returns the name of the backup, if edited keys needed one.
-    """
+) -> list[Curve]:
+    """The keys that `write` would store, after those that the object has up to `kept_until`."""
     old = {} if kept_until is None else baked_curves(obj)
     curves = []
     for path, index, values, group, held, tolerance in channels:
@@ -126,7 +133,7 @@ def write(
             curves.append(Curve(path, index, _spliced(before, frames, values, stepped, kept_until), group))
         else:
             curves.append(Curve(path, index, _keys_for(frames, values, stepped, tolerance), group))
-    return write_curves(obj, curves, stamp)
+    return curves
 
 
 def write_curves(obj: Any, wanted: Sequence[Curve], stamp: str, kept_elsewhere: bool = False) -> str | None:
@@ -136,12 +143,18 @@ def write_curves(obj: Any, wanted: Sequence[Curve], stamp: str, kept_elsewhere: 
     old, backup = _claim(obj, [curve[:2] for curve in wanted], kept_elsewhere)
     checksums = []
     for path, index, keys, group in wanted:
-        _fill(old.pop((path, index), None) or compat.new_fcurve(curves, path, index, group), keys)
+        curve, before = old.pop((path, index), None) or (compat.new_fcurve(curves, path, index, group), {})
+        _fill(curve, keys, before)
         checksums.append((path, index, checksum(keys)))
-    for curve in old.values():
+    for curve, _ in old.values():
         curves.remove(curve)
     _finish(obj, json.dumps(checksums), stamp)
     return backup
+
+
+def write_all(wanted: Mapping[Any, Sequence[Curve]], stamp: str) -> list[str]:
+    """`write_curves` for each object. Returns the names of the backups."""
+    return [backup for obj, curves in wanted.items() if (backup := write_curves(obj, curves, stamp))]
 
 
 def clear(objects: Sequence[bpy.types.Object]) -> list[str]:
@@ -152,7 +165,7 @@ def clear(objects: Sequence[bpy.types.Object]) -> list[str]:
         old, backup = _claim(obj, ())
         backups.append(backup)
         curves = compat.fcurves(obj)
-        for curve in old.values():
+        for curve, _ in old.values():
             curves.remove(curve)
         _finish(obj, "", "")
         action: Any = obj.animation_data and obj.animation_data.action
@@ -194,24 +207,24 @@ def take_ownership(obj: Any) -> None:
 
 def _own_curves(obj: Any) -> set[tuple[str, int, int]]:
     """The path, index and checksum of each curve in the object's record or in its action's."""
-    records = settings_of(obj).bake.checksums, _action_record(obj).get("checksums")
+    records = {settings_of(obj).bake.checksums, _action_record(obj).get("checksums")}
     return {tuple(row) for record in records for row in json.loads(record or "[]")}
 
 
 def is_edited(obj: bpy.types.Object) -> bool:
     own = _own_curves(obj)
-    return any((*name, _checksum_of(curve)) not in own for name, curve in baked_curves(obj).items())
+    return any((*name, checksum(_plain_keys(curve))) not in own for name, curve in baked_curves(obj).items())
 
 
 def _claim(
     obj: Any, wanted: Sequence[CurveName], kept_elsewhere: bool = False
-) -> tuple[dict[CurveName, Any], str | None]:
-    """The curves of the last bake and those in the way of this one, backed up if any is the user's work."""
+) -> tuple[dict[CurveName, tuple[Any, Keys]], str | None]:
+    """The last bake's curves and those in the way, with their keys, backed up if any is the user's work."""
     own = _own_curves(obj)
     baked = {row[:2] for row in own}
-    claimed = _curves_named(obj, {*baked, *wanted})
+    claimed = {name: (c, _plain_keys(c)) for name, c in _curves_named(obj, {*baked, *wanted}).items()}
     at_risk = claimed.keys() - baked if kept_elsewhere else claimed
-    if all((*name, _checksum_of(claimed[name])) in own for name in at_risk):
+    if all((*name, checksum(claimed[name][1])) in own for name in at_risk):
         return claimed, None
     backup = obj.animation_data.action.copy()
     backup.name = f"{obj.name} Backup"
@@ -221,11 +234,6 @@ def _claim(
 
 def checksum(keys: Keys) -> int:
     return zlib.crc32(keys["interpolation"].tobytes(), zlib.crc32(keys["co"].tobytes()))
-
-
-def _checksum_of(curve: Any) -> int:
-    keys = curve.keyframe_points
-    return checksum({"co": read_points(keys, "co"), "interpolation": read_interpolation(keys)})
 
 
 def _keys_for(
@@ -266,19 +274,23 @@ def _spliced(
     return keys
 
 
-def _fill(curve: Any, keys: Keys) -> None:
-    """Replaces the curve's keys, and keeps its modifiers."""
+def _fill(curve: Any, keys: Keys, before: Keys) -> None:
+    """Replaces the curve's keys, and keeps its modifiers. `before` is what it holds."""
     if curve.sampled_points:
         curve.convert_to_keyframes(0, 1)
-    points = curve.keyframe_points
+    changed = {n: v for n, v in keys.items() if n not in before or v.tobytes() != before[n].tobytes()}
+    if not changed:
+        return
+    points, is_pose = curve.keyframe_points, not curve.data_path.startswith("[")
     # Telemetry has no handles to reset, so a re-bake can write over its keys.
-    if len(points) != len(keys["co"]) or not curve.data_path.startswith("["):
+    if is_pose or len(points) != len(keys["co"]):
         points.clear()
         points.add(len(keys["co"]))
-    for name, values in keys.items():
+        changed = keys
+    for name, values in changed.items():
         points.foreach_set(name, values.ravel())
     # Linear keys play without handles, which cost more than all of the above. Poses get them for polishing.
-    if "handle_left" not in keys and not curve.data_path.startswith("["):
+    if is_pose and "handle_left" not in keys:
         points.handles_recalc()
 
 

@@ -211,4 +211,7 @@ def resized(settings: T, factor: float) -> T:
 
 
 def _replaced(settings: Any, values: Mapping[str, Any]) -> Any:
-    return dataclasses.replace(settings, **values)
+    """Several times quicker than `dataclasses.replace`."""
+    twin = object.__new__(type(settings))
+    vars(twin).update(vars(settings), **values)
+    return twin

@@ -29,6 +29,7 @@ from .vehicle.description import Vehicle
 from .vehicle.link_assembly import fill_links
 from .vehicle.loads import resting_loads, towers_of
 from .vehicle.records import VehicleModel, VehicleState, WheelModel, WheelState
+from .work import Progress, Work
 
 RAY_CAPACITY = 256  # triangles that an obstacle ray can graze
 FIRST_CAPACITY = 32  # triangles in a patch; one that needs more grows
@@ -104,7 +105,7 @@ def build_model(
     solver: SolverSettings,
     gravity: Vec3,
     props: PropTable,
-) -> tuple[Model, dict[int, Plan]]:
+) -> Work[tuple[Model, dict[int, Plan]]]:
     world = table(World, 1)
     step = 1 / solver.step_rate
     assign(world, step=step, iterations=solver.iterations, tolerance=0.25 * step, gravity=gravity)
@@ -131,6 +132,7 @@ def build_model(
     loads = resting_loads(vehicles, towers, weight)
     first_point = first_wheel = first_part = 0
     for index, (vehicle, shape, parts) in enumerate(zip(vehicles, shapes, networks, strict=True)):
+        yield Progress("Assembling", index / len(vehicles))
         assembly.fill_body(vehicle, shape, model.bodies[index])
         assembly.fill_vehicle(vehicle, parts, model.vehicles[index])
         wheels = model.wheels[first_wheel : first_wheel + len(vehicle.wheels)]
@@ -143,7 +145,7 @@ def build_model(
         first_point += len(shape)
         first_wheel += len(wheels)
         first_part += len(parts)
-    drivers, plans = build_drivers(
+    drivers, plans = yield from build_drivers(
         vehicles, model.vehicles, model.wheels, model.parts, ground, weight, props.props
     )
     return model._replace(drivers=drivers), plans

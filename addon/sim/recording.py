@@ -2,14 +2,15 @@
 
 import itertools
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .events import Event, events_of
-from .records import Floats, concatenated
+from .records import Floats
 
 
 @dataclass
@@ -70,8 +71,20 @@ class Recording:
         return self.vehicle_samples["rays"]
 
     def wheels_of(self, vehicle: int) -> slice:
-        ends = list(itertools.accumulate(self.wheel_counts, initial=0))
-        return slice(ends[vehicle], ends[vehicle + 1])
+        return slice(self._first_wheels[vehicle], self._first_wheels[vehicle + 1])
+
+    @cached_property
+    def _first_wheels(self) -> list[int]:
+        return list(itertools.accumulate(self.wheel_counts, initial=0))
+
+    def of(self, vehicle: int) -> "Recording":
+        """With that vehicle alone, whose samples then lie together and are several times quicker to read."""
+        return replace(
+            self,
+            vehicle_samples=_packed(self.vehicle_samples[:, vehicle : vehicle + 1]),
+            wheel_samples=_packed(self.wheel_samples[:, self.wheels_of(vehicle)]),
+            wheel_counts=[self.wheel_counts[vehicle]],
+        )
 
     def events(self) -> list[Event]:
         return sorted(
@@ -80,16 +93,34 @@ class Recording:
             for sample, name, value in events_of(self.times, self.drive[:, vehicle])
         )
 
+    def _arrays(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if isinstance(value, np.ndarray)}
+
+    def blank(self, samples: int) -> "Recording":
+        """Room for this many samples of the same simulation, for `put` to fill."""
+        arrays = self._arrays().items()
+        rooms: dict[str, Any] = {name: np.empty((samples, *a.shape[1:]), a.dtype) for name, a in arrays}
+        return replace(self, **rooms)
+
+    def put(self, first: int, part: "Recording") -> None:
+        for name, array in part._arrays().items():
+            _opaque(getattr(self, name))[first : first + len(array)] = _opaque(array)
+
     @staticmethod
     def joined(parts: Sequence["Recording"]) -> "Recording":
         if len(parts) == 1:
             return parts[0]
-        return Recording(
-            np.concatenate([part.times for part in parts]),
-            concatenated([part.vehicle_samples for part in parts]),
-            concatenated([part.wheel_samples for part in parts]),
-            np.concatenate([part.shafts for part in parts]),
-            parts[0].wheel_counts,
-            np.concatenate([part.joints for part in parts]),
-            np.concatenate([part.props for part in parts]),
-        )
+        *firsts, count = itertools.accumulate((len(part.times) for part in parts), initial=0)
+        whole = parts[0].blank(count)
+        for first, part in zip(firsts, parts, strict=True):
+            whole.put(first, part)
+        return whole
+
+
+def _opaque(array: Any) -> Any:
+    """As plain bytes, since NumPy copies records one member at a time."""
+    return array.view(f"V{array.itemsize}")
+
+
+def _packed(records: Any) -> Any:
+    return np.ascontiguousarray(_opaque(records)).view(records.dtype)

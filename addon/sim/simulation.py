@@ -26,6 +26,7 @@ from .vehicle.description import Vehicle
 from .vehicle.report import VehicleSample, WheelSample
 from .vehicle.settings import Intent
 from .vehicle.towing import coupled, hitch_joints
+from .work import Progress, Work, completed
 
 INTENT = dtype_of(Intent)
 IntentSource = Intent | Callable[[Floats], NDArray[Any]] | None
@@ -52,6 +53,25 @@ class Simulation:
         props: Sequence[Prop] = (),
         collisions: Collisions | None = None,
     ) -> None:
+        completed(self._build(vehicles, ground, solver, gravity, joints, props, collisions))
+
+    @classmethod
+    def building(cls, *arguments: Any, **keywords: Any) -> Work["Simulation"]:
+        """Makes one as `Simulation(...)` does, in steps."""
+        simulation = cls.__new__(cls)
+        yield from simulation._build(*arguments, **keywords)
+        return simulation
+
+    def _build(
+        self,
+        vehicles: Sequence[Vehicle],
+        ground: Ground | None,
+        solver: SolverSettings | None,
+        gravity: Vec3,
+        joints: Sequence[Joint],
+        props: Sequence[Prop],
+        collisions: Collisions | None,
+    ) -> Work[None]:
         if not (0 if props else 1) <= len(vehicles) <= MAX_VEHICLES:
             raise SkidpadError(f"A simulation takes 1 to {MAX_VEHICLES:,} vehicles, not {len(vehicles):,}")
         if np.shape(gravity) != (3,) or not np.linalg.norm(gravity) <= 1e4:
@@ -64,13 +84,15 @@ class Simulation:
         if any(vehicle.brief for vehicle in self.vehicles):
             from .directing.rehearsal import rehearsed  # late, to keep Blender's start quick
 
-            self.vehicles = rehearsed(
+            self.vehicles = yield from rehearsed(
                 self.vehicles, lambda few: Simulation(few, self.ground, self.solver, gravity)
             )
         self.joints = [*joints, *hitch_joints(self.vehicles)]
         self.prop_table = PropTable(props, [self.ground.placements[number] for number in self.ground.movers])
         self.props = self.prop_table.props[: len(props)]
-        model, self.plans = build_model(self.vehicles, self.ground, self.solver, gravity, self.prop_table)
+        model, self.plans = yield from build_model(
+            self.vehicles, self.ground, self.solver, gravity, self.prop_table
+        )
         self.model = with_props(
             model, self.vehicles, self.prop_table, self.joints, collisions or Collisions()
         )
@@ -78,6 +100,7 @@ class Simulation:
         self._cache = build_cache(self.model)
         self._now: Recording | None = None
         self._flow: Any = None
+        yield Progress("Settling")
         start.prepare(self)
         if any(self.vehicles[index].manners for index in self.plans):
             from .traffic.flow import Flow

@@ -68,10 +68,10 @@ def a_long_bake_shows_progress_and_esc_keeps_the_last_one():
     SKIDPAD_OT_bake._show = lambda self, context, text: (shown.append(text), show(self, context, text))
     root.skidpad.intent.steer, bpy.context.scene.frame_end = -0.3, 200_000
     assert operate(bpy.ops.skidpad.bake, "INVOKE_DEFAULT") == {"RUNNING_MODAL"}
-    yield from until(lambda: len(set(shown)) > 1)
+    yield from until(lambda: len({text for text in shown if "Simulating" in text}) > 1)
     press("ESC")
     yield from until(lambda: not window().modal_operators)
-    percent = [int(text.removeprefix("Baking ").removesuffix("%")) for text in shown[:-1]]
+    percent = [int(text.split()[-1].removesuffix("%")) for text in shown[:-1] if "Simulating" in text]
     assert percent == sorted(percent) and percent[0] < percent[-1] < 100 and shown[-1] is None
     assert all_keys() == before
 

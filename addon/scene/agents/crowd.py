@@ -17,6 +17,7 @@ from ...sim.navigation.crowds import Agent, ticks_of, walks_of
 from ...sim.navigation.records import GLANCE, RATE
 from ...sim.navigation.settings import NavigationSettings
 from ...sim.records import Floats
+from ...sim.work import Progress, Work
 from .meshes import mesh_of
 
 if TYPE_CHECKING:
@@ -108,7 +109,7 @@ class Crowd:
         others = range(first if self.plan.guessed else vehicles)
         return [(other, first + number) for number in range(len(self.bodies)) for other in others]
 
-    def make_plan(self, shot: "Shot", rehearse: Callable[[], sim.Recording]) -> None:
+    def make_plan(self, shot: "Shot", rehearse: Callable[[], Work[sim.Recording]]) -> Work[None]:
         """`rehearse` simulates the shot with the plan as it stands. Does nothing once there is one."""
         if self.plan:
             return
@@ -118,23 +119,23 @@ class Crowd:
             *(thing.prop for thing in shot.stage.things),
         ]
         if not things:
-            self._walk(shot, None)
+            yield from self._walk(shot, None)
             return
         low, high = np.array([_bounds(thing) for thing in things]).transpose(1, 0, 2)
         starts = np.array([(*thing.position, *thing.orientation) for thing in things])
         boxes = footprints.footprints_of(starts[None], (low + high) / 2, high - low).repeat(
             len(times), axis=0
         )
-        self._walk(shot, boxes, guessed=True)
+        yield from self._walk(shot, boxes, guessed=True)
         heeded = any(rig.vehicle.ai.avoid_obstacles for rig in shot.rigs)
         for turn in range(REHEARSALS if heeded else 1):
-            poses, before = _poses(rehearse(), len(shot.stage.things), times), boxes
+            poses, before = _poses((yield from rehearse()), len(shot.stage.things), times), boxes
             boxes = footprints.footprints_of(poses, (low + high) / 2, high - low)
             if turn and np.hypot(boxes["x"] - before["x"], boxes["y"] - before["y"]).max() < AGREED:
                 break
-            self._walk(shot, boxes)
+            yield from self._walk(shot, boxes)
 
-    def _walk(self, shot: "Shot", boxes: Any, guessed: bool = False) -> None:
+    def _walk(self, shot: "Shot", boxes: Any, guessed: bool = False) -> Work[None]:
         agents, extra, walked = list(self.agents.values()), [np.zeros((0, 3, 3))], boxes
         if boxes is not None:
             walked, parked = boxes.copy(), footprints.are_parked(boxes) & (not guessed)
@@ -144,9 +145,11 @@ class Crowd:
             corners = np.array([(-1, -1, 0), (1, -1, 0), (1, 1, 0), (-1, 1, 0)]) * PLAIN
             lowest = min((agent.position for agent in agents), key=lambda place: place[2])
             extra.append((corners + lowest)[[(0, 1, 2), (0, 2, 3)]])
+        yield Progress("Building the navigation mesh")
         mesh = mesh_of(shot.survey, shot.stage.movers, self.settings, np.concatenate(extra)).mesh
-        self.plan = Plan(walks_of(agents, mesh, shot.ground, self.seconds, walked, max(-shot.gravity[2], 0)))
-        self.plan.guessed = guessed
+        gravity = max(-shot.gravity[2], 0)
+        steps = yield from walks_of.steps(agents, mesh, shot.ground, self.seconds, walked, gravity)
+        self.plan = Plan(steps, guessed=guessed)
         if shot.rigs and not guessed:
             size = self.settings.radius, self.settings.height
             self.plan.hits = footprints.first_hits(self.plan.steps, boxes[:, : len(shot.rigs)], *size)

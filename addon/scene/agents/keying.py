@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ...sim.navigation.records import RATE
+from ...sim.work import Progress, Work
 from .. import keyframes
-from ..keyframes import Channel
+from ..keyframes import Channel, Curve
 from . import DISTANCE, MOVING, SPEED
 
 if TYPE_CHECKING:
@@ -15,11 +16,12 @@ if TYPE_CHECKING:
 GROUP = "Walk"
 
 
-def write(shot: "Shot", keys: Any, stamp: str) -> list[str]:
-    """Returns the names of the backups that edited keys needed."""
-    crowd, backups = shot.stage.crowd, []
+def curves(shot: "Shot", keys: Any) -> Work[dict[Any, list[Curve]]]:
+    """Of each agent, for `write`."""
+    crowd, found = shot.stage.crowd, dict[Any, list[Curve]]()
     seconds = shot.timing.seconds_at(shot.timing.sampled_frames())
     for obj, agent in crowd.agents.items():
+        yield Progress("Keying walks", len(found) / len(crowd.agents))
         (position, turn), steps = crowd.poses(obj, seconds), crowd.steps_of(obj)
         strides = np.linalg.norm(np.diff(steps["position"][:, :2], axis=0), axis=1)
         tick = (seconds * RATE + 1e-6).astype(np.int64).clip(0, len(strides) - 1)
@@ -31,13 +33,18 @@ def write(shot: "Shot", keys: Any, stamp: str) -> list[str]:
         shift = keys.held(position - agent.position) / shot.metres
         channels = [Channel("delta_location", axis, values, GROUP) for axis, values in enumerate(shift.T)]
         channels.append(Channel("delta_rotation_euler", 2, keys.held(turn), GROUP))
-        for name, values in reports.items():
+        channels += [Channel(f'["{name}"]', 0, keys.held(values), GROUP) for name, values in reports.items()]
+        found[obj] = keyframes.curves_for(obj, keys.frames, channels)
+    return found
+
+
+def write(wanted: dict[Any, list[Curve]], stamp: str) -> list[str]:
+    """Returns the names of the backups that edited keys needed."""
+    for obj in wanted:
+        for name, still in ((MOVING, 0), (SPEED, 0.0), (DISTANCE, 0.0)):
             if name not in obj:
-                obj[name] = values[0].item()
-            channels.append(Channel(f'["{name}"]', 0, keys.held(values), GROUP))
-        if backup := keyframes.write(obj, keys.frames, channels, stamp):
-            backups.append(backup)
-    return backups
+                obj[name] = still
+    return keyframes.write_all(wanted, stamp)
 
 
 def warnings(shot: "Shot") -> list[str]:

@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 
 from ...sim import SkidpadError
+from ...sim.work import Work, stepwise
 from ..bake import reading
-from ..bake.simulating import Run
+from ..bake.simulating import simulated, simulation_of
 from ..bake.timing import time_stretch
 from .progress import planned_seconds, shares_driven
 
@@ -16,11 +17,13 @@ REST = 1.0  # s shown after a stop at the end
 NEAR_FINISH = 8  # vehicle lengths
 
 
-def fit_range(context: Any) -> None:
+@stepwise
+def fit_range(context: Any) -> Work[None]:
     """Ends the scene where the last AI vehicle finishes. A failure leaves the range as it was."""
     scene, before = context.scene, context.scene.frame_end
-    run = Run(reading.read_shot_to_bake(context))
-    timing, drivers = run.shot.timing, list(run.simulation.plans)
+    shot = yield from reading.read_shot_to_bake.steps(context)
+    planned = yield from simulation_of.steps(shot)
+    timing, drivers = shot.timing, list(planned.plans)
     if not drivers:
         raise SkidpadError("No vehicle that is unlocked is driven by the AI; use Drive Along Curve first")
 
@@ -29,8 +32,9 @@ def fit_range(context: Any) -> None:
         scene.frame_end = max(math.ceil(frame / max(time_stretch(scene), 1)), scene.frame_start)
 
     try:
-        end_at(PATIENCE[0] * max(planned_seconds(run.simulation, i) for i in drivers) + PATIENCE[1])
-        run = Run(reading.read_shot_to_bake(context))
+        end_at(PATIENCE[0] * max(planned_seconds(planned, i) for i in drivers) + PATIENCE[1])
+        shot = yield from reading.read_shot_to_bake.steps(context)
+        run = yield from simulated(shot, "Finding the end of the drive")
         recording, ends = run.recording(), []
         for index in drivers:
             shares = shares_driven(run.simulation, recording, index)

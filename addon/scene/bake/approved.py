@@ -9,10 +9,12 @@ from mathutils import Matrix, Quaternion
 
 from ... import sim
 from ...sim import SkidpadError, fields
+from ...sim.bodies.frames import multiplied
+from ...sim.records import Floats
 from .. import compat, keyframes
 from ..keyframes import Channel
 from ..vehicles import settings_of
-from .guiding import Floats, Guide, product
+from .guiding import Guide
 from .reading import Rig, Shot
 
 FADE_SECONDS = 0.25  # in which a hub goes from its last kept key to what the new settings make of it
@@ -50,7 +52,7 @@ def _guide(shot: Shot, index: int, frames: Floats) -> Guide:
     chassis, space = settings_of(rig.root).chassis, rig.chassis_space()
     position = (space[:3, :3] @ _channel_values(chassis, "location", frames)).T + space[:3, 3]
     turn = np.array(Matrix(space.tolist()).to_quaternion(), np.float64)
-    orientation = product(turn, _channel_values(chassis, "rotation_quaternion", frames)).T
+    orientation = multiplied(turn, _channel_values(chassis, "rotation_quaternion", frames).T)
     lengths = np.linalg.norm(orientation, axis=1, keepdims=True)
     if not (np.isfinite(position).all() and np.isfinite(lengths).all() and lengths.all()):
         raise SkidpadError(f"{chassis.name} has a key that is no valid pose; fix it, or clear the bake")

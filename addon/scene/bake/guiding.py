@@ -14,10 +14,10 @@ from mathutils import Quaternion
 from numpy.typing import NDArray
 
 from ... import sim
+from ...sim.bodies.frames import inverse, multiplied
 from ...sim.drivers.plan import starting_mark
+from ...sim.records import Floats
 from ...sim.vehicle.settings import ControlSource
-
-Floats = NDArray[np.float64]
 
 LOOSE_SECONDS = 1.0  # between corrections, while nothing depends on the vehicle being exactly in place
 CLOSE_SECONDS = 1.0  # before its release, it is corrected at every sample
@@ -94,10 +94,10 @@ class Guides:
         wanted, reached = guide.orientation[sample], recording.orientation[-1, index]
         shift = guide.position[sample] + _rotated(wanted, centre)
         shift -= recording.position[-1, index] + _rotated(reached, centre)
-        turn = product(wanted, reached * (1, -1, -1, -1))
+        turn = multiplied(wanted, inverse(reached))
         # A sample may fall between steps, so the state moves by the error and not to the pose.
         state.bodies["position"][index] += shift
-        state.bodies["orientation"][index] = product(turn, state.bodies["orientation"][index])
+        state.bodies["orientation"][index] = multiplied(turn, state.bodies["orientation"][index])
         # The error grew since the last correction, so the velocity was short by its rate.
         if elapsed := self._times[sample] - self._times[self._corrected]:
             state.bodies["velocity"][index] += shift / elapsed
@@ -144,11 +144,6 @@ class Guides:
         return float((gaps / (speed[guided, None] + speed[~guided] + SPEED_GAIN)).min(initial=np.inf))
 
 
-def product(first: Floats, second: Floats) -> Floats:
-    """One quaternion times another, or times each column of an array (4, n)."""
-    w, x, y, z = first
-    return np.array([[w, -x, -y, -z], [x, w, -z, y], [y, z, w, -x], [z, -y, x, w]]) @ second
-
-
 def _rotated(orientation: Floats, vector: Any) -> Floats:
+    """`frames.rotated` takes ten times as long for one vector, and a correction may come at every sample."""
     return np.array(Quaternion(orientation.tolist()).to_matrix(), np.float64) @ np.array(vector)

@@ -9,10 +9,10 @@ from mathutils import Matrix
 from numpy.typing import NDArray
 
 from ... import sim
+from ...sim.bodies.frames import multiplied
 from ...sim.vehicle.link_assembly import Motion, linked_motions
 from ..keyframes import Channel
 from ..vehicles import settings_of
-from .guiding import product
 from .reading import Shot, keyed_parts
 
 GROUP = "Drive"
@@ -39,7 +39,7 @@ def part_channels(
     location: Any = np.linalg.inv(space[:3, :3]) @ offset.T
     rotation = _turned_back(space, rows.held(recording.orientation[:, index]))
     channels = _each_axis("location", location) + _each_axis("rotation_quaternion", rotation)
-    yield _in_mode(stored.chassis, "QUATERNION"), channels
+    yield stored.chassis, channels
 
     size = float(np.linalg.norm(space[:3, 2])) * metres  # metres in a unit below the chassis
     wheels = recording.wheels_of(index)
@@ -53,17 +53,17 @@ def part_channels(
             channels = [Channel("delta_location", 2, travel[:, number] / size, GROUP)]
         on_fork = number in hubs and rig.vehicle.controller.form == sim.Form.TWO_WHEELER
         channels.append(Channel("rotation_euler", 2, steer[:, number] * (not on_fork), GROUP))
-        yield _in_mode(wheel.hub, "XYZ"), channels
-        yield _in_mode(wheel.spin, "XYZ"), [Channel("rotation_euler", 0, spin[:, number], GROUP)]
+        yield wheel.hub, channels
+        yield wheel.spin, [Channel("rotation_euler", 0, spin[:, number], GROUP)]
     for number, axle in enumerate(stored.axles):
         if axle.carrier in keyed:
             still = Motion(np.zeros(3), np.eye(3)[None], np.zeros((len(travel), 3)))
             place = np.multiply(axle.carrier.location, size)
-            yield _in_mode(axle.carrier, "XYZ"), _moved(carriers.get(number, still), place, size)
+            yield axle.carrier, _moved(carriers.get(number, still), place, size)
     if stored.steering_wheel in keyed:
         # Its +Z points at the driver, who sees a turn to the right as clockwise.
         turn = -stored.steering_ratio * rows.held(recording.drive["steer_angle"][:, index])
-        yield _in_mode(stored.steering_wheel, "XYZ"), [Channel("rotation_euler", 2, turn, GROUP)]
+        yield stored.steering_wheel, [Channel("rotation_euler", 2, turn, GROUP)]
 
 
 def thinned(channels: list[Channel]) -> list[Channel]:
@@ -81,15 +81,17 @@ def _moved(motion: Motion, place: Any, size: float) -> list[Channel]:
     return _each_axis("delta_location", offsets.T) + _each_axis("delta_rotation_euler", turns.T)
 
 
-def _in_mode(part: Any, mode: str) -> bpy.types.Object:
-    """Keys of another rotation mode than the object's would do nothing."""
-    if part.rotation_mode != mode:
-        part.rotation_mode = mode
-    return part
+def set_rotation_modes(root: bpy.types.Object) -> None:
+    """To those of `part_channels`. Keys of another mode than the object's would do nothing."""
+    chassis = settings_of(root).chassis
+    for part in keyed_parts(root):
+        mode: Any = "QUATERNION" if part == chassis else "XYZ"
+        if part.rotation_mode != mode:
+            part.rotation_mode = mode
 
 
 def _turned_back(space: NDArray[np.float64], quaternions: NDArray[np.float64]) -> NDArray[np.float64]:
     """World quaternions (n, 4) as rotations within `space`, (4, n), starting on the side of the identity."""
     back = np.array(Matrix(space.tolist()).to_quaternion().conjugated(), np.float64)
-    turned = product(back, quaternions.T)
+    turned = multiplied(back, quaternions).T
     return turned if turned[0, 0] >= 0 else -turned

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from ... import sim
 from ...sim import SkidpadError, fields
 from ...sim.vehicle.settings import ControlSource
+from ...sim.work import Progress, Work, stepwise
 from .. import keyframes
 from ..agents import is_agent
 from ..ai.routes import RouteReader, has_route
@@ -142,12 +143,13 @@ def _plan(context: Any) -> tuple[list[bpy.types.Object], Timing]:
     return roots, timing
 
 
+@stepwise
 def read_shot(
     context: bpy.types.Context,
     from_frame: int | None = None,
     replay: bool = False,
     driven: bpy.types.Object | None = None,
-) -> Shot:
+) -> Work[Shot]:
     """Without `from_frame`, the scene's own Re-Bake From counts. `replay` locks all that is baked.
 
     `driven` is about to be driven afresh, so its take is not read.
@@ -164,17 +166,23 @@ def read_shot(
         if scene.frame_current_final != timing.start and evaluation.stage_may_move(scene):
             stack.enter_context(evaluation.frame_restored(scene))
             evaluation.go_to_frame(scene, timing.start)
-        present = set(scene.objects)
-        rigs = [_read_rig(root, scene, _kept_until(root, timing, from_frame), present) for root in roots]
+        present, rigs = set(scene.objects), list[Rig]()
+        for root in roots:
+            yield Progress("Reading vehicles", len(rigs) / len(roots))
+            rigs.append(_read_rig(root, scene, _kept_until(root, timing, from_frame), present))
         if replay:
             rigs = [replace(rig, locked=parts.is_baked(rig.root)) for rig in rigs]
         rigs = [rig if rig.locked or rig.root == driven else _with_take(rig) for rig in rigs]
         _require_tyres(rigs, present)
+        yield Progress("Reading the ground")
         ground = survey(context)
+        yield Progress("Reading paths")
+        driven_rigs = _with_drivers(rigs, scene, timing)
+        yield Progress("Reading props and moving ground")
         return Shot(
             scene=scene,
             timing=timing,
-            rigs=_with_drivers(rigs, scene, timing),
+            rigs=driven_rigs,
             survey=ground,
             stage=read_stage(context, rigs, ground, timing, present),
             solver=declared.read(scene.skidpad.bake.solver, sim.SolverSettings),
@@ -184,8 +192,9 @@ def read_shot(
         )
 
 
-def read_shot_to_bake(context: bpy.types.Context, from_frame: int | None = None) -> Shot:
-    shot = read_shot(context, from_frame)
+@stepwise
+def read_shot_to_bake(context: bpy.types.Context, from_frame: int | None = None) -> Work[Shot]:
+    shot = yield from read_shot.steps(context, from_frame)
     others = shot.stage.things or shot.stage.crowd or shot.stage.dolls
     if not (shot.rigs or others):
         raise SkidpadError("Every prop and agent is in a collection that this view layer excludes")

@@ -27,14 +27,26 @@ def _path(name: str) -> str:
     return f'["{bpy.utils.escape_identifier(name)}"]'
 
 
-def channels(columns: dict[str, int], samples: NDArray[Any], chassis: Any) -> list[Channel]:
-    """One vehicle's curves, from keyed rows of `Recording.shafts`. The chassis gets a property for each."""
-    found, samples = [], samples.astype(np.float32)
-    for part, column in columns.items():
-        for reading, values in zip(ShaftReading._fields, samples[:, column].T, strict=True):
-            chassis[name := _property_name(part, reading)] = 0.0
-            found.append(Channel(_path(name), 0, values, "Shafts"))
-    return found
+def _readings(columns: dict[str, int]) -> list[tuple[str, int, int]]:
+    """The name of each property, with its place in a sample of `Recording.shafts`."""
+    return [
+        (_property_name(part, reading), column, number)
+        for part, column in columns.items()
+        for number, reading in enumerate(ShaftReading._fields)
+    ]
+
+
+def add_properties(chassis: Any, columns: dict[str, int]) -> None:
+    for name, *_ in _readings(columns):
+        chassis[name] = 0.0
+
+
+def channels(columns: dict[str, int], samples: NDArray[Any]) -> list[Channel]:
+    """One vehicle's curves, from keyed rows of `Recording.shafts`."""
+    return [
+        Channel(_path(name), 0, samples[:, column, number].astype(np.float32), "Shafts")
+        for name, column, number in _readings(columns)
+    ]
 
 
 def read(root: bpy.types.Object, frame: float) -> dict[str, ShaftReading]:

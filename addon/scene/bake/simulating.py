@@ -1,5 +1,6 @@
 """The second stage of a bake: runs the simulator in slices, so that it can show progress and be stopped."""
 
+import time
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -10,6 +11,7 @@ from ... import sim
 from ...sim.model import State
 from ...sim.simulation import Driver
 from ...sim.vehicle.settings import ControlSource
+from ...sim.work import Progress, Work, stepwise
 from ..takes.replaying import Replays
 from ..traffic.chasing import on_trails
 from . import approved
@@ -17,7 +19,8 @@ from .guiding import Guides
 from .reading import Shot
 
 # The work in one slice, in steps of one vehicle. Slices give the same bits whatever their size.
-RESPONSIVE_SLICE, LARGE_SLICE = 8_000, 1_000_000
+RESPONSIVE_SLICE, LARGE_SLICE = 8_000, 500_000
+SLICE_TIME = 0.1  # s on the clock that a slice should take while a window waits
 PROPS_PER_VEHICLE = 4  # in cost, with most of them asleep
 STEPPED_INTENT_COST = 40  # a step whose intent Blender evaluates costs about this many plain ones
 CHECKPOINT_SECONDS, MOST_CHECKPOINTS = 5.0, 128  # a long bake keeps them further apart
@@ -41,27 +44,30 @@ def _with_keys(shot: Shot, index: int) -> sim.Vehicle:
     return replace(vehicle, brief=replace(vehicle.brief, keys=lambda times: shot.intent(times)[:, [index]]))
 
 
-def simulation_of(shot: Shot) -> sim.Simulation:
+@stepwise
+def simulation_of(shot: Shot) -> Work[sim.Simulation]:
     if any(rig.vehicle.manners for rig in shot.rigs):
         sim.compiler.include("traffic")
     sim.compiler.wait()
-    shot = on_trails(shot, lambda rehearsal: Run(rehearsal).recording())
+    yield Progress("Indexing the ground")
+    ground = shot.ground
+    shot = yield from on_trails(shot, lambda rehearsal: _rehearsed(rehearsal, "the chase"))
     if shot.stage.crowd and not shot.stage.planning:
         shot.stage.planning = True
         try:
-            shot.stage.crowd.make_plan(shot, lambda: Run(shot).recording())
+            yield from shot.stage.crowd.make_plan(shot, lambda: _rehearsed(shot, "for the agents"))
         finally:
             shot.stage.planning = False
     if shot.stage.dolls and not shot.stage.planning:
         from ..ragdolls.hits import find_hits
 
-        find_hits(shot, lambda: Run(shot))
+        yield from find_hits(shot, lambda: simulated(shot, "Rehearsing for the ragdolls"))
     vehicles = [_with_keys(shot, index) for index in range(len(shot.rigs))]
     solver = shot.solver
     if shot.stage.dolls:
         solver = replace(solver, iterations=max(solver.iterations, RAGDOLL_PASSES))
-    simulation = sim.Simulation(
-        vehicles, shot.ground, solver, gravity=shot.gravity, **shot.stage.arguments(len(vehicles))
+    simulation = yield from sim.Simulation.building(
+        vehicles, ground, solver, gravity=shot.gravity, **shot.stage.arguments(len(vehicles))
     )
     if locked := [index for index, rig in enumerate(shot.rigs) if rig.locked]:
         simulation.make_firm(locked)
@@ -73,6 +79,24 @@ def simulation_of(shot: Shot) -> sim.Simulation:
     return simulation
 
 
+def simulated(shot: Shot, doing: str) -> Work["Run"]:
+    """A finished run, made in slices that are short enough for a window to stay alive."""
+    run = Run(shot, RESPONSIVE_SLICE, simulation=(yield from simulation_of.steps(shot)))
+    while not run.finished:
+        yield Progress(doing, run.progress)
+        started, before = time.perf_counter(), run.simulation.time
+        run.advance()
+        run.gather()
+        # Dense ground or a crash can make a step a hundred times dearer.
+        gain = min(SLICE_TIME / max(time.perf_counter() - started, 1e-6), 2.0)
+        run.slice_seconds = gain * (run.simulation.time - before) or run.slice_seconds
+    return run
+
+
+def _rehearsed(shot: Shot, what: str) -> Work[sim.Recording]:
+    return (yield from simulated(shot, f"Rehearsing {what}")).recording()
+
+
 class Run:
     def __init__(
         self,
@@ -80,10 +104,11 @@ class Run:
         slice_steps: int = LARGE_SLICE,
         driver: Driver | None = None,
         every: float | None = None,
+        simulation: sim.Simulation | None = None,
     ) -> None:
-        """`driver` is called before each step, or `every` so many seconds."""
+        """`driver` is called before each step, or `every` so many seconds. `simulation` is a fresh one."""
         self.shot, self._driver, self._every = shot, driver, every
-        self.simulation = self._build()
+        self.simulation = simulation or self._build()
         self._times = self._sample_times()
         self._guides = Guides(approved.guides(shot), self.simulation, self._times)
         self._replays = Replays(shot.rigs, self.simulation, self._times)
@@ -93,9 +118,10 @@ class Run:
             + len(self.simulation.props) / PROPS_PER_VEHICLE
             + STEPPED_INTENT_COST * bool(shot.intent.stepped)
         )
-        self._slice_seconds = slice_steps / cost / shot.solver.step_rate
+        self.slice_seconds = slice_steps / cost / shot.solver.step_rate
         self._slices: list[sim.Recording] = []
         self._done = 0
+        self._whole: sim.Recording | None = None  # the slices that have been gathered
 
     @property
     def progress(self) -> float:
@@ -112,7 +138,7 @@ class Run:
 
     def advance(self, until: int | None = None) -> None:
         """One slice, which ends before the sample `until` at the latest."""
-        stop = int(np.searchsorted(self._times, self._times[self._done] + self._slice_seconds, "right"))
+        stop = int(np.searchsorted(self._times, self._times[self._done] + self.slice_seconds, "right"))
         stop = min(stop, self._guides.due + 1, self._replays.due + 1, until or stop)
         self._accept(self._simulate(self._times[self._done : stop]))
 
@@ -127,8 +153,20 @@ class Run:
         """The whole drive, after simulating whatever is left of it."""
         while not self.finished:
             self.advance()
-        self._slices = [sim.Recording.joined(self._slices)]
-        return self._slices[0]
+            self.gather()
+        self.gather()
+        return self._whole or self._slices[0]
+
+    def gather(self) -> None:
+        """Moves the slices into one recording. Joining them at the end would need twice the memory."""
+        if self._whole is None:
+            if self.finished and len(self._slices) == 1:
+                return
+            self._whole = self._slices[0].blank(len(self._times))
+        end = self._done
+        while self._slices:
+            end -= len(self._slices[-1].times)
+            self._whole.put(end, self._slices.pop())
 
     def _build(self) -> sim.Simulation:
         return simulation_of(self.shot)

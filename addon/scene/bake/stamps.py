@@ -12,20 +12,24 @@ from typing import Any
 import bpy
 import numpy as np
 
+from ...sim.work import Progress, Work, stepwise
 from .. import keyframes
 from ..ground.result import Survey
 from ..vehicles import settings_of
 from . import telemetry
 from .reading import Rig, Shot, keyed_parts
 
+_SIMPLE = (int, str, type(None))
 _shapes: "weakref.WeakKeyDictionary[Any, str]" = weakref.WeakKeyDictionary()
 _patches: "weakref.WeakKeyDictionary[Any, str]" = weakref.WeakKeyDictionary()
 
 
 def _plain(value: Any) -> Any:
     """The value as nested lists whose `repr` is the same in every run of Blender."""
-    if isinstance(value, float | int | str | None):
-        return float(value) + 0.0 if isinstance(value, float) else value  # -0.0 becomes 0.0
+    if isinstance(value, float):
+        return float(value) + 0.0  # -0.0 becomes 0.0
+    if isinstance(value, _SIMPLE):
+        return value
     if isinstance(value, np.ndarray):
         if value.dtype.names:
             return [_plain(value[name]) for name in value.dtype.names]  # the padding holds anything
@@ -70,12 +74,16 @@ def _own_digest(shot: Shot, index: int) -> str:
     return digest(rig.vehicle, rig.take.key if rig.take else shot.intent.signature(index), keyed)
 
 
-def stamps_of(shot: Shot) -> list[str]:
+@stepwise
+def stamps_of(shot: Shot) -> Work[list[str]]:
     """For each vehicle, what a bake of this shot stamps on it: its own digest, then the whole shot's.
 
     Props, joints and agents share one more, at the end.
     """
-    own = [_own_digest(shot, index) for index in range(len(shot.rigs))]
+    own = []
+    for index in range(len(shot.rigs)):
+        yield Progress("Noting the settings", index / len(shot.rigs))
+        own.append(_own_digest(shot, index))
     places = [
         (mine, rig.vehicle.position, rig.vehicle.orientation)
         for mine, rig in zip(own, shot.rigs, strict=True)

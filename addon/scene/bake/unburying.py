@@ -1,9 +1,9 @@
 """Gets vehicles that start inside the ground out of it."""
 
-from collections.abc import Iterator
 from typing import Any
 
 from ...sim.errors import InsideGroundError
+from ...sim.work import Work
 from ..ai.starting import require_movable
 from ..ground import placing
 from . import reading
@@ -14,19 +14,17 @@ def is_about_burial(problem: str) -> bool:
     return " starts inside the ground (" in problem
 
 
-def place_buried(context: Any) -> Iterator[tuple[Any, Any]]:
-    """Places each vehicle that the simulator refuses. Yields it first, with its old basis."""
-    placed = set()
+def place_buried(context: Any, placed: dict[Any, Any]) -> Work[None]:
+    """Places each vehicle that the simulator refuses, after noting its old basis in `placed`."""
     while True:
-        shot = reading.read_shot_to_bake(context)
+        shot = yield from reading.read_shot_to_bake.steps(context)
         try:
-            simulation_of(shot)
+            yield from simulation_of.steps(shot)
             return
         except InsideGroundError as error:
             root = shot.rigs[error.vehicle].root
             if root in placed:
                 raise
         require_movable(root, context)
-        placed.add(root)
-        yield root, root.matrix_basis.copy()
+        placed[root] = root.matrix_basis.copy()
         placing.place(root, context.scene, shot.survey, align=True)

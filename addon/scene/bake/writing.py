@@ -1,14 +1,16 @@
-"""The last stage of a bake: turns a recording into keys. Every check comes before the first change."""
+"""The last stage of a bake: turns a recording into keys.
+
+Every check, and all the arithmetic, comes before the first change, so until then it can be stopped.
+"""
 
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 import bpy
 import numpy as np
 from numpy.typing import NDArray
 
 from ... import sim
-from ...sim import SkidpadError
+from ...sim.work import Progress, Work, stepwise
 from .. import keyframes
 from ..agents import keying as walks
 from ..ai import progress
@@ -16,14 +18,14 @@ from ..directing.results import Directed, note_results
 from ..props import is_joint, is_prop, keying
 from ..rig_scale import TOLERANCE
 from ..vehicles import absorb_uneven_scale, read_vehicle, settings_of
-from . import approved, cuts, drives, followers, latest, parts, shafts, stamps, telemetry
-from .motion import part_channels, thinned
+from . import drives, followers, latest, parts, shafts, stamps, telemetry
+from .curves import KeyedRows, VehicleCurves, require_finite, vehicle_curves
+from .motion import set_rotation_modes
 from .reading import Rig, Shot, keyed_parts, require_own_parts
 from .simulating import Run
-from .timing import Timing
 
 STANDING = 0.05  # m; a vehicle that stays this near to where it started has not driven
-LARGEST_KEY = float(np.finfo(np.float32).max)
+STORING = "Storing the keys"
 
 
 @dataclass(frozen=True)
@@ -43,29 +45,10 @@ class Baked:
     warnings: list[str] = field(default_factory=list)  # about cameras, effects or sound that could not follow
 
 
-class _Keys:
-    """Picks a recording's keyed samples, and makes up the one before the start if there is no pre-roll."""
-
-    def __init__(self, timing: Timing) -> None:
-        sampled = timing.sampled_frames()
-        self._rows = np.arange(timing.pre_roll - 1, len(sampled)).clip(0)
-        self._lead_in = 0 if timing.pre_roll else timing.subframes + 1  # samples in the frame to make up
-        self.frames = sampled[self._rows]
-        self.frames[0] = timing.start - 1
-
-    def held(self, samples: NDArray[Any]) -> NDArray[Any]:
-        return samples.take(self._rows, axis=0)
-
-    def moving(self, samples: NDArray[np.float64]) -> NDArray[np.float64]:
-        """As if it had come in at its starting speed, so that the first frame blurs like the others."""
-        values = self.held(samples)
-        values[0] -= (samples[1] - samples[0]) * self._lead_in
-        return values
-
-
-def finish(run: Run) -> Baked:
+@stepwise
+def finish(run: Run) -> Work[Baked]:
     """Simulates what is left of a run, keys it, keeps it for `latest_bake`, and updates its followers."""
-    baked = write_bake(run.shot, run.recording(), run.simulation)
+    baked = yield from write_bake.steps(run.shot, run.recording(), run.simulation)
     vehicles = {
         root.session_uid: (index, keyframes.stamp_of(settings_of(root).chassis))
         for index, root in enumerate(baked.roots)
@@ -83,7 +66,10 @@ def finish(run: Run) -> Baked:
             run.checkpoints,
         )
     )
-    warnings = followers.update(drives.followed(run.shot, baked.recording, run.simulation))
+    warnings = []
+    for drive in drives.followed(run.shot, baked.recording, run.simulation):
+        yield Progress("Updating cameras, effects and sound", drive.index / len(baked.roots), can_stop=False)
+        warnings += followers.update([drive])
     directed = [
         result
         for index, vehicle in enumerate(run.simulation.vehicles[: len(baked.roots)])
@@ -106,65 +92,75 @@ def finish(run: Run) -> Baked:
     )
 
 
-def write_bake(shot: Shot, recording: sim.Recording, simulation: sim.Simulation) -> Baked:
-    frames = shot.timing.sampled_frames()
-    free = {index: rig for index, rig in enumerate(shot.rigs) if not rig.locked}
-    for index, rig in free.items():
-        require_own_parts(rig.root)
-        _require_finite(rig, recording, index, frames)
+@stepwise
+def write_bake(shot: Shot, recording: sim.Recording, simulation: sim.Simulation) -> Work[Baked]:
+    free = [index for index, rig in enumerate(shot.rigs) if not rig.locked]
+    for index in free:
+        require_own_parts(shot.rigs[index].root)
     keying.require_finite(shot, recording)
+    if any(needs_evening(shot.rigs[index]) for index in free):
+        for index in free:
+            require_finite(shot.rigs[index], recording.of(index), shot.timing)
+        yield Progress("Resizing parts", can_stop=False)  # the keys follow from the resized ones
+        shot = replace(shot, rigs=[_evened(rig, shot.scene) for rig in shot.rigs])
+    rows, vehicles = KeyedRows(shot.timing), dict[int, VehicleCurves]()
+    for index in free:
+        yield Progress("Keying vehicles", len(vehicles) / len(free))
+        vehicles[index] = vehicle_curves(shot, recording, simulation, index, rows)
+    things = yield from keying.curves(shot, recording, rows)
+    agents = (yield from walks.curves(shot, rows)) if shot.stage.crowd and not shot.stage.dolls else {}
+    stamped = yield from stamps.stamps_of.steps(shot)
+
+    yield Progress(STORING, 0.0, can_stop=False)
     hierarchy = parts.Hierarchy()
-    dropped = [
-        part
-        for rig in free.values()
-        for part in set(parts.baked_parts(rig.root, hierarchy)).difference(keyed_parts(rig.root))
-        if settings_of(part).bake.stamp  # a follower's keys have none
-        and not (is_prop(part) or is_joint(part))
-    ]
-    backups = parts.clear_parts(dropped)
-    shot = replace(shot, rigs=[_evened(rig, shot.scene) for rig in shot.rigs])
-    keys, stamped = _Keys(shot.timing), stamps.stamps_of(shot)
-    for index, rig in free.items():
-        if not settings_of(rig.root).bake.key_telemetry:
-            telemetry.reset_properties(rig.root)
-        parts.prepare_vehicle(rig.root, hierarchy, _shutter_turn(shot, recording, index))
-        for part, channels in part_channels(shot, recording, index, keys):
-            at, fitted = keys.frames, thinned(channels) if settings_of(rig.root).bake.thin_keys else channels
-            if part == settings_of(rig.root).chassis:
-                if (names := telemetry.names_to_key(rig.root)) is None or names:
-                    wheels = keys.held(recording.wheels[:, recording.wheels_of(index)])
-                    fitted += telemetry.channels(keys.held(recording.drive[:, index]), wheels, names)
-                if rig.vehicle.controller.network and settings_of(rig.root).bake.key_telemetry:
-                    columns = simulation.vehicle(index).shaft_columns()
-                    fitted += shafts.channels(columns, keys.held(recording.shafts), part)
-                recoveries = keys.held(recording.drive["recoveries"][:, index])
-                at, fitted = cuts.cut(at, fitted, recoveries, shot.scene)
-            elif len(channels) == 2 and any(part.delta_rotation_euler):
-                backups += parts.clear_parts([part])  # a hub that is no longer on a beam or a fork
-            if rig.kept_until is not None:
-                fitted = approved.joined(part, at, fitted, rig.kept_until, shot.timing.fps)
-            if backup := keyframes.write(part, at, fitted, stamped[index], rig.kept_until):
-                backups.append(backup)
-        settings_of(settings_of(rig.root).chassis).bake.last_frame = shot.timing.end
+    dropped = [part for index in free for part in _no_longer_keyed(shot.rigs[index].root, hierarchy)]
+    backups = parts.clear_parts(dropped + [hub for own in vehicles.values() for hub in own.unlinked])
+    for index in free:
+        yield Progress(STORING, 1 - len(vehicles) / len(free), can_stop=False)
+        backups += _store(shot.rigs[index].root, vehicles.pop(index), stamped[index], hierarchy)
+        settings_of(settings_of(shot.rigs[index].root).chassis).bake.last_frame = shot.timing.end
     if shot.stage.things or shot.stage.joints:
-        backups += keying.write(shot, recording, keys, stamped[-1])
+        backups += keying.write(shot, things, stamped[-1])
     if shot.stage.dolls:
         from ..ragdolls import keying as poses
 
-        backups += poses.write(shot.stage, recording, keys, stamped[-1])
-    if shot.stage.crowd:
-        backups += walks.write(shot, keys, stamped[-1])
+        backups += poses.write(shot.stage, recording, rows, stamped[-1])  # it stops agents that are hit
+        agents = (yield from walks.curves(shot, rows)) if shot.stage.crowd else {}
+    backups += walks.write(agents, stamped[-1])
     stored = shot.scene.skidpad.bake
     stored.left_alone = ""
     if not stored.has_own_start:
         stored.start_frame = shot.timing.start
-    moved = np.abs(recording.position[..., :2] - recording.position[0, :, :2]).max(initial=0) > STANDING
-    moved |= bool(shot.stage.things) and keying.have_moved(shot, recording).any()
-    moved |= bool(shot.stage.crowd and shot.stage.crowd.plan.steps["moving"].any())
-    moved |= bool(shot.stage.dolls)
-    roots = [rig.root for rig in shot.rigs]
-    return Baked(
-        roots, frames, recording, bool(moved), backups, [rig.root for rig in shot.rigs if rig.locked]
+    roots, locked = [rig.root for rig in shot.rigs], [rig.root for rig in shot.rigs if rig.locked]
+    return Baked(roots, shot.timing.sampled_frames(), recording, _moves(shot, recording), backups, locked)
+
+
+def _no_longer_keyed(root: bpy.types.Object, hierarchy: parts.Hierarchy) -> list[bpy.types.Object]:
+    return [
+        part
+        for part in set(parts.baked_parts(root, hierarchy)).difference(keyed_parts(root))
+        if settings_of(part).bake.stamp  # a follower's keys have none
+        and not (is_prop(part) or is_joint(part))
+    ]
+
+
+def _store(root: bpy.types.Object, own: VehicleCurves, stamp: str, hierarchy: parts.Hierarchy) -> list[str]:
+    """Returns the names of the backups that edited keys needed."""
+    if not settings_of(root).bake.key_telemetry:
+        telemetry.reset_properties(root)
+    parts.prepare_vehicle(root, hierarchy, own.shutter_turn)
+    shafts.add_properties(settings_of(root).chassis, own.shaft_columns)
+    set_rotation_modes(root)
+    return keyframes.write_all(own.parts, stamp)
+
+
+def _moves(shot: Shot, recording: sim.Recording) -> bool:
+    stage, places = shot.stage, recording.position[..., :2]
+    return bool(
+        any(np.abs(place - place[0]).max() > STANDING for place in places.swapaxes(0, 1))
+        or (stage.things and keying.have_moved(shot, recording).any())
+        or (stage.crowd and stage.crowd.plan.steps["moving"].any())
+        or stage.dolls
     )
 
 
@@ -178,31 +174,8 @@ def _evened(rig: Rig, scene: bpy.types.Scene) -> Rig:
     return replace(rig, vehicle=replace(read_vehicle(rig.root, scene), **kept))
 
 
-def _require_finite(rig: Rig, recording: sim.Recording, index: int, frames: NDArray[np.float64]) -> None:
-    wheels = recording.wheels_of(index)
-    records = (recording.drive[:, index], recording.wheels[:, wheels])
-    for values in (
-        recording.position[:, index],
-        recording.orientation[:, index],
-        *(motion[:, wheels] for motion in (recording.travel, recording.steer, recording.spin)),
-        *(record[name] for record in records for name in record.dtype.names),
-    ):
-        if values.dtype.kind == "f" and not (fits := np.abs(values) < LARGEST_KEY).all():
-            frame = frames[np.argwhere(~fits)[0, 0]]
-            raise SkidpadError(
-                f"{rig.root.name}: the simulation broke down at frame {frame:g}; "
-                "look for an extreme setting, or raise the Step Rate"
-            )
-
-
 def needs_evening(rig: Rig) -> bool:
     """Whether the root's scale would shear whatever turns below it."""
     space = rig.chassis_space()
     products = space[:3, :3].T @ space[:3, :3]
     return bool(np.abs(products / products[2, 2] - np.eye(3)).max() > TOLERANCE)
-
-
-def _shutter_turn(shot: Shot, recording: sim.Recording, index: int) -> float:
-    """The most that a wheel turns in one exposure, in radians. The shutter is at least Blender's default."""
-    rpm = np.abs(recording.wheels["rpm"][:, recording.wheels_of(index)]).max()
-    return float(rpm) * np.pi / 30 * max(shot.scene.render.motion_blur_shutter, 0.5) / shot.timing.fps

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from ... import sim
 from ...sim.records import Floats
 from ...sim.vehicle.link_assembly import beams_of
-from ..bake.motion import part_channels
+from ..bake.motion import part_channels, set_rotation_modes
 from ..bake.reading import Shot
 from ..keyframes import Channel
 
@@ -87,6 +87,7 @@ class PoseTable:
         views = list(_inputs(probes))
         for (n, column), values in zip(own, given.T, strict=True):
             views[n][:, column] = values
+        set_rotation_modes(shot.rigs[index].root)
         self.slots, found = flattened(part_channels(shot, probes, index, AllRows))
         self._offset, self._matrix = found[:, 0], (found[:, 1 : len(own) + 1] - found[:, :1]) / NUDGE
         left_over = found.T - given @ self._matrix.T - self._offset

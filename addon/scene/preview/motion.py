@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from mathutils import Matrix
 
+from ...sim.bodies.frames import multiplied
 from .. import compat, keyframes
-from ..bake.guiding import product
 from ..bake.latest import latest_bake
 from ..vehicles import settings_of
 
@@ -30,7 +30,7 @@ class Motion:
         space[:3] *= metres
         self.position = self._vector(curves, "location", chassis.location) @ space[:3, :3].T + space[:3, 3]
         local = self._vector(curves, "rotation_quaternion", chassis.rotation_quaternion)
-        self.orientation = product(np.array(Matrix(space.tolist()).to_quaternion()), local.T).T
+        self.orientation = multiplied(Matrix(space.tolist()).to_quaternion()[:], local)
         self.orientation /= np.maximum(np.linalg.norm(self.orientation, axis=1, keepdims=True), 1e-9)
 
         size, wheels = np.linalg.norm(space[:3, 2]), [w for w in stored.wheels if w.hub]

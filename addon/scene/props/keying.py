@@ -9,12 +9,13 @@ from mathutils import Euler, Quaternion
 from ... import sim
 from ...sim import SkidpadError
 from ...sim.bodies.frames import inverse, multiplied, without_flips
+from ...sim.work import Progress, Work
 from .. import keyframes
 from ..bake import parts
-from ..keyframes import Channel
+from ..keyframes import Channel, Curve
 from ..ragdolls import actions, is_ragdoll
 from ..vehicles import settings_of
-from . import VALUE, animation, is_joint
+from . import VALUE, animation
 from .bodies import Thing
 
 if TYPE_CHECKING:
@@ -60,19 +61,26 @@ def prop_channels(shot: "Shot", recording: sim.Recording, keys: Any) -> Iterator
         yield obj, [Channel(f'["{VALUE}"]', 0, keys.held(recording.joints[:, number, 2]), GROUP)]
 
 
-def write(shot: "Shot", recording: sim.Recording, keys: Any, stamp: str) -> list[str]:
-    """Returns the names of the backups that edited keys needed."""
-    backups, still = [], dict.fromkeys([*(thing.obj for thing in shot.stage.things), *shot.stage.joints])
+def curves(shot: "Shot", recording: sim.Recording, keys: Any) -> Work[dict[Any, list[Curve]]]:
+    """Of each prop that moves and each joint, for `write`."""
+    found: dict[Any, list[Curve]] = {}
     for obj, channels in prop_channels(shot, recording, keys):
-        del still[obj]
-        if is_joint(obj) and VALUE not in obj:
-            obj[VALUE] = 0.0
+        yield Progress(f"Keying props: {len(found):,}")
         # While it lies still, a key at each end of the wait says it all.
         changes = np.diff([channel.values for channel in channels], axis=1).any(axis=0)
         kept = np.append(changes, False) | np.append(True, changes)
         thinned = [channel._replace(values=channel.values[kept]) for channel in channels]
-        if backup := keyframes.write(obj, keys.frames[kept], thinned, stamp):
-            backups.append(backup)
+        found[obj] = keyframes.curves_for(obj, keys.frames[kept], thinned)
+    return found
+
+
+def write(shot: "Shot", wanted: dict[Any, list[Curve]], stamp: str) -> list[str]:
+    """Returns the names of the backups that edited keys needed."""
+    for obj in shot.stage.joints:
+        if VALUE not in obj:
+            obj[VALUE] = 0.0
+    backups = keyframes.write_all(wanted, stamp)
+    still = [thing.obj for thing in shot.stage.things if thing.obj not in wanted]
     backups += parts.clear_parts([obj for obj in still if keyframes.is_baked(obj)])
     for obj in still:
         settings_of(obj).bake.stamp = stamp

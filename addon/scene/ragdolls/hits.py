@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 
 from ...sim.bodies.frames import inverse, rotated
+from ...sim.work import Work
 
 
-def find_hits(shot: Any, rehearse: Callable[[], Any]) -> None:
+def find_hits(shot: Any, rehearse: Callable[[], Work[Any]]) -> Work[None]:
     stage = shot.stage
     dolls = [doll for doll in stage.dolls if doll.waits_for_hit and not doll.passable]
     if stage.rehearsed or not (dolls and shot.rigs):
@@ -16,7 +17,7 @@ def find_hits(shot: Any, rehearse: Callable[[], Any]) -> None:
         return
     stage.rehearsed = stage.rehearsing = True
     try:
-        run = rehearse()
+        run = yield from rehearse()
         recording, bodies = run.recording(), run.simulation.model.bodies
     finally:
         stage.rehearsing = False

@@ -14,11 +14,12 @@ from mathutils import Quaternion
 from numpy.typing import NDArray
 
 from ... import sim
+from ...sim.bodies.frames import multiplied
 from ...sim.drivers.plan import starting_mark
 from ...sim.records import Floats
 from ...sim.vectors import axes_of
 from ...sim.vehicle.settings import ControlSource
-from ..bake.guiding import LOOSE_SECONDS, Guide, Guides, product
+from ..bake.guiding import LOOSE_SECONDS, Guide, Guides
 from .take import POSE, SAME_TIME, Take, columns
 
 ON_TRACK = 1e-6  # m, or units of a quaternion
@@ -81,7 +82,7 @@ def carried(position: Floats, orientation: Floats, take: Take, vehicle: sim.Vehi
         turn = Quaternion(vehicle.orientation).normalized() @ Quaternion(take.start_orientation).inverted()
         w, x, y, z = turn.normalized()
         position = (position - take.start_position) @ np.array(axes_of((w, x, y, z))) + vehicle.position
-        orientation = product(np.array([w, x, y, z]), orientation.T).T
+        orientation = multiplied((w, x, y, z), orientation)
     return position, orientation / np.linalg.norm(orientation, axis=1, keepdims=True)
 
 

@@ -10,6 +10,7 @@ from ... import sim
 from ...sim import SkidpadError
 from ...sim.drivers.settings import EndMode
 from ...sim.vehicle.settings import ControlSource
+from ...sim.work import Work
 
 if TYPE_CHECKING:
     from ..bake.reading import Shot
@@ -47,7 +48,7 @@ def _trail(chaser: sim.Vehicle, name: str, recording: sim.Recording, index: int)
     return sim.Route(np.array(points), name=f"the trail of {name}")
 
 
-def on_trails(shot: "Shot", rehearse: Callable[["Shot"], sim.Recording]) -> "Shot":
+def on_trails(shot: "Shot", rehearse: Callable[["Shot"], Work[sim.Recording]]) -> Work["Shot"]:
     """The route of a quarry that has one. Any other is rehearsed, with its chasers standing still."""
     chasers = [index for index, rig in enumerate(shot.rigs) if _needs_route(rig.vehicle)]
     if not chasers:
@@ -62,7 +63,7 @@ def on_trails(shot: "Shot", rehearse: Callable[["Shot"], sim.Recording]) -> "Sho
             ai = replace(chaser.ai, end_mode=quarry.ai.end_mode, lane_offset=quarry.ai.lane_offset)
             ai.racing_line = quarry.ai.racing_line
         else:
-            recording = recording or rehearse(_without_chase(shot))
+            recording = recording or (yield from rehearse(_without_chase(shot)))
             route = _trail(chaser, quarry.name, recording, list(named).index(quarry.name))
             ai = replace(chaser.ai, end_mode=EndMode.STOP, lane_offset=0.0, racing_line=0.0)
         rigs[index] = replace(rigs[index], vehicle=replace(chaser, route=route, ai=ai))

@@ -17,6 +17,7 @@ from ..records import concatenated, table
 from ..vehicle.description import Vehicle
 from ..vehicle.settings import ControlSource
 from ..vehicle.towing import trailers_behind
+from ..work import Progress, Work
 from . import judging
 from .records import BEAT, Move
 from .run_ups import CLOSE, RunUps, launch_throttle
@@ -36,7 +37,9 @@ MOST_MISS = 1.5, 10.0  # m that aiming off can put right: any miss, and one of a
 PATIENCE = 8.0  # s without getting on, besides the stops that it is meant to make
 
 
-def rehearsed(vehicles: list[Vehicle], simulate: Callable[[list[Vehicle]], "Simulation"]) -> list[Vehicle]:
+def rehearsed(
+    vehicles: list[Vehicle], simulate: Callable[[list[Vehicle]], "Simulation"]
+) -> Work[list[Vehicle]]:
     """The vehicles, each with the script for its brief. `simulate` puts some on the shot's ground."""
     briefs = {
         index: brief
@@ -46,7 +49,7 @@ def rehearsed(vehicles: list[Vehicle], simulate: Callable[[list[Vehicle]], "Simu
     trains, ready = trailers_behind(vehicles) if briefs else {}, list(vehicles)
     for index, brief in briefs.items():
         studio = Studio(simulate, trains.get(index, []), brief.keys)
-        ready[index] = _Rehearsal(vehicles[index], brief, studio).result()
+        ready[index] = yield from _Rehearsal(vehicles[index], brief, studio).result()
     return ready
 
 
@@ -130,11 +133,12 @@ class _Rehearsal:
         trial.run_past(max(goals, default=0.0), self.patience, rate)
         return trial.run_to(trial.simulation.time + 1.5 * len(stage.parks)).trace
 
-    def _tune_places(self, stage: Stage) -> tuple[Course, Any]:
+    def _tune_places(self, stage: Stage) -> Work[tuple[Course, Any]]:
         """Aims off each mark and parking place by what the last trial missed it by."""
         tried, gains = [], dict.fromkeys(stage.marks, 1.0)
         last = dict.fromkeys(stage.marks, 0.0)
-        for _ in range(MARK_TRIALS):
+        for number in range(MARK_TRIALS):
+            yield self._progress("marks", number / MARK_TRIALS)
             course = stage.course()
             trace = self._whole_trial(stage, course)
             errors = {aim: judging.mark_error(aim, trace) for aim in stage.marks}
@@ -171,12 +175,13 @@ class _Rehearsal:
             vars(aim).update(state)
         return course, trace
 
-    def _tune_stunts(self, course: Course | None) -> None:
+    def _tune_stunts(self, course: Course | None) -> Work[None]:
         stunts = sorted(
             (aim for aim in self.aims if aim.direction.kind in STUNTS), key=lambda aim: aim.direction.time
         )
         since = None
         for aim, after in zip(stunts, [*stunts[1:], None], strict=False):
+            yield self._progress(aim.direction.name)
             # Up to just before its time, so that the stunt has not begun.
             trial = self._trial(course, since)
             if aim.direction.time > trial.simulation.time + 0.1:
@@ -213,19 +218,24 @@ class _Rehearsal:
             return float(min(BEAT * np.flatnonzero(course.beats["speed"] > 0.05).max(initial=1), end))
         return None
 
-    def result(self) -> Vehicle:
+    def _progress(self, what: str, share: float | None = None) -> Progress:
+        return Progress(f"Rehearsing {self.vehicle.name}: {what}", share)
+
+    def result(self) -> Work[Vehicle]:
         stage, course, following = self.stage, None, None
         if stage:
             run_ups = RunUps(stage, self._trial, self.patience, self.patience + self.timed_until)
             for aim in sorted(stage.jumps, key=lambda aim: aim.distance):
                 if aim.launch:
+                    yield self._progress(aim.direction.name)
                     run_ups.tune_jump(aim)
             for aim in stage.drifts:
                 stage.course()
                 for number in range(len(aim.slides)):
+                    yield self._progress(aim.direction.name, number / len(aim.slides))
                     run_ups.tune_slide(aim, number)
-            course, trace = self._tune_places(stage)
-        self._tune_stunts(course)
+            course, trace = yield from self._tune_places(stage)
+        yield from self._tune_stunts(course)
         if stage and course:
             if len(self.moves):
                 trace = self._whole_trial(stage, course)

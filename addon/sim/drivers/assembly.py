@@ -14,6 +14,7 @@ from ..records import Table, assign, concatenated, table
 from ..vehicle.description import Vehicle
 from ..vehicle.settings import ControlSource
 from ..vehicle.towing import trailers_behind
+from ..work import Progress, Work
 from . import sharing
 from .ability import fill_driver
 from .plan import Plan, plan_marks, starting_mark
@@ -54,7 +55,7 @@ def build_drivers(
     ground: Ground,
     gravity: float,
     props: Sequence[Any] = (),
-) -> tuple[Drivers, dict[int, Plan]]:
+) -> Work[tuple[Drivers, dict[int, Plan]]]:
     """The drivers' arrays, and the plan of each vehicle that has one."""
     drivers, plans = table(DriverModel, len(vehicles)), {}
     trains = trailers_behind(vehicles)
@@ -64,6 +65,7 @@ def build_drivers(
     for index, vehicle in enumerate(vehicles):
         if vehicle.controller.control_source != ControlSource.AI:
             continue
+        yield Progress("Planning drives", index / len(vehicles))
         drivers[index] = driver_of(vehicle, trains.get(index, ()), index, models, wheels, parts, gravity)[0]
         driver = np.asarray(drivers)[index]
         first = end

@@ -15,12 +15,14 @@ from ..ground.query import Box, Triangle
 from ..ground.rays import cast_rays
 from ..ground.world import Ground
 from ..records import Floats, assign, dtype_of, row, table
+from ..work import Progress, Work, stepwise
 from .mesh import NavMesh
 from .records import GLANCE, RATE, Command, Crowd, Footprint, Step, Walker
 from .settings import NavigationSettings, OrderKind, OrderSettings
 from .walking import walk
 
 MAX_STEPS = 20_000_000  # agents times ticks
+SLICE = 10_000  # likewise, between two pauses
 
 
 @dataclass
@@ -55,6 +57,7 @@ def ticks_of(seconds: float, agents: int = 1) -> Floats:
     return np.arange(count) / RATE
 
 
+@stepwise
 def walks_of(
     agents: Sequence[Agent],
     mesh: NavMesh,
@@ -62,7 +65,7 @@ def walks_of(
     seconds: float,
     footprints: Any = None,
     gravity: float = 9.81,
-) -> Any:
+) -> Work[Any]:
     """An array (ticks, agents) of `Step`. `footprints` has a row for every `GLANCE` ticks."""
     ticks = len(ticks_of(seconds, len(agents)))
     boxes: Any = table(Footprint, (ticks // GLANCE + 1, 0)) if footprints is None else footprints.copy()
@@ -93,18 +96,15 @@ def walks_of(
             boxes,
             by_x.copy(),
         )
-        if walk(
-            crowd,
-            mesh.arrays,
-            mesh.search,
-            ground.standing(),
-            origin,
-            table(Box, 1),
-            table(Triangle, 256),
-            steps,
-        ):
+        scratch, stride = (table(Box, 1), table(Triangle, 256)), SLICE // max(len(agents), 1) + 1
+        for tick in range(0, ticks, stride):
+            yield Progress("Planning walks", tick / ticks)
+            due = steps[: tick + stride]
+            if not walk(crowd, mesh.arrays, mesh.search, ground.standing(), origin, *scratch, due, tick):
+                mesh.make_room()
+                break
+        else:
             return steps
-        mesh.make_room()
 
 
 def _walkers(agents: Sequence[Agent], mesh: NavMesh, ground: Ground) -> Any:

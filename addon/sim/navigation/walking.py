@@ -81,9 +81,13 @@ def walk(
     boxes: Table[Box],
     found: Table[Triangle],
     steps: Table[Step],
+    first: int,
 ) -> bool:
-    """Fills `steps`, (ticks, walkers). False if a search had no room. The ground alone is in world space."""
-    for tick in range(len(steps)):
+    """Fills `steps`, (ticks, walkers), from the tick `first`. False if a search had no room.
+
+    The ground alone is in world space.
+    """
+    for tick in range(first, len(steps)):
         _sort(crowd)
         for index in range(len(crowd.walkers)):
             walker, step = crowd.walkers[index], steps[tick, index]
