@@ -135,7 +135,7 @@ def test_a_long_file_becomes_the_same_curve_in_bezier_form(tmp_path, monkeypatch
 
 def test_a_draped_road_clears_its_terrain_and_follows_it():
     terrain = hills()
-    curve = track(terrain=terrain, barriers="NONE")
+    curve = track(terrain=terrain, barriers="NONE", lean=True)
     for change in ("none", "moved", "reshaped", "track moved"):
         terrain.location.z += 3 * (change == "moved")
         curve.location.x += 9 * (change == "track moved")
@@ -153,7 +153,7 @@ def test_a_road_is_draped_on_the_terrain_that_renders():
     terrain = hills(cuts=6)
     modifier = terrain.modifiers.new("Smooth", "SUBSURF")
     modifier.levels, modifier.render_levels = 0, 4
-    curve = track(terrain=terrain)
+    curve = track(terrain=terrain, lean=True)
     for _ in range(2):
         path = assert_path_is_on_the_ground(curve)
         bare = sim.Ground([piece for piece in api.read_ground().placements if piece.name == terrain.name])

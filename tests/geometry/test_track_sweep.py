@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from skidpad.geometry.tracks import catmull_rom, layouts, read_track, splines
-from skidpad.geometry.tracks.centreline import curvatures, lefts
+from skidpad.geometry.tracks.centreline import curvatures, lefts, lengths
 from skidpad.geometry.tracks.quads import Slot
 from skidpad.geometry.tracks.settings import Barriers, RoadSettings
 from skidpad.geometry.tracks.spine import spine
@@ -18,7 +18,7 @@ def level(*points):
 
 
 def swept(paths, **options):
-    road = RoadSettings(**options)
+    road = RoadSettings(**{"kerbs": True} | options)
     lines = [spine(path, road) for path in paths]
     return lines, sweep(lines, road)
 
@@ -154,3 +154,32 @@ def test_catmull_rom_meets_every_point_in_order(points, closed):
     line = catmull_rom(points, closed, 0.1)
     assert all(np.linalg.norm(line.points - point, axis=1).min() < 0.15 for point in points)
     assert (np.diff(line.control) >= 0).all() and line.control[-1] <= len(points)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_road_up_a_lumpy_hillside_is_level_graded_and_stands_on_it(seed):
+    random = np.random.default_rng(seed)
+    rise, waves, phases = random.uniform(0.15, 0.45), random.normal(0, 0.25, (2, 6)), random.uniform(0, 7, 6)
+
+    def hillside(places):
+        return rise * places[:, 1] + 0.25 * np.sin(places @ waves + phases).sum(axis=1)
+
+    bends = level((0, 0), (90, 8), (112, 26), (90, 44), (0, 54), (-22, 72), (0, 90), (90, 100))
+    laid = {}
+    for lean in (True, False):
+        road = RoadSettings(width=7, lean=lean)
+        laid[lean] = line = spine(splines.through(bends, False), road, hillside)
+    assert np.abs(laid[True].bank).max() > np.arctan(rise) and not line.bank.any()
+    heaves = {lean: np.diff(each.points[::8, 2], 2).std() for lean, each in laid.items()}
+    assert heaves[False] < heaves[True] / 2
+
+    mesh = sweep([line], road, hillside)
+    paved = mesh.vertices[mesh.quads[mesh.slots == Slot.TARMAC]].reshape(-1, 3)
+    assert (paved[:, 2] - hillside(paved[:, :2])).min() > 0
+    # No edge hangs in the air: each that only one face has is in or on the hillside.
+    solid = mesh.vertices[mesh.quads[mesh.slots != Slot.STEEL]].round(3)
+    edges = np.stack([solid, np.roll(solid, 1, axis=1)], axis=2).reshape(-1, 2, 3)
+    middles, counts = np.unique(edges.mean(axis=1).round(3), axis=0, return_counts=True)
+    # At each end, one face meets all the strips of the carriageway.
+    loose = middles[(counts == 1) & (lengths(middles[:, None] - line.points[[0, -1]]).min(axis=1) > 3.6)]
+    assert (loose[:, 2] - hillside(loose[:, :2])).max() < 0.25

@@ -102,7 +102,9 @@ def _until_next_row(line: Centreline, rows: np.ndarray, left: np.ndarray) -> np.
     return until
 
 
-def clearances(lines: list[Centreline], chosen: list[np.ndarray], beside: float) -> list[Clearance]:
+def clearances(
+    lines: list[Centreline], chosen: list[np.ndarray], beside: float, headroom: float
+) -> list[Clearance]:
     """For the chosen samples of each line. Room is measured up to `beside` metres past the edge."""
     rows = _samples(lines, chosen)
     others = _samples(
@@ -123,8 +125,8 @@ def clearances(lines: list[Centreline], chosen: list[np.ndarray], beside: float)
         x, y = others.x[other] - rows.x[row], others.y[other] - rows.y[row]
         squared, both = x * x + y * y, rows.half[row] + others.half[other]
         near, above = squared < (both + 2 * beside) ** 2, rows.z[row] - others.z[other]
-        bridge[row[(squared < (both + beside) ** 2) & (above >= HEADROOM)]] = True
-        kept = near & (np.abs(above) < HEADROOM)
+        bridge[row[(squared < (both + beside) ** 2) & (above >= headroom)]] = True
+        kept = near & (np.abs(above) < headroom)
         row, other, x, y, squared, both = (part[kept] for part in (row, other, x, y, squared, both))
         chord, ahead = np.sqrt(squared), others.along[other] - rows.along[row]
         arc = np.minimum(np.abs(ahead), np.abs(rows.lap[row] - np.abs(ahead)))

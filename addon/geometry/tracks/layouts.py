@@ -53,9 +53,7 @@ def _level(x: np.ndarray, y: np.ndarray, z: np.ndarray | float = 0.0) -> np.ndar
 
 
 def _oval(_seed: int) -> Plan:
-    settings = RoadSettings(
-        width=14, markings=Markings.CIRCUIT, kerbs=False, barriers=Barriers.WALL, embankment=True
-    )
+    settings = RoadSettings(width=14, markings=Markings.CIRCUIT, barriers=Barriers.WALL, embankment=True)
     angles = np.linspace(0, np.pi, 60)
     turn = _level(55 - 55 * np.cos(angles), -70 - 55 * np.sin(angles))
     line = splines.polyline(np.concatenate([[(0, 0, 0)], turn, (110, 0, 0) - turn]), True, 1)
@@ -94,13 +92,13 @@ def _circuit(seed: int) -> Plan:
     line = eased(line.resampled(2), 16)
     x, y = lefts(line.points, True)[0]
     line.points = (line.points - line.points[0]) @ np.array([(x, -y, 0), (y, x, 0), (0, 0, 1)])
-    return fitted(line, 16, RoadSettings(width=11, markings=Markings.CIRCUIT))
+    return fitted(line, 16, RoadSettings(width=11, markings=Markings.CIRCUIT, kerbs=True))
 
 
 def _skid_pad(_seed: int) -> Plan:
     angles = np.linspace(0, 2 * np.pi, 240, endpoint=False)
     line = splines.polyline(_level(30 - 30 * np.cos(angles), -30 * np.sin(angles)), True, 1)
-    return fitted(line, 12, RoadSettings(width=16, kerbs=False, barriers=Barriers.NONE))
+    return fitted(line, 12, RoadSettings(width=16, barriers=Barriers.NONE))
 
 
 def _slalom(_seed: int) -> Plan:
@@ -108,7 +106,6 @@ def _slalom(_seed: int) -> Plan:
     settings = RoadSettings(
         width=5,
         markings=Markings.CIRCUIT,
-        kerbs=False,
         cones=True,
         verge_width=5,
         verge_surface=Paving.TARMAC,
@@ -123,7 +120,6 @@ def _jump(_seed: int) -> Plan:
     height = [0, 0, 0, 0, 0, 0.5, 2, 2.45, 2.5, 2.5, 2.5, 2.5, 2.5, 2.1, 0.8, 0, 0, 0, 0, 0]
     settings = RoadSettings(
         width=8,
-        kerbs=False,
         verge_width=1,
         verge_surface=Paving.DIRT,
         embankment=True,
@@ -140,10 +136,10 @@ def _rough_trail(seed: int) -> Plan:
     settings = RoadSettings(
         width=5,
         surface=Paving.DIRT,
-        kerbs=False,
         verge_width=2,
         barriers=Barriers.NONE,
         embankment=True,
+        lean=True,
         roughness=0.15,
     )
     points = _level(x, y, random.uniform(0.5, 2.2, count) * wild)

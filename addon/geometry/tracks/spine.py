@@ -14,6 +14,7 @@ _SHARP = 2.0  # m: a bend of a smaller radius is a corner
 _ROUNDING = 3.0  # m: about the radius that a right-angled corner is given
 _MAX_BANK = np.radians(80)
 _PROBE_EVERY = 6  # samples
+_GRADING = 4  # a built road's height is smoothed over this many times a trail's 3 m
 _PROBES_ACROSS = np.linspace(-1, 1, 5)
 
 Heights = Callable[[np.ndarray], np.ndarray]  # (n, 2) places to the terrain's height, NaN where there is none
@@ -27,7 +28,7 @@ def spine(spline: Spline, settings: RoadSettings, terrain: Heights | None = None
     if settings.roughness:
         line.bank += _bumps(line, seed=1) * np.minimum(settings.roughness / line.width, 0.2)
     if terrain is not None:
-        _drape(line, terrain)
+        _drape(line, terrain, settings.lean)
     if settings.roughness:
         # Bumps only rise, and by enough to keep the lower edge above the floor.
         line.points[:, 2] += settings.roughness * (1 + _bumps(line, seed=2) / 2)
@@ -55,8 +56,8 @@ def _bumps(line: Centreline, seed: int) -> np.ndarray:
     return np.sin(phases) @ np.array([0.15, 0.2, 0.3, 0.35])
 
 
-def _drape(line: Centreline, terrain: Heights) -> None:
-    """Leans the road with the terrain's cross-fall, and raises it until none of the terrain shows through."""
+def _drape(line: Centreline, terrain: Heights, leans: bool) -> None:
+    """Raises the road until none of the terrain shows through. It `leans` with the slope, or is level."""
     count, closed = len(line.points), line.closed
     rows = np.linspace(0, count - (not closed), max(count // _PROBE_EVERY, 3), endpoint=not closed).astype(
         int
@@ -75,15 +76,16 @@ def _drape(line: Centreline, terrain: Heights) -> None:
     heights = np.stack([np.interp(rows, rows[over], side[over], period=period) for side in heights.T], axis=1)
 
     fall = smoothed((heights * across).sum(axis=1) / (across**2).sum(axis=1), 2, closed)
-    lean = np.arctan(fall)
+    lean = np.arctan(fall) * leans
     slope = np.tan((lean + line.bank[rows]).clip(-_MAX_BANK, _MAX_BANK))
     needed = (heights - slope[:, None] * across).max(axis=1)
     # A peak between probes can stand above them by a share of how sharply the terrain bends there.
     bends = [np.diff(heights, 2, axis=1), np.diff(padded(heights, 1, closed), 2, axis=0)]
     needed += 0.02 + np.minimum(sum(0.2 * np.abs(bend).max(axis=1) for bend in bends), 0.3)
-    level = smoothed(needed, 1.5, closed)
-    short = widened((needed - level).clip(0), 3, closed)
-    level += smoothed(short, 1.2, closed)
+    reach = 1 if leans else _GRADING
+    level = smoothed(needed, 1.5 * reach, closed)
+    short = widened((needed - level).clip(0), 3 * reach, closed)
+    level += smoothed(short, 1.2 * reach, closed)
 
     def spread(values: np.ndarray) -> np.ndarray:
         return smoothed(np.interp(np.arange(count), rows, values, period=period), _PROBE_EVERY / 2, closed)

@@ -6,7 +6,7 @@ import numpy as np
 
 from . import furniture
 from .centreline import Centreline, curvatures, distances, lefts, lengths, padded, smoothed, widened
-from .clearance import SIDES, Clearance, clearances
+from .clearance import HEADROOM, SIDES, Clearance, clearances
 from .quads import RoadMesh, Slot, joined, sheet
 from .settings import Barriers, Markings, Paving, RoadSettings
 from .spine import KERB_WIDTH, STEP, Heights
@@ -18,6 +18,7 @@ _SIDEWAYS_ERROR, _HEIGHT_ERROR, _WARP = 0.015, 0.002, 0.005  # m that a quad may
 _KERBED_RADIUS = 110.0  # m: a tighter bend has kerbs
 _KERB_HEIGHT = 0.035
 _MAX_EMBANKMENT = 6.0  # m across; a higher one is steeper
+_FOOTING = 0.3  # m that an embankment reaches into a terrain, which may dip between two probes
 _SHOULDER = 1.5  # m: the least verge of a draped road, which has to meet the ground
 _LINE_WIDTH, _LINE_MARGIN = 0.18, 0.2
 
@@ -27,9 +28,15 @@ def sweep(lines: list[Centreline], settings: RoadSettings, terrain: Heights | No
     bends = [_bends(line) for line in lines]
     chosen = [_rows(line, settings.kerbs & (bend != 0)) for line, bend in zip(lines, bends, strict=True)]
     beside = max(settings.verge_width, _SHOULDER) + furniture.BARRIER_DEPTH + 0.5
-    rooms = clearances(lines, chosen, beside + _MAX_EMBANKMENT * (settings.embankment and not terrain))
+    beside += _MAX_EMBANKMENT * _is_embanked(settings, terrain)
+    headroom = np.inf if terrain else HEADROOM  # a draped road bridges nothing
+    rooms = clearances(lines, chosen, beside, headroom)
     roads = (_Road(*each, settings, terrain) for each in zip(lines, chosen, bends, rooms, strict=True))
     return joined([part for road in roads for part in road.parts()])
+
+
+def _is_embanked(settings: RoadSettings, terrain: Heights | None) -> bool:
+    return not settings.lean if terrain else settings.embankment
 
 
 def _bends(line: Centreline) -> np.ndarray:
@@ -75,6 +82,7 @@ class _Road:
         terrain: Heights | None,
     ) -> None:
         self.line, self.index, self.bend, self.clear, self.settings = line, index, bend, clear, settings
+        self.terrain = terrain
         rows = index % len(line.points)
         self.middle = line.points[rows]
         self.middle[:, 2] -= LAYER_GAP * widened(clear.layer, 1, closed=False)
@@ -89,25 +97,31 @@ class _Road:
         self.kerbed = settings.kerbs & (bend[rows] != 0) & ~cramped
         self.kerb = self.edge + KERB_WIDTH * self.kerbed
         self.depth = furniture.BARRIER_DEPTH * (settings.barriers is not Barriers.NONE)
-        self.embanked = settings.embankment and not terrain
-        self._lay_verges(terrain)
+        self.embanked = _is_embanked(settings, terrain)
+        self._lay_verges()
 
-    def _lay_verges(self, terrain: Heights | None) -> None:
+    def _lay_verges(self) -> None:
         """A verge is level, or meets the terrain. It falls a little, so that two that meet do not flicker."""
         settings = self.settings
-        verge = max(settings.verge_width, _SHOULDER if terrain else 0)
+        verge = max(settings.verge_width, _SHOULDER if self.terrain else 0)
         if verge or self.depth:
             verge = max(verge, KERB_WIDTH * settings.kerbs) + self.depth
         self.outer = np.maximum(np.minimum(self.half + verge, self.clear.room), self.kerb)
         self.verge_start, self.verge_end = self._at(SIDES * self.kerb), self._at(SIDES * self.outer)
         level = self.verge_start[..., 2] - min(settings.lift / 2, 0.01) * (self.outer > self.kerb)
-        if terrain is not None:
-            probed = self._every(_BLOCK)
-            found = terrain(self.verge_end[:, probed, :2].reshape(-1, 2)).reshape(2, -1)
-            ground = np.array([np.interp(self.index, self.index[probed], side) for side in found])
+        if self.terrain:
+            ground = np.array([self._floor(side) for side in self.verge_end])
             share = (self.outer - self.kerb) / np.maximum(self.half + verge - self.kerb, 0.1)
-            level += share.clip(0, 1) * np.nan_to_num(ground + min(settings.lift, 0.02) - level)
+            rise = np.nan_to_num(ground + min(settings.lift, 0.02) - level)
+            level += share.clip(0, 1) * (rise.clip(0) if self.embanked else rise)
         self.verge_end[..., 2] = level
+
+    def _floor(self, rail: np.ndarray) -> np.ndarray:
+        """The height under a point of each row: the terrain's, NaN where there is none, or else 0."""
+        if self.terrain is None:
+            return np.zeros(len(rail))
+        probed = self._every(_BLOCK)
+        return np.interp(self.index, self.index[probed], self.terrain(rail[probed, :2]))
 
     def _every(self, samples: int) -> np.ndarray:
         """Rows at least this far apart, and the last."""
@@ -130,10 +144,10 @@ class _Road:
 
     def parts(self) -> Iterator[RoadMesh]:
         yield self._carriageway()
+        if self.embanked:
+            yield from self._embankment()
         for side in range(2):
             yield from self._roadside(side)
-            if self.embanked:
-                yield self._embankment(side)
             if self.depth:
                 yield from self._barrier(side)
         if self.settings.cones:
@@ -178,15 +192,25 @@ class _Road:
         surface = int(self.settings.verge_surface)
         yield sheet(rails[outwards], self._u(offsets)[outwards], self.v, surface, False, _wide(offsets))
 
-    def _embankment(self, side: int) -> RoadMesh:
-        top, outer = self.verge_end[side], self.outer[side]
-        toe = np.minimum(outer + (1.5 * top[:, 2]).clip(0, _MAX_EMBANKMENT), self.clear.room[side])
-        offsets = SIDES[side] * np.array([outer, np.maximum(toe, outer)])
-        rails = np.array([top, self._at(offsets[1])])
-        rails[1, :, 2] = np.minimum(top[:, 2], 0)
-        kept = _either(top[:, 2] > 0.05) & ~_either(self.shared[side] | self.clear.bridge)
-        outwards, surface = slice(None, None, 1 if side else -1), int(self.settings.verge_surface)
-        return sheet(rails[outwards], self._u(offsets)[outwards], self.v, surface, False, kept)
+    def _embankment(self) -> Iterator[RoadMesh]:
+        """Slopes from the verges down to the floor, and a face across each end that stands above it."""
+        surface, toes = int(self.settings.verge_surface), []
+        for side, (top, outer) in enumerate(zip(self.verge_end, self.outer, strict=True)):
+            height = np.nan_to_num(top[:, 2] - self._floor(top))
+            toe = np.minimum(outer + (1.5 * height).clip(0, _MAX_EMBANKMENT), self.clear.room[side])
+            offsets = SIDES[side] * np.array([outer, np.maximum(toe, outer)])
+            rails = np.array([top, self._at(offsets[1])])
+            rails[1, :, 2] = np.fmin(top[:, 2], self._floor(rails[1]) - _FOOTING * bool(self.terrain))
+            toes.append(rails[1])
+            kept = _either(height > 0.05) & ~_either(self.shared[side] | self.clear.bridge)
+            outwards = slice(None, None, 1 if side else -1)
+            yield sheet(rails[outwards], self._u(offsets)[outwards], self.v, surface, False, kept)
+        profile = np.array([toes[0], self.verge_end[0], *self.verge_start, self.verge_end[1], toes[1]])
+        for row, upwards in () if self.line.closed else ((0, 1), (-1, -1)):
+            face = profile[:, row, None].repeat(2, axis=1)
+            face[:, 0, 2] = face[..., 2].min()
+            kept = _either(np.ptp(face[..., 2], axis=1) > 0.05)[:, None] & ~self.clear.crossed[row]
+            yield sheet(face[:, ::upwards], np.linspace(0, 1, 6)[:, None], self.v[row], surface, True, kept)
 
     def _barrier(self, side: int) -> Iterator[RoadMesh]:
         face = self.outer[side] - self.depth
