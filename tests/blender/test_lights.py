@@ -139,6 +139,27 @@ def test_lamps_are_found_by_shape_and_colour_and_not_by_a_misleading_name():
         assert beams(root, name)[0].location.xz[:] == pytest.approx(place, abs=0.015)
 
 
+def test_red_lettering_is_not_taken_for_tail_lamps():
+    root = base_car()
+    bpy.data.objects["Car Body"].data.materials.append(material("Paint", (0.02, 0.1, 0.5)))
+    ink, red = material("A", (0.8, 0.02, 0)), material("B", (0.6, 0.01, 0.01))
+    for x, wide in ((-0.55, 0.16), (-0.3, 0.1), (0.33, 0.16), (0.58, 0.09)):
+        block(root, (x, 2.1, 0.7), (wide, 0.04, 0.12), ink)
+    for side in (1, -1):
+        block(root, (side * 0.5, 2.1, 1.1), (0.1, 0.04, 0.06), red)
+    api.add_lights(root)
+    assert beams(root, "TAIL_LIGHTS")[0].location.xz[:] == pytest.approx((0.5, 1.1), abs=0.015)
+
+
+def test_lamps_in_the_colour_of_the_body_are_found_by_their_relief():
+    root, paint = base_car(), material("Paint", (0.4, 0.4, 0.4))
+    bpy.data.objects["Car Body"].data.materials.append(paint)
+    for side in (1, -1):
+        block(root, (side * 0.45, -2.1, 0.75), (0.22, 0.06, 0.12), paint)
+    assert api.add_lights(root) == ["head"]
+    assert beams(root, "HEADLIGHTS")[0].location.xz[:] == pytest.approx((0.45, 0.75), abs=0.015)
+
+
 def test_lamps_that_are_only_painted_in_a_texture_are_found():
     root = base_car()
     body, look = bpy.data.objects["Car Body"].data, material("Atlas", (1, 1, 1))
@@ -171,7 +192,10 @@ def test_brake_lights_work_on_a_model_that_was_just_rigged(car_file):
     "name",
     [
         "cesium-milk-truck",
+        "kaykit-sedan",
+        "kenney-motorcycle",
         "kenney-suv",
+        "sketchbook-car",
         "quaternius-sports-car",
         "quaternius-suv-blend",
         "zsky-jeep",
@@ -198,5 +222,6 @@ def test_a_trailer_takes_the_state_of_its_tractor():
     assert watts(lamp, 1) == 70 and api.light_state(trailer) == "MAIN"
 
 
-def test_paint_that_is_named_light_is_no_lamp(import_model):
-    assert api.add_lights(api.rig(import_model("quaternius-tank"))) == []
+@pytest.mark.parametrize("name", ["quaternius-tank", "zsky-light-tank"])
+def test_neither_paint_that_is_named_light_nor_a_mudguard_is_a_lamp(import_model, name):
+    assert api.add_lights(api.rig(import_model(name))) == []

@@ -1,4 +1,4 @@
-"""Finds a body's lamps: small patches at its ends, in pairs, that glow or have a lamp's colour."""
+"""Finds a body's lamps: small patches at its ends, in pairs, that glow, or have a lamp's colour or relief."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -16,6 +16,8 @@ ALIKE = 0.1  # between the sRGB colours of one patch
 BRIGHT, GREY = 0.7, 0.45  # sRGB; a lens has one channel above the first, or all above the second
 END = 0.3  # of the length, within which a lamp lies from its end
 SMALLEST, LARGEST = 0.00025, 0.04  # of a lamp, over the square of the body's size
+USUAL = 0.007  # likewise
+LONE = 2.5  # times as large is a two-wheeler's one lamp
 PAINT = 0.15  # a colour that covers more of an end than this is the body's
 ROOF = 0.3  # sizes above the headlamps, from which a lamp is an accessory
 HIGH = 0.3  # of its height, by which a two-wheeler's lamps are higher than a car's
@@ -52,6 +54,16 @@ class _Patch(NamedTuple):
     clear: bool
 
 
+class _Form(NamedTuple):
+    outward: float  # of half the body's width
+    depth: float  # of its length, from the end
+    rise: float  # of its height
+    across: float  # m
+    tall: float  # m
+    filled: float  # of the box around it
+    area: float  # in the unit of `USUAL`
+
+
 def _red(colour: Floats) -> Mask:
     return (colour[..., 0] > 0.25) & (colour[..., 1:].max(axis=-1) < 0.52 * colour[..., 0])
 
@@ -75,25 +87,75 @@ class _End:
         self.width, self.length, self.height = high - low
         self.bottom, self.tip = low[2], high[1] if way > 0 else low[1]
         self.narrow, self.size = narrow, self.height if narrow else self.width
+        self.lamp_area = (self.size / view.cell) ** 2 * (LONE if narrow else 1)  # cells in the unit of areas
         self.patches = [patch for cells in self._regions() if (patch := self._judged(cells))]
+
+    def _neighbours(self) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+        grid = np.arange(len(self.seen)).reshape(self.view.triangle.shape)
+        return np.append(grid[:, :-1], grid[:-1]), np.append(grid[:, 1:], grid[1:])
+
+    def _lamp_sized(self, a: NDArray[np.intp], b: NDArray[np.intp]) -> list[NDArray[np.intp]]:
+        """The cells of each region that these pairs join, if it is of a lamp's size."""
+        labels = components(len(self.seen), a, b)
+        shares = np.bincount(labels) / self.lamp_area
+        sized = np.flatnonzero((shares > SMALLEST) & (shares < LARGEST))
+        return [cells for label in sized if self.seen[(cells := np.flatnonzero(labels == label))[0]]]
 
     def _regions(self) -> list[NDArray[np.intp]]:
         """Neighbouring cells of one look. A photograph's lamp has many shades, so hues are tried too."""
-        grid, looks = np.arange(len(self.seen)).reshape(self.view.triangle.shape), self.looks
-        a = np.concatenate([grid[:, :-1].ravel(), grid[:-1].ravel()])
-        b = np.concatenate([grid[:, 1:].ravel(), grid[1:].ravel()])
+        (a, b), looks = self._neighbours(), self.looks
         joined = self.seen[a] & self.seen[b] & (looks.material[a] == looks.material[b])
         joined &= np.abs(self.points[a, 1] - self.points[b, 1]) < 0.08 * self.size
         joined &= looks.glows[a] == looks.glows[b]
         hue = _red(looks.colour) + 2 * _pale(looks.colour)
         regions = {}
         for same in (np.abs(looks.colour[a] - looks.colour[b]).max(axis=1) < ALIKE / 2, hue[a] == hue[b]):
-            labels = components(len(self.seen), a[joined & same], b[joined & same])
-            shares = np.bincount(labels) * (self.view.cell / self.size) ** 2
-            for label in np.flatnonzero((shares > SMALLEST) & (shares < LARGEST)):
-                cells = np.flatnonzero(labels == label)
-                regions[label, len(cells)] = cells
-        return [cells for cells in regions.values() if self.seen[cells[0]]]
+            for cells in self._lamp_sized(a[joined & same], b[joined & same]):
+                regions[cells[0], len(cells)] = cells
+        return list(regions.values())
+
+    def moulded(self) -> list[_Patch]:
+        """A pair of lamps that have the body's colour, and that only their rims set apart."""
+        depth = np.pad(np.where(self.view.triangle >= 0, self.view.point[..., 1], np.nan), 1, "edge")
+        bend = np.abs(np.diff(depth, 2, axis=0))[:, 1:-1] + np.abs(np.diff(depth, 2, axis=1))[1:-1]
+        smooth, (a, b) = (bend < self.view.cell).ravel(), self._neighbours()
+        patches = []
+        for cells in self._lamp_sized(a[smooth[a] & smooth[b]], b[smooth[a] & smooth[b]]):
+            centre, form = self.points[cells].mean(axis=0), self._form(cells)
+            is_lens = form.filled > 0.7 and 0.3 < form.tall / form.across < 3 and len(cells) > 30
+            is_inset = 0.45 < form.outward < 0.96 - form.across / self.width  # a mudguard reaches the side
+            if is_lens and is_inset and form.depth < END / 3 and 0.2 < form.rise < 0.6:
+                colour, material = self.looks.colour[cells].mean(axis=0), self.looks.material[cells[0]]
+                patches.append(_Patch(cells, centre, colour, int(material), self._likeness(form), False))
+        pairs = [[patch, twin] for patch in patches if (twin := self._twin(patch, patches))]
+        return max(pairs, key=lambda pair: pair[0].evidence, default=[])
+
+    def _form(self, cells: NDArray[np.intp]) -> _Form:
+        points = self.points[cells]
+        (x, y, z), (across, _, tall) = points.mean(axis=0), np.ptp(points, axis=0) + self.view.cell
+        outward, depth = 2 * abs(x) / self.width, abs(y - self.tip) / self.length
+        filled, area = len(cells) * self.view.cell**2 / (across * tall), len(cells) / self.lamp_area
+        return _Form(outward, depth, (z - self.bottom) / self.height, across, tall, filled, area)
+
+    def _likeness(self, form: _Form) -> float:
+        """How like a lamp's its place, size and outline are."""
+        misplaced = max(abs(form.rise - 0.42 - HIGH * self.narrow) - 0.2, 0)
+        placed = (0.5 if self.narrow else min(form.outward, 0.7)) - 3 * form.depth - 1.5 * misplaced
+        return float(placed + 0.5 * form.filled - 0.25 * abs(np.log(form.area / USUAL)))
+
+    def _twin(self, patch: _Patch, others: list[_Patch]) -> _Patch | None:
+        """The one that is most nearly its mirror image. Letters and decals have none."""
+        columns = self.view.triangle.shape[1]
+        mirrored = patch.cells + columns - 1 - 2 * (patch.cells % columns)
+
+        def overlap(other: _Patch) -> float:
+            if other is patch or np.abs(other.centre * (-1, 1, 1) - patch.centre).max() > 0.1 * self.size:
+                return 0
+            alike = np.abs(other.colour - patch.colour).max() < 2 * ALIKE
+            return float(alike * np.isin(mirrored, other.cells).sum() / max(len(mirrored), len(other.cells)))
+
+        twin = max(others, key=overlap)
+        return twin if overlap(twin) > 0.7 else None
 
     def _like(self, material: int, colour: Floats) -> Mask:
         near = np.abs(self.looks.colour - colour).max(axis=1) < 1.5 * ALIKE
@@ -111,44 +173,44 @@ class _End:
         if not (glows or looks.clear[first] or _red(colour) or lit):
             hint = min(hint, 0)  # "light" also names a shade of paint
         vouched = glows or hint > 0
-        outward = 2 * abs(centre[0]) / self.width
-        depth, rise = abs(centre[1] - self.tip) / self.length, (centre[2] - self.bottom) / self.height
-        across, _, tall = np.ptp(points, axis=0) + self.view.cell
-        filled = len(cells) * self.view.cell**2 / (across * tall)
+        form = self._form(cells)
         twins = like.reshape(self.view.triangle.shape)[:, ::-1].ravel()[cells].sum() / max(
             like[cells].sum(), 1
         )
         if not vouched and (
-            depth > END
+            form.depth > END
             or twins < 0.5
             or like.sum() > PAINT * self.seen.sum()
-            or tall > 0.3 * self.size
-            or min(across, tall) < 0.018 * self.size
-            or filled < 0.3
-            or (outward > 0.3 if self.narrow else outward < 0.35)
+            or form.tall > 0.3 * self.size
+            or min(form.across, form.tall) < 0.018 * self.size
+            or form.filled < 0.3
+            or (form.outward > 0.3 if self.narrow else form.outward < 0.35)
         ):
             return None
-        area = len(cells) * (self.view.cell / self.size) ** 2
-        evidence = 2 * glows + 1.5 * hint + 0.5 * filled - 3 * depth - 0.25 * abs(np.log(area / 0.007))
-        evidence += (0 if self.narrow else min(outward, 0.7)) - 1.5 * max(
-            abs(rise - 0.42 - HIGH * self.narrow) - 0.2, 0
-        )
+        evidence = 2 * glows + 1.5 * hint + self._likeness(form)
         return _Patch(cells, centre, colour, int(material), evidence, bool(looks.clear[first]))
 
     def best(self, suits: Callable[[_Patch], float], least: float) -> list[_Patch]:
         """The likeliest patch and all that look like it, none of them within another."""
-        scores = [suits(patch) + patch.evidence for patch in self.patches]
+        twins = [patch if self.narrow else self._twin(patch, self.patches) for patch in self.patches]
+        scores = [
+            suits(patch) + patch.evidence - 0.6 * (twin is None)
+            for patch, twin in zip(self.patches, twins, strict=True)
+        ]
         if not scores or max(scores) < least:
             return []
-        top = self.patches[int(np.argmax(scores))]
+        top, paired = self.patches[first := int(np.argmax(scores))], twins[first] is not None
         found, taken = [], np.zeros(len(self.seen), bool)
         for index in np.argsort(scores, kind="stable")[::-1]:
             patch = self.patches[index]
             alike = patch.material == top.material and np.abs(patch.colour - top.colour).max() < ALIKE
             level = abs(patch.centre[2] - top.centre[2]) < 0.1 * self.size or patch.evidence > 1
-            if alike and level and scores[index] > -5 and not taken[patch.cells].any():
-                found.append(patch)
-                taken[patch.cells] = True
+            stray = paired and twins[index] is None and patch.evidence < 2
+            if alike and level and not stray and scores[index] > -5 and not taken[patch.cells].any():
+                for each in filter(None, (patch, twins[index])):
+                    if not taken[each.cells].any():
+                        found.append(each)
+                        taken[each.cells] = True
         return found
 
     def _tiles(self, points: Floats) -> Floats:
@@ -228,15 +290,20 @@ def _headlamp(patch: _Patch) -> float:
     return 0.6 if patch.clear else -0.8
 
 
+def _tail_lamp(patch: _Patch) -> float:
+    """Red before amber, which may be an indicator."""
+    return 1.2 - 0.7 * patch.colour[1] / patch.colour[0] if _red(patch.colour) else -1.2
+
+
 def find_lamps(corners: Floats, sample: Sampler, narrow: bool) -> Lamps:
     """`corners` is the body's triangles, (n, 3, 3), with the nose along -Y. Missing lamps are made up.
 
     A `narrow` vehicle, such as a motorcycle, has its lamps on its centre line.
     """
     nose, tail = _End(corners, -1, sample, narrow), _End(corners, 1, sample, narrow)
-    front = nose.best(_headlamp, 0.9)
+    front = nose.best(_headlamp, 0.9) or nose.moulded()
     roof = front[0].centre[2] + ROOF * nose.size if front else 0
-    rear = tail.best(lambda patch: 1.0 if _red(patch.colour) else -1.2, 0.8)
+    rear = tail.best(_tail_lamp, 0.8) or tail.moulded()
 
     def reversing(patch: _Patch) -> float:
         beside = any(np.linalg.norm(patch.centre - red.centre) < 0.25 * tail.size for red in rear)
