@@ -72,8 +72,14 @@ def _add_rig_arguments(parser: argparse.ArgumentParser) -> None:
     )
     rigging.add_argument("--kind", type=str.upper, choices=Kind.__members__, help="what to size it as")
     rigging.add_argument("--real-length", type=float, metavar="METRES", help="resize it to this length")
-    rigging.add_argument("--flip-forward", action="store_true", help="take the other end for the nose")
-    rigging.add_argument("--generate-wheels", action="store_true", help="add wheels to a model with none")
+    for flag, effect in (
+        ("flip-forward", "take the other end for the nose"),
+        ("generate-wheels", "add wheels to a model with none"),
+        ("no-split-trailers", "rig a tractor and its trailers as one rigid vehicle"),
+        ("no-solid-axles", "leave modelled beams on the body, and spring each wheel by itself"),
+    ):
+        name, value = flag.removeprefix("no-").replace("-", "_"), not flag.startswith("no-")
+        rigging.add_argument(f"--{flag}", action="store_const", const=value, dest=name, help=effect)
 
 
 def _add_bake_arguments(parser: argparse.ArgumentParser) -> None:

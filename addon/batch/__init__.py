@@ -66,10 +66,8 @@ def _rig(scene: Any, options: Namespace) -> bpy.types.Object:
 
 def _rig_options(options: Namespace) -> dict[str, Any]:
     """Those that were given."""
-    values = {
-        name: getattr(options, name) for name in ("kind", "real_length", "flip_forward", "generate_wheels")
-    }
-    return {name: value for name, value in values.items() if value is not None and value is not False}
+    names = ("kind", "real_length", "flip_forward", "generate_wheels", "split_trailers", "solid_axles")
+    return {name: value for name in names if (value := getattr(options, name)) is not None}
 
 
 def _constant_intent(options: Namespace) -> list[tuple[str, str]]:

@@ -3,6 +3,7 @@ import subprocess
 
 import bpy
 import pytest
+from test_rig_machines import imported, semi
 
 import skidpad
 from skidpad import api, cli
@@ -40,6 +41,15 @@ def test_rig_saves_beside_the_model(car_file):
     assert run("rig", car_file, "--real-length", 8) == 0
     wheels = saved_root(car_file.with_name("car_rigged.blend")).skidpad.wheels
     assert [wheel.radius for wheel in wheels] == pytest.approx([0.7] * 4, rel=0.03)
+
+
+@pytest.mark.parametrize(("flags", "vehicles"), [([], 2), (["--no-split-trailers"], 1)])
+def test_a_semi_is_split_unless_told_not_to(tmp_path, flags, vehicles):
+    imported(semi(), join=False)
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "semi.blend"))
+    assert run("rig", tmp_path / "semi.blend", "--no-solid-axles", *flags) == 0
+    bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "semi_rigged.blend"))
+    assert len(roots_in(bpy.context.scene)) == vehicles
 
 
 def test_rig_saves_no_vehicle_that_a_bake_would_refuse(car_file, capsys):
