@@ -300,7 +300,15 @@ def test_a_forklift_steers_at_the_rear():
 
 @pytest.mark.parametrize(
     ("top", "name"),
-    [("Sketchfab_model", "Road Car Rig"), ("taxi_body.001", "Taxi Rig"), ("Ford GT40", "Ford GT40 Rig")],
+    [
+        ("Sketchfab_model", "Road Car Rig"),
+        ("taxi_body.001", "Taxi Rig"),
+        ("Ford GT40", "Ford GT40 Rig"),
+        ("van_van.0", "Van Rig"),
+        ("Yup2Zup", "Road Car Rig"),
+        ("Bottom", "Road Car Rig"),
+        ("Top Fuel", "Top Fuel Rig"),
+    ],
 )
 def test_a_rig_is_named_after_its_model(top, name):
     assert api.rig(models.empty(top, models.car())).name == name
