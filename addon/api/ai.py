@@ -11,7 +11,8 @@ from .. import sim
 from ..scene import keyframes
 from ..scene.ai import fitting, starting, waypoints
 from ..scene.ai.progress import TightBend
-from ..scene.ai.routes import waypoints_of
+from ..scene.ai.routes import ai_of, waypoints_of
+from ..scene.ai.styles import STYLES
 from ..scene.bake.writing import Baked
 from ..scene.tracks import curve_of
 from ..scene.tracks.curves import check_curve
@@ -30,6 +31,7 @@ __all__ = [
     "move_waypoint",
     "put_on_start",
     "remove_waypoint",
+    "set_driving_style",
 ]
 
 Vehicles = bpy.types.Object | Sequence[bpy.types.Object] | None
@@ -131,3 +133,11 @@ def add_speed(vehicle: bpy.types.Object, point: int, speed: float) -> None:
 def add_stop(vehicle: bpy.types.Object, point: int, wait: float = 2.0) -> None:
     """It stops at this control point or waypoint for `wait` seconds."""
     waypoints.add_cue(_writable_root(vehicle), sim.Cue(point, CueKind.STOP, wait=wait))
+
+
+def set_driving_style(vehicle: bpy.types.Object, style: str) -> None:
+    """Sets the pace, both speed caps and the racing line together: `CALM`, `BRISK` or `RACE`."""
+    if not isinstance(style, str) or style not in STYLES:
+        raise SkidpadError(f"style must be one of {', '.join(STYLES)}, not {style!r}")
+    for name, value in STYLES[style]._asdict().items():
+        setattr(ai_of(require_root(vehicle)), name, value)

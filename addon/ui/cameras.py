@@ -71,7 +71,6 @@ def _draw_settings(layout: Any, context: Any, camera: Any) -> None:
 
 class SKIDPAD_PT_cameras(FilmPanel, bpy.types.Panel):
     bl_label = "Cameras"
-    bl_order = 50
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, root = self.layout, filmed_root(context)
@@ -97,7 +96,6 @@ class SKIDPAD_PT_cameras(FilmPanel, bpy.types.Panel):
 
 class SKIDPAD_PT_speed_ramps(FilmPanel, bpy.types.Panel):
     bl_label = "Speed Ramps"
-    bl_order = 51
 
     def draw(self, context: Any) -> None:
         layout, frame = self.layout, context.scene.frame_current_final

@@ -56,7 +56,6 @@ def _draw_row(layout: Any, context: Any, row: Any) -> None:
 
 class SKIDPAD_PT_direct(Sidebar, bpy.types.Panel):
     bl_label = "Direct"
-    bl_order = 1
     bl_options = {"DEFAULT_CLOSED"}
 
     @classmethod

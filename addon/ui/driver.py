@@ -8,6 +8,7 @@ from .. import sim
 from ..ops.ai import driver_in_focus
 from ..scene.ai import progress
 from ..scene.ai.routes import ai_of, is_driven_by_ai
+from ..scene.ai.styles import STYLES, has_style
 from ..scene.bake.latest import latest_bake
 from ..scene.preview.switches import Switches
 from ..scene.vehicles import settings_of
@@ -19,10 +20,10 @@ _TITLES = {"Speed": "Speeds and Stops"}
 
 
 def draw_drive_button(layout: Any) -> None:
-    row = layout.split(factor=0.72, align=True)
+    row = layout.split(factor=0.64, align=True)
     row.scale_y = 1.5
     row.operator("skidpad.drive_along_curve", icon="CURVE_PATH")
-    row.operator("skidpad.drive_along_curve", text="+ Fit").fit_range = True
+    row.operator("skidpad.drive_along_curve", text="To the End").fit_range = True
 
 
 def draw_drive_status(layout: Any, context: Any) -> None:
@@ -67,7 +68,6 @@ class DriverPanel(Sidebar):
 
 class SKIDPAD_PT_driver(DriverPanel, bpy.types.Panel):
     bl_label = "Driver"
-    bl_order = 1
 
     def draw(self, context: Any) -> None:
         layout, root = self.layout, driver_in_focus(context)
@@ -78,6 +78,12 @@ class SKIDPAD_PT_driver(DriverPanel, bpy.types.Panel):
         row.prop(settings_of(root).controller, "control_source", text="")
         if not is_driven_by_ai(root):
             return
+        row = layout.row(align=True)
+        for style in STYLES:
+            button = row.operator(
+                "skidpad.set_driving_style", text=style.title(), depress=has_style(ai, style)
+            )
+            button.style = style
         pace = layout.column()
         pace.scale_y = 1.7
         pace.prop(ai, "pace", slider=True)
@@ -133,7 +139,6 @@ def _section_panel(section: str) -> type:
 
 class SKIDPAD_PT_preview(Sidebar, bpy.types.Panel):
     bl_label = "Preview"
-    bl_order = 2
     bl_options = {"DEFAULT_CLOSED"}
 
     def draw_header(self, context: Any) -> None:

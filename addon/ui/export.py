@@ -7,7 +7,6 @@ from .sidebar import VehiclePanel
 
 class SKIDPAD_PT_export(VehiclePanel, bpy.types.Panel):
     bl_label = "Export"
-    bl_order = 70
 
     def draw(self, context: bpy.types.Context) -> None:
         button = self.layout.operator("skidpad.export", text="Export Shot…", icon="EXPORT")

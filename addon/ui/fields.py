@@ -10,8 +10,6 @@ from ..sim.fields import row_specs, specs
 from . import sections
 from .sidebar import VehiclePanel, draw_fields, draw_intent
 
-FIRST_ORDER = 20  # after the panels that a newcomer needs
-
 
 class Source(NamedTuple):
     declaration: type
@@ -88,9 +86,7 @@ def _panels() -> list[type]:
     parent_of = dict.fromkeys(PARENTS, "") | {child: top for top in PARENTS for child in PARENTS[top]}
     for source in SOURCES:
         parent_of |= {section: "" for section in _sections_of(source.declaration) if section not in parent_of}
-    return [
-        _panel(section, order, parent_of[section]) for order, section in enumerate(parent_of, FIRST_ORDER)
-    ]
+    return [_panel(section, order, parent_of[section]) for order, section in enumerate(parent_of)]
 
 
 CLASSES = tuple(_panels())

@@ -56,7 +56,6 @@ def _may_be_ground(obj: Any) -> bool:
 
 class SKIDPAD_PT_ground(Sidebar, bpy.types.Panel):
     bl_label = "Ground"
-    bl_order = 50
     bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: Any) -> None:

@@ -75,7 +75,6 @@ def _draw_status(layout: Any, context: Any, root: bpy.types.Object | None) -> No
 
 class SKIDPAD_PT_main(Sidebar, bpy.types.Panel):
     bl_label = "Skidpad"
-    bl_order = -1
 
     def draw(self, context: bpy.types.Context) -> None:
         layout = self.layout

@@ -56,7 +56,6 @@ def _draw_agent(layout: Any, agent: Any) -> None:
 
 class SKIDPAD_PT_agents(Sidebar, bpy.types.Panel):
     bl_label = "Agents"
-    bl_order = 53
     bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: Any) -> None:

@@ -14,6 +14,7 @@ from .ground_overlay import nearer_projection
 MOST_LABELS = 32
 TICK_CELL = 90  # pixels; a square this wide holds one time
 LEGEND_SIZE = 150, 9  # pixels
+LEGEND_HEIGHT = 58  # pixels, which clears a closed redo panel
 
 
 class _Overlay:
@@ -120,7 +121,7 @@ def _draw_legend(context: Any, top_speed: float, scale: float) -> None:
         shares = np.linspace(0, 1, 7).repeat(2)[1:-1]
         overlay.legend = _batch(np.outer(shares, (1, 0, 0)).tolist(), strokes.speed_colours(shares).tolist())
     tools = sum(region.width for region in context.area.regions if region.type == "TOOLS")
-    left, low, width = tools + 16 * scale, 38 * scale, LEGEND_SIZE[0] * scale
+    left, low, width = tools + 16 * scale, LEGEND_HEIGHT * scale, LEGEND_SIZE[0] * scale
     gpu.state.blend_set("ALPHA")
     with gpu.matrix.push_pop():
         gpu.matrix.translate((left, low))

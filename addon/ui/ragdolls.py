@@ -23,7 +23,6 @@ def _draw_limits(layout: Any, given: Any) -> None:
 
 class SKIDPAD_PT_ragdoll(Sidebar, bpy.types.Panel):
     bl_label = "Ragdoll"
-    bl_order = 52
     bl_options = {"DEFAULT_CLOSED"}
 
     @classmethod

@@ -15,12 +15,24 @@ from .relevance import idle_fields
 
 ORDER = -1
 INLINE_FIELDS = 3  # as many as fit side by side in a list
+# The top panels, in the order of the work.
+PANELS = (
+    *("Skidpad", "Driver", "Direct", "Track", "Traffic"),  # the drive
+    *("Cameras", "Effects", "Sound", "Speed Ramps", "Export"),  # the shot
+    *("Rig", "Preset", "Look", "Drive", "Control", "Chassis", "Start", "Other Vehicles"),  # the vehicle
+    *("Ground", "Props and Joints", "Ragdoll", "Agents", "Preview"),  # the world
+)
 
 
 class Sidebar:
     bl_space_type: Any = "VIEW_3D"
     bl_region_type: Any = "UI"
     bl_category = "Skidpad"
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        if (label := vars(cls).get("bl_label")) and not hasattr(cls, "bl_parent_id"):
+            cls.bl_order = PANELS.index(label) if label in PANELS else len(PANELS)  # type: ignore[attr-defined]
 
 
 class VehiclePanel(Sidebar):

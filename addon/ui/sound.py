@@ -30,7 +30,6 @@ def _section(layout: Any, title: str, closed: bool = True) -> Any:
 
 class SKIDPAD_PT_sound(VehiclePanel, bpy.types.Panel):
     bl_label = "Sound"
-    bl_order = 65
 
     def draw(self, context: bpy.types.Context) -> None:
         root, layout = root_of(context.object), self.layout

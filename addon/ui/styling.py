@@ -41,7 +41,6 @@ class SKIDPAD_PT_preset_menu(bpy.types.Panel):
 
 class SKIDPAD_PT_preset(VehiclePanel, bpy.types.Panel):
     bl_label = "Preset"
-    bl_order = 18
 
     def draw_header_preset(self, context: bpy.types.Context) -> None:
         self.layout.emboss = "NONE"
@@ -56,7 +55,6 @@ class SKIDPAD_PT_preset(VehiclePanel, bpy.types.Panel):
 
 class SKIDPAD_PT_look(VehiclePanel, bpy.types.Panel):
     bl_label = "Look"
-    bl_order = 15
 
     def draw(self, context: bpy.types.Context) -> None:
         style = settings_of(root_of(context.object)).style  # type: ignore[arg-type]

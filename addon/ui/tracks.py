@@ -1,18 +1,16 @@
 """The Track panel."""
 
-import textwrap
 from typing import Any
 
 import bpy
 
 from ..geometry.tracks.settings import RoadSettings
 from ..scene.tracks import curve_of, following, is_track, track_of
-from .sidebar import Sidebar, draw_fields, draw_property
+from .sidebar import Sidebar, draw_fields, draw_message, draw_property
 
 
 class SKIDPAD_PT_track(Sidebar, bpy.types.Panel):
     bl_label = "Track"
-    bl_order = 45
 
     def draw(self, context: Any) -> None:
         layout, curve = self.layout, curve_of(context.object)
@@ -23,12 +21,9 @@ class SKIDPAD_PT_track(Sidebar, bpy.types.Panel):
             row.operator("skidpad.import_track", text="Import", icon="IMPORT")
             return
         if problem := following.problems.get(curve.session_uid):
-            box = layout.box().column(align=True)
-            box.alert = True
-            for line in textwrap.wrap(problem, 32):
-                box.label(text=line, translate=False)
-        draw_fields(layout, track_of(curve), RoadSettings)
+            draw_message(layout, context, problem, "ERROR")
         draw_property(layout, track_of(curve), "terrain")
+        draw_fields(layout.column(), track_of(curve), RoadSettings)
         if curve.mode == "EDIT":
             row = layout.row(align=True)
             row.operator("transform.transform", text="Point Width").mode = "CURVE_SHRINKFATTEN"

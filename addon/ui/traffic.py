@@ -24,7 +24,6 @@ _MANNERS = {
 
 class SKIDPAD_PT_traffic(Sidebar, bpy.types.Panel):
     bl_label = "Traffic"
-    bl_order = 46
     bl_options = {"DEFAULT_CLOSED"}
 
     @classmethod
@@ -43,7 +42,6 @@ class SKIDPAD_PT_traffic(Sidebar, bpy.types.Panel):
 
 class SKIDPAD_PT_manners(VehiclePanel, bpy.types.Panel):
     bl_label = "Other Vehicles"
-    bl_order = 2
 
     def draw(self, context: Any) -> None:
         layout: Any = self.layout

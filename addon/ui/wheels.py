@@ -21,7 +21,6 @@ class SKIDPAD_UL_wheels(bpy.types.UIList):
 
 class SKIDPAD_PT_rig(VehiclePanel, bpy.types.Panel):
     bl_label = "Rig"
-    bl_order = 5
 
     def draw(self, context: bpy.types.Context) -> None:
         root: Any = root_of(context.object)

@@ -12,6 +12,7 @@ from test_ai_routes import BEND
 
 from skidpad import api, cli
 from skidpad.scene.ai import progress
+from skidpad.scene.ai.styles import STYLES, has_style
 from skidpad.scene.bake.latest import latest_bake
 from skidpad.scene.vehicles import roots_in
 from skidpad.ui.live_update import monitor
@@ -296,3 +297,19 @@ def test_in_the_factory_scene_it_starts_past_the_cube():
     api.add_track("OVAL")
     api.drive_along_curve()
     assert -7 < root.location.y < -3 and api.drive_state(root, 100).speed > 5
+
+
+def test_each_driving_style_laps_sooner_than_the_one_before_and_stays_on_the_road(scene):
+    root, track = api.add_vehicle("ROAD_CAR"), api.add_track("CIRCUIT", seed=3)
+    assert has_style(root.skidpad.ai, "CALM")
+    middle, ends = api.track_path(track, 1).points, []
+    for style in STYLES:
+        select(root)
+        assert bpy.ops.skidpad.set_driving_style(style=style) == {"FINISHED"}
+        assert [each for each in STYLES if has_style(root.skidpad.ai, each)] == [style]
+        api.drive_along_curve(root, track, fit_range=True)
+        ends.append(scene.frame_end)
+        assert gaps(path_of(root.skidpad.chassis, range(1, scene.frame_end, 24)), middle).max() < 5.5
+    assert ends[0] > 1.3 * ends[1] and ends[1] > 1.1 * ends[2]
+    with pytest.raises(api.SkidpadError, match="one of CALM, BRISK, RACE"):
+        api.set_driving_style(root, "FAST")
