@@ -6,16 +6,16 @@ from numbers import Real
 import bpy
 import numpy as np
 
+from .. import sim
 from ..scene.bake import drives
 from ..scene.vehicles import require_root
 from ..sim import SkidpadError
 from ..sim.vehicle.axle_readings import axles_with_wheels, recorded_axle
-from ..sim.vehicle.telemetry import AxleTelemetry
 
 __all__ = ["axle_telemetry"]
 
 
-def axle_telemetry(vehicle: bpy.types.Object, axle: int, frame: float | None = None) -> AxleTelemetry:
+def axle_telemetry(vehicle: bpy.types.Object, axle: int, frame: float | None = None) -> sim.AxleTelemetry:
     """The steer, articulation, anti-roll force and slip of `root.skidpad.axles[axle]` at a frame."""
     root = require_root(vehicle)
     frame = bpy.context.scene.frame_current_final if frame is None else frame
@@ -28,4 +28,4 @@ def axle_telemetry(vehicle: bpy.types.Object, axle: int, frame: float | None = N
         raise SkidpadError(f"{root.name} has wheels on the axles {known}, not {axle!r}")
     readings = recorded_axle(drive.recording, drive.index, drive.vehicle, axle)
     values = {name: float(np.interp(frame, drive.frames, column)) for name, column in readings.items()}
-    return AxleTelemetry(grounded_wheels=round(values.pop("grounded_wheels")), **values)
+    return sim.AxleTelemetry(grounded_wheels=round(values.pop("grounded_wheels")), **values)

@@ -31,17 +31,23 @@ def set_engine_curve(
     vehicle: bpy.types.Object, points: Sequence[Any], *, peak_torque: float = 0.0, max_rpm: float = 0.0
 ) -> None:
     """Takes (rpm, N·m) points, or a shape to scale to `peak_torque` and `max_rpm`. `[]` is no engine."""
-    _set(require_root(vehicle), "engine_curve", engine_curve=points, peak_torque=peak_torque, max_rpm=max_rpm)
+    _set(require_root(vehicle), engine_curve=points, peak_torque=peak_torque, max_rpm=max_rpm)
 
 
 def set_gears(vehicle: bpy.types.Object, ratios: Sequence[float]) -> None:
     """Takes the forward ratios, from first gear."""
-    _set(require_root(vehicle), "gears", gears=ratios)
+    _set(require_root(vehicle), gears=ratios)
 
 
-def set_network(vehicle: bpy.types.Object, parts: Sequence[Any]) -> None:
-    """Takes `sim.ShaftPart`s, or dicts of their fields. With none, the generated network drives."""
-    _set(require_root(vehicle), "network", network=parts)
+def set_network(
+    vehicle: bpy.types.Object, parts: Sequence[Any], *, engine_curve: Sequence[Any] | None = None
+) -> None:
+    """Takes `sim.ShaftPart`s, or dicts of their fields. With none, the generated network drives.
+
+    `engine_curve` gives the part named engine its (rpm, N·m) points, in place of the vehicle's present ones.
+    """
+    curve = {} if engine_curve is None else {"engine_curve": engine_curve, "peak_torque": 0.0, "max_rpm": 0.0}
+    _set(require_root(vehicle), network=parts, **curve)
 
 
 def generated_network(vehicle: bpy.types.Object) -> list[sim.ShaftPart]:
@@ -74,11 +80,11 @@ def _controller(root: bpy.types.Object) -> sim.ControllerSettings:
     return declared.read(settings_of(root).controller, sim.ControllerSettings)
 
 
-def _set(root: bpy.types.Object, name: str, **values: Any) -> None:
+def _set(root: bpy.types.Object, **values: Any) -> None:
     before, wheels = _controller(root), len(settings_of(root).wheels)
     after = fields.checked(dataclasses.replace(before, **values), root.name)
     # A list that was broken already must not stand in the way of mending another.
-    excused = drivetrain.faults(before, wheels).keys() - {name}
+    excused = drivetrain.faults(before, wheels).keys() - values.keys()
     for broken, fault in drivetrain.faults(after, wheels).items():
         if broken not in excused:
             raise SkidpadError(f"{root.name}: {fault}")

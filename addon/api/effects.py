@@ -155,7 +155,10 @@ def remove_skid_marks(vehicle: bpy.types.Object) -> None:
 
 
 def remove_dust(vehicle: bpy.types.Object) -> None:
-    following.remove_wake(_editable(vehicle), "dust")
+    """Its particles go too."""
+    root = _editable(vehicle)
+    following.remove_wake(root, "dust")
+    owned.effects_of(root).particles.settings = None
 
 
 def flatten_tyres(vehicle: bpy.types.Object, flatten: bool = True) -> None:

@@ -42,7 +42,7 @@ _LATE_MODULES = {
     ".vehicle.assembly": "generated_network",
     ".vehicle.description": "Vehicle Wheel box_corners",
     ".vehicle.sizing": "sized_vehicle",
-    ".vehicle.telemetry": "DriveState WheelTelemetry",
+    ".vehicle.telemetry": "AxleTelemetry DriveState WheelTelemetry",
 }
 _LATE = {name: module for module, names in _LATE_MODULES.items() for name in names.split()}
 
@@ -61,7 +61,7 @@ if TYPE_CHECKING:
     from .vehicle.assembly import generated_network
     from .vehicle.description import Vehicle, Wheel, box_corners
     from .vehicle.sizing import sized_vehicle
-    from .vehicle.telemetry import DriveState, WheelTelemetry
+    from .vehicle.telemetry import AxleTelemetry, DriveState, WheelTelemetry
 else:
 
     def __getattr__(name: str) -> object:
@@ -84,6 +84,7 @@ __all__ = [
     "AiSettings",
     "ArcadeSettings",
     "AxleSettings",
+    "AxleTelemetry",
     "BodySettings",
     "Brief",
     "Collisions",

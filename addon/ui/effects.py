@@ -103,8 +103,10 @@ class SKIDPAD_PT_dust(_EffectPanel, bpy.types.Panel):
     effect = "dust"
 
     def draw(self, context: bpy.types.Context) -> None:
-        dust = owned.effects_of(root_of(context.object)).dust
-        _draw_fields(self.layout, dust, "dust_colour", "smoke_colour")
+        effects = owned.effects_of(root_of(context.object))
+        _draw_fields(self.layout, effects.dust, "dust_colour", "smoke_colour")
+        draw_property(self.layout, effects.dust, "shape")
+        draw_property(self.layout, effects.particles, "settings")
 
 
 CLASSES = (SKIDPAD_PT_effects, SKIDPAD_PT_lights, SKIDPAD_PT_skid_marks, SKIDPAD_PT_dust)

@@ -9,7 +9,7 @@ from ..scene import drivetrain
 from ..scene.bake.events import is_keyed
 from ..scene.properties import declared
 from ..scene.vehicles import root_of, settings_of
-from .sidebar import VehiclePanel, draw_message
+from .sidebar import VehiclePanel, draw_fields, draw_message
 
 EVENTS_SHOWN = 12
 
@@ -54,6 +54,16 @@ def _network(layout: Any, context: Any, root: bpy.types.Object) -> None:
     _draw_fault(layout, context, root, "network")
 
 
+def _below_network(layout: Any, context: Any, root: bpy.types.Object) -> None:
+    controller = settings_of(root).controller
+    parts = declared.entries(controller, "network")
+    if parts and parts[min(controller.active_network, len(parts) - 1)].name == "engine":
+        box = layout.box()
+        _engine(box, context, root)
+        draw_fields(box.column(), controller, sim.ControllerSettings, "Engine")
+    _network_state(layout, context, root)
+
+
 def _network_state(layout: Any, context: Any, root: bpy.types.Object) -> None:
     try:
         state = api.network_state(root)
@@ -85,7 +95,7 @@ def _hitch(layout: Any, context: Any, root: bpy.types.Object) -> None:
 
 
 ABOVE = {"Hitch": _hitch, "Engine": _engine, "Gearbox": _gearbox, "Shaft Network": _network, "Aids": _aids}
-BELOW = {"Shaft Network": _network_state, "Arcade": _turn_radii}
+BELOW = {"Shaft Network": _below_network, "Arcade": _turn_radii}
 
 
 class SKIDPAD_PT_events(VehiclePanel, bpy.types.Panel):

@@ -70,6 +70,16 @@ def test_a_broken_list_is_named_and_changes_nothing(root, setter, value, message
     assert controller(root) == before
 
 
+def test_a_network_brings_its_own_engine_curve():
+    root = base_car()
+    parts = api.generated_network(root)
+    with pytest.raises(api.SkidpadError, match=r"engine_curve\[1\]"):
+        api.set_network(root, parts, engine_curve=CURVE[::-1])
+    assert not controller(root).network
+    api.set_network(root, parts, engine_curve=CURVE)
+    assert len(controller(root).network) == len(parts) and api.power_curves(root).torque.max() == 260
+
+
 def test_each_fault_goes_to_its_own_list_and_is_mended_alone(root):
     stored = root.skidpad.controller
     stored.engine_curve[1].rpm, stored.gears[1].ratio, stored.network[4].input = 10, 9, "nothing"

@@ -2,8 +2,10 @@
 
 import numpy as np
 import pytest
+from laps import offsets, on_route
 from scenes import MASS, RADIUS, TRACK, bare_car, block, drive, plane, rate_of, sized_car, speed, wheels_at
 
+from skidpad import sim
 from skidpad.sim.vehicle.axle_readings import recorded_axle
 
 CURVE = [(1000, 180), (4500, 260), (6500, 220), (7000, 0)]
@@ -64,6 +66,16 @@ def test_the_rear_steers_against_the_front_when_slow_and_with_it_when_fast(start
     car = four_wheel_steered(start_speed, high_speed_reduction=1.5, reference_speed=10)
     steer = drive(car, 0.2, plane(), steer=0.02).steer[-1]
     assert steer[2] / steer[0] == pytest.approx(share, abs=0.005)
+
+
+@pytest.mark.parametrize(("axle", "reduction"), [(1, 0), (1, 1), (1, 1.3), (0, 0.6)])
+def test_the_ai_holds_its_line_with_an_axle_that_lags_and_fades(axle, reduction):
+    car, turn = sized_car(), np.linspace(0, 1.5 * np.pi, 200)
+    points = 30 * np.column_stack([1 - np.cos(turn), -np.sin(turn), 0 * turn])
+    own = car.axles[axle]
+    own.steered, own.follow_rate, own.high_speed_reduction, own.reference_speed = True, 10, reduction, 10
+    result = drive(on_route(car, sim.Route(points)), 10, plane())
+    assert speed(result).max() > 8 and np.abs(offsets(result.position[:, 0], points)[0]).max() < 0.6
 
 
 @pytest.mark.parametrize("curve", [CURVE, []])

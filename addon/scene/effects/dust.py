@@ -7,6 +7,7 @@ import numpy as np
 
 from ...geometry.effects import puffs
 from ...geometry.effects.settings import DustSettings
+from .. import compat
 from ..bake.drives import Drive
 from ..properties import declared
 from . import nodes, owned, wakes
@@ -15,6 +16,7 @@ from .nodes import Nodes
 NAME = "Dust"
 THICKNESS = 0.75  # optical depth through the middle of a new puff of density 1
 MARGIN = 1.25  # of a point over its puff, which has to fit within EEVEE's diamond
+TUMBLE = 0.01  # of an object in place of a puff; about a radian a second
 TRANSPARENT_BOUNCES = 256  # Cycles draws black behind more puffs than this
 
 
@@ -83,7 +85,20 @@ def _clock(drive: Drive) -> Any:
     return np.concatenate([(frames[0], rows, len(frames) + 1), seconds])
 
 
-def _flying(n: Nodes, geometry: Any) -> Any:
+def _as_copies(n: Nodes, points: Any, shape: Any, seed: Any, age: Any) -> Any:
+    """The user's object at each puff, where 1 is the puff's radius. Each tumbles from its own turn."""
+    turn = n.vector("SCALE", (53, 97, 31), n.math("MULTIPLY_ADD", age, TUMBLE, seed))
+    own = n.add("GeometryNodeObjectInfo", {0: shape, "As Instance": True}).outputs
+    inputs = {
+        "Points": points,
+        "Instance": own["Geometry"],
+        "Rotation": turn,
+        "Scale": n.vector("SCALE", own["Scale"], n.named("reach")),
+    }
+    return n.out("GeometryNodeInstanceOnPoints", inputs)
+
+
+def _flying(n: Nodes, geometry: Any, shape: Any, has_shape: Any) -> Any:
     age = n.math("SUBTRACT", _seconds(n, geometry), n.named("born"))
     alive = n.product(n.math("GREATER_THAN", age, 0), n.math("LESS_THAN", age, n.named("life")))
     points = n.out("GeometryNodeMeshToPoints", {"Mesh": geometry, "Selection": alive})
@@ -105,7 +120,9 @@ def _flying(n: Nodes, geometry: Any) -> Any:
     ):
         inputs = {"Geometry": points, "Name": name, "Value": value}
         points = n.out("GeometryNodeStoreNamedAttribute", inputs, data_type=kind)
-    return n.out("GeometryNodeSetMaterial", {"Geometry": points, "Material": _material()})
+    soft = n.out("GeometryNodeSetMaterial", {"Geometry": points, "Material": _material()})
+    choices = {"Switch": has_shape, "False": soft, "True": _as_copies(n, points, shape, seed, age)}
+    return n.out("GeometryNodeSwitch", choices, input_type="GEOMETRY")
 
 
 def _material() -> Any:
@@ -113,7 +130,8 @@ def _material() -> Any:
 
 
 def new_object(root: bpy.types.Object) -> Any:
-    obj = wakes.new_object(root, NAME, _material(), nodes.geometry_group(NAME, _flying))
+    group = nodes.geometry_group(NAME, _flying, Shape="Object", Shaped="Bool")
+    obj = wakes.new_object(root, NAME, _material(), group)
     # Each shadow ray would cross every puff, which takes Cycles several times as long.
     obj.visible_shadow = obj.visible_diffuse = obj.display.show_shadows = False
     for scene in root.users_scene:
@@ -123,9 +141,21 @@ def new_object(root: bpy.types.Object) -> Any:
     return obj
 
 
+def puffs_of(drive: Drive) -> puffs.Puffs:
+    return puffs.puffs(wakes.trails(drive), declared.read(owned.effects_of(drive.root).dust, DustSettings))
+
+
+def _set_shape(obj: Any, shape: bpy.types.Object | None) -> None:
+    for modifier in obj.modifiers:
+        if (group := getattr(modifier, "node_group", None)) and group.get(nodes.KEY) == NAME:
+            compat.set_modifier_input(modifier, "Shape", shape)
+            compat.set_modifier_input(modifier, "Shaped", shape is not None)
+
+
 def write(obj: Any, drive: Drive) -> None:
     stored, origin = owned.effects_of(drive.root).dust, wakes.origin(drive)
-    made = puffs.puffs(wakes.trails(drive), declared.read(stored, DustSettings))
+    _set_shape(obj, stored.shape)
+    made = puffs_of(drive)
     columns = made._asdict() | {"start": made.start - origin, "floor": made.floor - origin[2]}
     columns["colour"] = wakes.mixed(stored.smoke_colour, stored.dust_colour, columns.pop("dusty"))
     columns["clock"] = _clock(drive)

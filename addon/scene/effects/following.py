@@ -13,7 +13,8 @@ from . import owned
 if TYPE_CHECKING:
     from ..bake.drives import Drive
 
-WAKES = ("marks", "dust")  # each names a group of settings, and the module that makes its object
+# Each names a group of settings, and the module that makes its object.
+WAKES = ("marks", "dust", "particles")
 
 
 def _module(name: str) -> Any:
@@ -23,7 +24,9 @@ def _module(name: str) -> Any:
 
 def follows(root: bpy.types.Object) -> bool:
     stored = owned.effects_of(root)
-    return bool(stored.marks.object or stored.dust.object or stored.lights.lamps or stored.tyres.flatten)
+    return bool(
+        any(getattr(stored, name).object for name in WAKES) or stored.lights.lamps or stored.tyres.flatten
+    )
 
 
 def channels_read(root: bpy.types.Object) -> set[str]:
@@ -52,7 +55,10 @@ def remove_wake(root: bpy.types.Object, name: str) -> None:
     obj, own = stored.object, wake_of(root, name)
     stored.object = None
     if obj and (own or not obj.users):
+        copies = [system.settings for system in obj.particle_systems]
         owned.delete([obj])
+        for settings in copies:
+            _module("particles").remove_copy(settings)
 
 
 def write_wake(drive: "Drive", name: str) -> None:
@@ -86,6 +92,13 @@ def refresh(root: bpy.types.Object, effect: str) -> None:
             _module(name).update(root)
         elif is_root(root) and wake_of(root, name) and (drive := drives.drive_of(root)):
             write_wake(drive, name)
+
+
+def refresh_particles(root: bpy.types.Object) -> None:
+    """The emitter is there while particle settings are chosen."""
+    if is_root(root):
+        (add_wake if owned.effects_of(root).particles.settings else remove_wake)(root, "particles")
+        refresh(root, "PARTICLES")
 
 
 def clear(root: bpy.types.Object) -> None:

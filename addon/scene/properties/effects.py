@@ -17,21 +17,27 @@ LAMP_LISTS = [
     ("BRAKE_LIGHTS", "Brake Lights", "On while braking", 4),
     ("REVERSE_LIGHTS", "Reverse Lights", "On while reversing", 5),
 ]
+OWN_COPY = "skidpad_copy"  # marks the particle settings that a bake has made
 _PLAIN: dict[str, Any] = {"options": set(), "override": {"LIBRARY_OVERRIDABLE"}}
 
 
-def _refreshes(effect: str) -> Callable[[Any], Any]:
-    """Class decorator: a change to any of the group's values makes that effect again."""
-
+def _refresher(*effects: str) -> Callable[[Any, Any], None]:
     def refresh(group: Any, _context: bpy.types.Context) -> None:
         from ..effects import following  # late, to keep Blender's start quick
 
-        following.refresh(group.id_data, effect)
+        for effect in effects:
+            following.refresh(group.id_data, effect)
+
+    return refresh
+
+
+def _refreshes(*effects: str) -> Callable[[Any], Any]:
+    """Class decorator: a change to any of the group's values makes these effects again."""
 
     def watch(group: Any) -> Any:
         for deferred in group.__annotations__.values():
             if deferred.function not in (bpy.props.CollectionProperty, bpy.props.PointerProperty):
-                deferred.keywords["update"] = refresh
+                deferred.keywords["update"] = _refresher(*effects)
         return group
 
     return watch
@@ -71,12 +77,36 @@ class SkidpadSkidMarks(bpy.types.PropertyGroup):
     track_colour: _colour("Tracks", "Of marks on soft ground", (0.055, 0.034, 0.02))
 
 
-@_refreshes("DUST")
+@_refreshes("DUST", "PARTICLES")
 @declares(settings.DustSettings)
 class SkidpadDust(bpy.types.PropertyGroup):
     object: nested(bpy.types.Object, name="Dust")
+    shape: nested(
+        bpy.types.Object,
+        name="Puff Object",
+        description="Your own object in place of each soft puff, scaled by the puff's radius",
+        poll=lambda _, obj: not obj.skidpad.effects.is_effect,
+        update=_refresher("DUST"),
+    )
     dust_colour: _colour("Dust", "Of puffs from soft ground", (0.62, 0.46, 0.3))
     smoke_colour: _colour("Smoke", "Of puffs from hard ground", (0.88, 0.89, 0.92))
+
+
+def _choose_particles(group: Any, _context: bpy.types.Context) -> None:
+    from ..effects import following
+
+    following.refresh_particles(group.id_data)
+
+
+class SkidpadParticles(bpy.types.PropertyGroup):
+    object: nested(bpy.types.Object, name="Emitter")
+    settings: nested(
+        bpy.types.ParticleSettings,
+        name="Particles",
+        description="Your own particles, thrown wherever and whenever a puff is born. Each bake copies them",
+        poll=lambda _, settings: not settings.get(OWN_COPY),
+        update=_choose_particles,
+    )
 
 
 @_refreshes("TYRES")
@@ -90,7 +120,16 @@ class SkidpadEffects(bpy.types.PropertyGroup):
     lights: nested(SkidpadLights)
     marks: nested(SkidpadSkidMarks)
     dust: nested(SkidpadDust)
+    particles: nested(SkidpadParticles)
     tyres: nested(SkidpadFlatten)
 
 
-CLASSES = (SkidpadLamp, SkidpadLights, SkidpadSkidMarks, SkidpadDust, SkidpadFlatten, SkidpadEffects)
+CLASSES = (
+    SkidpadLamp,
+    SkidpadLights,
+    SkidpadSkidMarks,
+    SkidpadDust,
+    SkidpadParticles,
+    SkidpadFlatten,
+    SkidpadEffects,
+)

@@ -150,7 +150,7 @@ def fill_driver(
         return calm + ai.pace * (limit - calm)
 
     pulls = [_pull(vehicle, towed, wheels, gearing, reverse) for reverse in (False, True)]
-    lead_axle = axle[np.abs(wheels["steer_gain"]).argmax()]
+    lead_axle = axle[np.abs(wheels["steer_gain"]).round(6).argmax()]  # of two alike, the first
     centre, lever = assembly.turn_centre(hubs, axle["steered"])
     if controller.form == Form.TRACKED:
         centre, lever = 0.0, 0.0
@@ -182,6 +182,7 @@ def fill_driver(
         tipping=max(paced(0.5) * tipping, 0.02),
         traction=paced(*TRACTION) * traction,
         stopping=paced(*STOPPING) * stopping,
+        lead_axle=lead_axle,
         side_friction=lead_axle["side_friction"],
         peak_side_slip=math.tan(lead_axle["peak_slip_angle"]),
         most_throttle=paced(ai.acceleration),

@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from ..records import Floats, Slot3
+from ..vehicle.settings import AxleSettings
 from .settings import AiSettings
 
 RAY_ANGLES = (-16.0, -6.0, 0.0, 6.0, 16.0)  # degrees to the right of the nose
@@ -57,6 +58,7 @@ class DriverModel:
     stopping: float
     side_friction: float  # of the steered tyres
     peak_side_slip: float
+    lead_axle: AxleSettings  # the one that steers most
     scrub: float  # m; times a curvature, the share of the steered tyres' grip that drags fixed axles round
     lever: float  # from the turn centre to the steered axle
     most_throttle: float

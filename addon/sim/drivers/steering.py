@@ -28,7 +28,7 @@ from ..vehicle.arcade import curvature as arcade_curvature
 from ..vehicle.records import VehicleModel
 from ..vehicle.rider import tightest
 from ..vehicle.settings import Form, Handling
-from ..vehicle.steering import lock_at, slide_angle
+from ..vehicle.steering import kept_at, lock_at, slide_angle
 from .records import NO_STOP, DriverModel, DriverState, Mark
 from .speeds import load_at
 
@@ -142,7 +142,7 @@ def steer_along(
         return _steer_by_share(vehicle, driver, mark, body, asked), asked, course
     on_ground = asked * math.sqrt(1.0 - mark.bank * mark.bank)
     angle = mark.way * math.atan(vehicle.wheelbase * on_ground)
-    if mark.way > 0.0 and driver.lead > 0.0:
+    if mark.way > 0.0 and driver.lead > -1e-6:  # the front steers, alone or with the rear
         yaw = dot(load(body.spin), axes[2]) / max(speed, 0.5 * natural)
         angle += slip + _slip_for(driver, mark, speed, on_ground)
         fast = clamp(speed / natural - 1.0, 0.0, 1.0)
@@ -153,4 +153,5 @@ def steer_along(
         angle = clamp(angle, path - peak, path + peak)
     angle = -angle - controller.counter_steer * slide_angle(body)
     reach = lock_at(controller, speed) * controller.steer_sensitivity + 1e-9
+    reach *= max(kept_at(driver.lead_axle, speed), 1e-3)
     return (-angle if controller.invert_steer else angle) / reach, asked, course

@@ -148,12 +148,18 @@ def steering_target(
 
 
 @kernel
+def kept_at(axle: AxleSettings, speed: float) -> float:
+    """The share of the steering angle that an axle has at this speed."""
+    return 1.0 - axle.high_speed_reduction * min(abs(speed) / axle.reference_speed, 1.0)
+
+
+@kernel
 def _axle_angle(
     axle: AxleSettings, wheel: WheelState, state: VehicleState, speed: float, step: float
 ) -> float:
     if axle.self_centring or state.intent.steer != 0.0:
-        kept = 1.0 - axle.high_speed_reduction * min(abs(speed) / axle.reference_speed, 1.0)
-        wheel.axle_angle = eased(wheel.axle_angle, kept * state.steer_angle, axle.follow_rate, step)
+        target = kept_at(axle, speed) * state.steer_angle
+        wheel.axle_angle = eased(wheel.axle_angle, target, axle.follow_rate, step)
     return wheel.axle_angle
 
 

@@ -129,8 +129,8 @@ def corner(start_speed, steer, counter_steer):
 
 
 @cache
-def swerve(steer, brake, stability=True, counter_steer=0.6, handbrake=False):
-    car = cars.road_car(start_speed=25, stability=stability, counter_steer=counter_steer)
+def swerve(steer, brake, stability=True, counter_steer=0.6, handbrake=False, **changes):
+    car = cars.road_car(start_speed=25, stability=stability, counter_steer=counter_steer, **changes)
     return drive(
         car, 4 if handbrake else 8, plane(), rate=RATE, steer=steer, brake=brake, handbrake=handbrake
     )

@@ -184,6 +184,13 @@ def stability():
         yield Claim(
             f"{name} at steer {steer}: stability at least halves the slide", 2 * aided < bare, evidence
         )
+    for label, changes in [
+        ("no friction circle", {"friction_circle_saturation": 0}),
+        ("no counter-steer", {"counter_steer": 0}),
+        ("brakes of 600 N·m", {"brake_torque": 600}),
+    ]:
+        bare = widest(drives.swerve(0.8, 1, False, **changes))
+        yield Figure(f"Full brake at steer 0.8, stability off, {label}", bare, 93, "°")
     aided, bare = (drives.swerve(1, 0, aid, 0, handbrake=True) for aid in (True, False))
     yield Figure("Turned in 4 s on the handbrake at full lock", np.abs(turned(aided)).max(), 5, "°")
     holds, evidence = (
