@@ -7,7 +7,7 @@ from skidpad import sim
 
 
 def box(size, centre):
-    return sim.vehicle.description.box_corners() * size + centre
+    return sim.box_corners() * size + centre
 
 
 def off_roader(kind=sim.Kind.ROCK_CRAWLER, **values):

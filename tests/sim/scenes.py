@@ -8,7 +8,7 @@ from skidpad import sim
 
 G = 9.81
 RADIUS, WHEELBASE, TRACK, MASS, HEIGHT = 0.35, 2.6, 1.6, 1200.0, 0.5
-BODY = sim.vehicle.description.box_corners() * (1.8, 4.2, 1.1) + (0, 0, 0.8)
+BODY = sim.box_corners() * (1.8, 4.2, 1.1) + (0, 0, 0.8)
 
 
 def wheels_at(*ys, track=TRACK, radius=RADIUS):
@@ -80,7 +80,7 @@ def hills(**pose):
 
 def block(size, name="Block", **pose):
     faces = np.array([(0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3)])
-    mesh = sim.TriangleMesh(sim.vehicle.description.box_corners() * size, faces[:, [0, 1, 2, 0, 2, 3]])
+    mesh = sim.TriangleMesh(sim.box_corners() * size, faces[:, [0, 1, 2, 0, 2, 3]])
     return sim.Placement(mesh, matrix(**pose), name=name)
 
 

@@ -17,7 +17,7 @@ from scenes import (
     speed,
 )
 
-from skidpad import sim
+from skidpad.sim.vehicle.telemetry import RecoverCause
 
 CURVE = [(1000, 300), (4500, 450), (6500, 380), (7000, 0)]
 
@@ -156,7 +156,7 @@ def test_recovery_sets_it_on_its_wheels_facing_the_same_way(values, intent, caus
     assert np.degrees(heading(result)[-1]) == pytest.approx(40, abs=0.1)
     last = result.drive[-1, 0]
     assert (last["recoveries"], last["grounded_wheels"]) == (1, 4)
-    assert sim.vehicle.telemetry.RecoverCause(last["last_recover"]).name == cause
+    assert RecoverCause(last["last_recover"]).name == cause
 
 
 def test_left_alone_it_stays_on_its_roof():

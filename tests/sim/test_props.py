@@ -21,7 +21,7 @@ def run(seconds, props, *pieces, cars=(), rate=60, gravity=(0, 0, -G), intent=No
 
 
 def shaped(shape, **values):
-    points = sim.vehicle.description.box_corners() * 0.6
+    points = sim.box_corners() * 0.6
     return sim.Prop(shape=shape, **{"size": (0.5, 0.5, 0.9), "points": points} | values)
 
 
@@ -248,7 +248,7 @@ def test_a_hull_holds_its_points_and_is_closed(seed):
 
 
 def test_a_hull_has_the_mass_of_the_solid():
-    volume, centre, inertia = mass_of(*hull_of(sim.vehicle.description.box_corners() * (1, 2, 3) + 5))
+    volume, centre, inertia = mass_of(*hull_of(sim.box_corners() * (1, 2, 3) + 5))
     assert (volume, *centre) == pytest.approx((6, 5, 5, 5))
     assert inertia == pytest.approx(np.diag([13, 10, 5]) / 12)
 
