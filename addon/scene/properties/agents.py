@@ -4,6 +4,7 @@ import bpy
 
 from ...sim.navigation.settings import AgentSettings, NavigationSettings, OrderSettings
 from .declared import Row, declares, listed, nested
+from .options import HIDDEN
 from .props import watched
 
 
@@ -20,12 +21,10 @@ class SkidpadOrder(bpy.types.PropertyGroup, Row):
 @watched
 @declares(AgentSettings, animatable=True)
 class SkidpadAgent(bpy.types.PropertyGroup):
-    format_version: bpy.props.IntProperty(options={"HIDDEN"}, override={"LIBRARY_OVERRIDABLE"})  # 0: no agent
+    format_version: bpy.props.IntProperty(**HIDDEN)  # 0: no agent
     former_parent: nested(bpy.types.Object, options={"HIDDEN"})
     orders: listed(SkidpadOrder)
-    active_order: bpy.props.IntProperty(
-        name="Order", min=0, options={"HIDDEN"}, override={"LIBRARY_OVERRIDABLE"}
-    )
+    active_order: bpy.props.IntProperty(name="Order", min=0, **HIDDEN)
 
 
 @watched

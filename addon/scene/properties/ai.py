@@ -6,6 +6,7 @@ import bpy
 
 from ... import sim
 from .declared import Row, declares, listed, nested
+from .options import FIXED, HIDDEN
 
 
 def _may_be_path(_ai: Any, obj: Any) -> bool:
@@ -25,9 +26,7 @@ class SkidpadAi(bpy.types.PropertyGroup):
         poll=_may_be_path,
     )
     waypoints: listed(SkidpadWaypoint, name="Waypoints", options=set())
-    active_waypoint: bpy.props.IntProperty(
-        name="Waypoint", min=0, options={"HIDDEN"}, override={"LIBRARY_OVERRIDABLE"}
-    )
+    active_waypoint: bpy.props.IntProperty(name="Waypoint", min=0, **HIDDEN)
     obstacles: nested(
         bpy.types.Collection,
         name="Obstacles",
@@ -36,9 +35,7 @@ class SkidpadAi(bpy.types.PropertyGroup):
 
 
 def _switch(name: str, description: str, default: bool = True) -> Any:
-    return bpy.props.BoolProperty(
-        name=name, description=description, default=default, options=set(), override={"LIBRARY_OVERRIDABLE"}
-    )
+    return bpy.props.BoolProperty(name=name, description=description, default=default, **FIXED)
 
 
 class SkidpadPreview(bpy.types.PropertyGroup):

@@ -6,10 +6,9 @@ import bpy
 
 from ... import sim
 from .declared import declares, listed, nested
+from .options import FIXED, HIDDEN
 
 FRAME_LIMIT = 1_048_574  # Blender's own
-_FIXED: dict[str, Any] = {"options": set(), "override": {"LIBRARY_OVERRIDABLE"}}
-_HIDDEN: dict[str, Any] = _FIXED | {"options": {"HIDDEN"}}
 
 
 def _retag(self: Any, _context: Any) -> None:
@@ -17,12 +16,12 @@ def _retag(self: Any, _context: Any) -> None:
 
 
 class SkidpadBakeVersion(bpy.types.PropertyGroup):
-    name: bpy.props.StringProperty(name="Name", **_FIXED)
-    format_version: bpy.props.IntProperty(**_HIDDEN)
-    summary: bpy.props.StringProperty(**_HIDDEN)  # a digest of the keys
-    stamp: bpy.props.StringProperty(**_HIDDEN)
-    last_frame: bpy.props.IntProperty(**_HIDDEN)
-    packed: bpy.props.StringProperty(**_HIDDEN)  # the keys: see `bake.versions`
+    name: bpy.props.StringProperty(name="Name", **FIXED)
+    format_version: bpy.props.IntProperty(**HIDDEN)
+    summary: bpy.props.StringProperty(**HIDDEN)  # a digest of the keys
+    stamp: bpy.props.StringProperty(**HIDDEN)
+    last_frame: bpy.props.IntProperty(**HIDDEN)
+    packed: bpy.props.StringProperty(**HIDDEN)  # the keys: see `bake.versions`
 
 
 class SkidpadObjectBake(bpy.types.PropertyGroup):
@@ -30,26 +29,26 @@ class SkidpadObjectBake(bpy.types.PropertyGroup):
         name="Key Telemetry",
         description="Key speed, loads and slip on the chassis; without them a bake is a quarter of the size",
         default=True,
-        **_FIXED,
+        **FIXED,
     )
     thin_keys: bpy.props.BoolProperty(
         name="Thin Keys",
         description="Leave out the keys of its motion that change it by under a millimetre or so",
         update=_retag,
-        **_FIXED,
+        **FIXED,
     )
     offset: nested(bpy.types.Object, name="Offset", description="Moves this part on top of its baked keys")
-    checksums: bpy.props.StringProperty(**_HIDDEN)  # JSON: the checksum of each curve baked on this object
-    stamp: bpy.props.StringProperty(**_HIDDEN)  # what those curves were baked from: see `bake.stamps`
-    last_frame: bpy.props.IntProperty(**_HIDDEN)  # on a chassis: where its bake ends
+    checksums: bpy.props.StringProperty(**HIDDEN)  # JSON: the checksum of each curve baked on this object
+    stamp: bpy.props.StringProperty(**HIDDEN)  # what those curves were baked from: see `bake.stamps`
+    last_frame: bpy.props.IntProperty(**HIDDEN)  # on a chassis: where its bake ends
     locked: bpy.props.BoolProperty(
         name="Lock",
         description="Keep this vehicle's bake: Bake, Clear and Live Update leave it alone",
         update=_retag,
-        **_FIXED,
+        **FIXED,
     )
     versions: listed(SkidpadBakeVersion)
-    active_version: bpy.props.IntProperty(name="Version", min=0, **_FIXED)
+    active_version: bpy.props.IntProperty(name="Version", min=0, **FIXED)
 
 
 @declares(sim.SolverSettings)
@@ -79,37 +78,37 @@ class SkidpadSceneBake(bpy.types.PropertyGroup):
         set=_set_start_frame,
         options=set(),
     )
-    own_start_frame: bpy.props.IntProperty(**_HIDDEN)
-    has_own_start: bpy.props.BoolProperty(**_HIDDEN)
+    own_start_frame: bpy.props.IntProperty(**HIDDEN)
+    has_own_start: bpy.props.BoolProperty(**HIDDEN)
     pre_roll: bpy.props.IntProperty(
         name="Pre-Roll",
         description="Frames driven before the start frame and not keyed, so that the shot opens in motion",
         min=0,
         max=FRAME_LIMIT,
         soft_max=500,
-        **_FIXED,
+        **FIXED,
     )
     subframes: bpy.props.IntProperty(
         name="Subframes",
         description="Extra keys between frames, for slow motion and the blur of sharp impacts",
         min=0,
         max=15,
-        **_FIXED,
+        **FIXED,
     )
     solver: nested(SkidpadSolver)
     live_update: bpy.props.BoolProperty(
         name="Live Update",
         description="Re-bake by itself whenever a key, a field, a path or the ground changes",
         update=_switch_live_update,
-        **_FIXED,
+        **FIXED,
     )
     # The digest of the shot when a bake was last cleared or switched, which Live Update must not undo.
-    left_alone: bpy.props.StringProperty(**_HIDDEN)
+    left_alone: bpy.props.StringProperty(**HIDDEN)
     use_from_frame: bpy.props.BoolProperty(
         name="Re-Bake From",
         description="Bake and Live Update keep every key up to this frame, and drive on from there",
         update=_retag,
-        **_FIXED,
+        **FIXED,
     )
     from_frame: bpy.props.IntProperty(
         name="Frame",
@@ -118,7 +117,7 @@ class SkidpadSceneBake(bpy.types.PropertyGroup):
         min=-FRAME_LIMIT,
         max=FRAME_LIMIT,
         update=_retag,
-        **_FIXED,
+        **FIXED,
     )
 
 

@@ -7,8 +7,7 @@ import bpy
 
 from ...sim import SkidpadError
 from .declared import nested
-
-_PLAIN: dict[str, Any] = {"options": set(), "override": {"LIBRARY_OVERRIDABLE"}}
+from .options import FIXED
 
 
 def _show(settings: Any, context: bpy.types.Context) -> None:
@@ -31,7 +30,7 @@ class SkidpadBelts(bpy.types.PropertyGroup):
         description="Show the belts in the viewport and in renders. The vehicle drives the same without",
         default=True,
         update=_show,
-        **_PLAIN,
+        **FIXED,
     )
     thickness: bpy.props.FloatProperty(
         name="Thickness (m)",
@@ -61,7 +60,7 @@ class SkidpadBelts(bpy.types.PropertyGroup):
     right: nested(bpy.types.Object)
 
     # On a belt: the wheels and settings that its mesh was made for.
-    fitted_to: bpy.props.StringProperty(**_PLAIN)
+    fitted_to: bpy.props.StringProperty(**FIXED)
 
 
 CLASSES = (SkidpadBelts,)

@@ -6,9 +6,8 @@ import bpy
 
 from ...geometry.cameras.settings import CameraKind, ChaseSettings, MountSettings, TracksideSettings
 from .declared import declares, enum_items, listed, nested
+from .options import FIXED, HIDDEN
 
-_FIXED: dict[str, Any] = {"options": set(), "override": {"LIBRARY_OVERRIDABLE"}}
-_HIDDEN: dict[str, Any] = _FIXED | {"options": {"HIDDEN"}}
 SLOWEST, FASTEST = 0.01, 10.0
 
 
@@ -59,10 +58,10 @@ class SkidpadTrackside(bpy.types.PropertyGroup):
 
 class SkidpadCamera(bpy.types.PropertyGroup):
     target: nested(bpy.types.Object, name="Target", description="The root of the vehicle that it films")
-    kind: bpy.props.EnumProperty(name="Kind", items=enum_items(CameraKind), **_HIDDEN)
-    fitted_size: bpy.props.FloatProperty(default=1, **_HIDDEN)  # the root's, when the settings were fitted
-    fitted_shape: bpy.props.FloatVectorProperty(**_HIDDEN)  # of the vehicle then, over that size
-    fitted_values: bpy.props.StringProperty(**_HIDDEN)  # a digest of those settings
+    kind: bpy.props.EnumProperty(name="Kind", items=enum_items(CameraKind), **HIDDEN)
+    fitted_size: bpy.props.FloatProperty(default=1, **HIDDEN)  # the root's, when the settings were fitted
+    fitted_shape: bpy.props.FloatVectorProperty(**HIDDEN)  # of the vehicle then, over that size
+    fitted_values: bpy.props.StringProperty(**HIDDEN)  # a digest of those settings
     chase: nested(SkidpadChase)
     mount: nested(SkidpadMount)
     trackside: nested(SkidpadTrackside)
@@ -74,14 +73,14 @@ class SkidpadListedCamera(bpy.types.PropertyGroup):
 
 class SkidpadFilm(bpy.types.PropertyGroup):
     cameras: listed(SkidpadListedCamera)
-    active_camera: bpy.props.IntProperty(name="Camera", min=0, **_FIXED)
-    take_log: bpy.props.StringProperty(**_HIDDEN)  # see `cameras.logs`
-    cut_from: bpy.props.StringProperty(**_HIDDEN)  # a digest of what the take's cuts were made from
+    active_camera: bpy.props.IntProperty(name="Camera", min=0, **FIXED)
+    take_log: bpy.props.StringProperty(**HIDDEN)  # see `cameras.logs`
+    cut_from: bpy.props.StringProperty(**HIDDEN)  # a digest of what the take's cuts were made from
     mark_events: bpy.props.BoolProperty(
         name="Timeline Markers",
         description="Keep a marker on each event, through every re-bake",
         update=_mark_again,
-        **_FIXED,
+        **FIXED,
     )
 
 
@@ -89,10 +88,10 @@ class SkidpadMarker(bpy.types.PropertyGroup):
     """A timeline marker can hold no data of ours, so the scene lists those that we made."""
 
     owner: nested(bpy.types.Object)
-    purpose: bpy.props.StringProperty(**_HIDDEN)
+    purpose: bpy.props.StringProperty(**HIDDEN)
     camera: nested(bpy.types.Object)
-    frame: bpy.props.IntProperty(**_HIDDEN)
-    drive_frame: bpy.props.FloatProperty(**_HIDDEN)  # where it would be with no speed ramp
+    frame: bpy.props.IntProperty(**HIDDEN)
+    drive_frame: bpy.props.FloatProperty(**HIDDEN)  # where it would be with no speed ramp
 
 
 CLASSES = (

@@ -7,6 +7,7 @@ import bpy
 
 from ...geometry.effects import settings
 from .declared import declares, listed, nested
+from .options import FIXED, on_change
 
 # Files store the numbers.
 LAMP_LISTS = [
@@ -18,7 +19,6 @@ LAMP_LISTS = [
     ("REVERSE_LIGHTS", "Reverse Lights", "On while reversing", 5),
 ]
 OWN_COPY = "skidpad_copy"  # marks the particle settings that a bake has made
-_PLAIN: dict[str, Any] = {"options": set(), "override": {"LIBRARY_OVERRIDABLE"}}
 
 
 def _refresher(*effects: str) -> Callable[[Any, Any], None]:
@@ -33,33 +33,26 @@ def _refresher(*effects: str) -> Callable[[Any, Any], None]:
 
 def _refreshes(*effects: str) -> Callable[[Any], Any]:
     """Class decorator: a change to any of the group's values makes these effects again."""
-
-    def watch(group: Any) -> Any:
-        for deferred in group.__annotations__.values():
-            if deferred.function not in (bpy.props.CollectionProperty, bpy.props.PointerProperty):
-                deferred.keywords["update"] = _refresher(*effects)
-        return group
-
-    return watch
+    return on_change(_refresher(*effects), pointers=False)
 
 
 def _colour(name: str, description: str, default: tuple[float, float, float]) -> Any:
     return bpy.props.FloatVectorProperty(
-        name=name, description=description, subtype="COLOR", min=0, max=1, default=default, **_PLAIN
+        name=name, description=description, subtype="COLOR", min=0, max=1, default=default, **FIXED
     )
 
 
 @_refreshes("LIGHTS")
 class SkidpadLamp(bpy.types.PropertyGroup):
     object: nested(bpy.types.Object, name="Lamp", description="A light, or a part with an emissive material")
-    list: bpy.props.EnumProperty(name="List", items=LAMP_LISTS, **_PLAIN)
+    list: bpy.props.EnumProperty(name="List", items=LAMP_LISTS, **FIXED)
     power: bpy.props.FloatProperty(
         name="Power",
         description="While it is on: a light's watts, or what multiplies a part's emission",
         min=0,
         max=1e15,
         precision=1,
-        **_PLAIN,
+        **FIXED,
     )
 
 

@@ -5,9 +5,9 @@ from typing import Any
 import bpy
 
 from ... import sim
-from ..ground import changes
 from ..ground.paint import paintable
 from .declared import declares, listed, nested
+from .options import FIXED, changes_ground
 
 # Files store the numbers, so a new preset goes at the end of `sim.SURFACES`.
 _SURFACES = [
@@ -20,9 +20,7 @@ _SURFACES = [
 
 
 def _setting(name: str, description: str, **options: Any) -> dict[str, Any]:
-    return {"name": name, "description": description, "options": set(), **options} | {
-        "override": {"LIBRARY_OVERRIDABLE"}
-    }
+    return {"name": name, "description": description, **FIXED, **options}
 
 
 def _surface(default: str, inherited: str = "") -> Any:
@@ -30,15 +28,7 @@ def _surface(default: str, inherited: str = "") -> Any:
     return bpy.props.EnumProperty(**_setting("Surface", "What tyres meet here", items=items, default=default))
 
 
-def _watched(group: Any) -> Any:
-    """Class decorator. Without an update function, Blender tells nobody of a value set from Python."""
-    for deferred in group.__annotations__.values():
-        if deferred.function is not bpy.props.CollectionProperty:
-            deferred.keywords["update"] = lambda _self, _context: changes.note_settings()
-    return group
-
-
-@_watched
+@changes_ground
 @declares(sim.Surface)
 class SkidpadPaintLayer(bpy.types.PropertyGroup):
     attribute: bpy.props.StringProperty(
@@ -59,7 +49,7 @@ class SkidpadPaintLayer(bpy.types.PropertyGroup):
     surface: _surface("DIRT")
 
 
-@_watched
+@changes_ground
 @declares(sim.Surface)
 class SkidpadObjectGround(bpy.types.PropertyGroup):
     collides: bpy.props.EnumProperty(
@@ -87,13 +77,13 @@ class SkidpadObjectGround(bpy.types.PropertyGroup):
     paint: listed(SkidpadPaintLayer)
 
 
-@_watched
+@changes_ground
 @declares(sim.Surface)
 class SkidpadMaterialGround(bpy.types.PropertyGroup):
     surface: _surface("INHERIT", "The object's surface")
 
 
-@_watched
+@changes_ground
 @declares(sim.Surface)
 class SkidpadSceneGround(bpy.types.PropertyGroup):
     collection: nested(
