@@ -95,11 +95,11 @@ def _fill(belt: Any, links: shape.Links) -> None:
 
 
 def _wire(belt: Any, wheels: int, inputs: dict[str, Any], spin: bpy.types.Object) -> None:
-    modifier = belt.modifiers.get(MODIFIER)
-    if not modifier or not modifier.node_group or modifier.node_group.get(tree.WHEELS_KEY) != wheels:
+    modifier, group = belt.modifiers.get(MODIFIER), tree.belt_tree(wheels)
+    if not modifier or modifier.node_group != group:
         stop(belt)
         modifier = belt.modifiers.new(MODIFIER, "NODES")
-        modifier.node_group = tree.belt_tree(wheels)
+        modifier.node_group = group
         belt.modifiers.move(len(belt.modifiers) - 1, 0)  # ahead of the user's, which may add vertices
     for name, value in inputs.items():
         compat.set_modifier_input(modifier, name, value)

@@ -5,7 +5,7 @@ from typing import Any
 
 import bpy
 
-KEY = "skidpad_effect"
+KEY = "skidpad_tree"
 COLUMN, ROW = 200, 190  # the size that a node takes in the editor
 
 
@@ -20,6 +20,8 @@ class Nodes:
         node, column = self.tree.nodes.new(kind), 0
         for name, value in properties.items():
             setattr(node, name, value)
+        while kind == "GeometryNodeIndexSwitch" and len(node.index_switch_items) < len(inputs or {}) - 1:
+            node.index_switch_items.new()
         for socket, value in (inputs or {}).items():
             if isinstance(value, bpy.types.NodeSocket):
                 self.tree.links.new(value, node.inputs[socket])
