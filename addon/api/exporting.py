@@ -12,6 +12,7 @@ from ..scene.export.settings import ExportSettings
 from ..scene.selection import leave_edit_mode
 from ..scene.vehicles import root_of
 from ..sim import SkidpadError, fields
+from ..sim.work import Work, stepwise
 from .arguments import checked_objects
 from .styling import save_preset
 
@@ -29,18 +30,19 @@ class Exported:
     warnings: list[str] = field(default_factory=list)
 
 
+@stepwise
 def export(
     filepath: str | os.PathLike[str],
     objects: bpy.types.Object | Iterable[bpy.types.Object] | None = None,
     *,
     overwrite: bool = False,
     **options: Any,
-) -> Exported:
+) -> Work[Exported]:
     """Writes the scene's range in the format that the file's name ends with.
 
     That is motion for .glb, .gltf, .fbx, .abc and .usd, telemetry for .csv, and one vehicle's settings for
     .json. `objects` are by default all vehicles and whatever else is baked. `options` are `preset`,
-    `structure`, `root_motion`, `cameras`, `belt_links` and `samples_per_frame`.
+    `structure`, `root_motion`, `cameras`, `scenery`, `belt_links` and `samples_per_frame`.
     """
     from ..scene.export import choosing, destination, shot, table
 
@@ -54,7 +56,7 @@ def export(
     with destination.written_aside(path, overwrite, result.files) as folder:
         if suffix not in (TELEMETRY, SETTINGS):
             leave_edit_mode()
-            result.sample_rate, result.warnings = shot.write(folder / path.name, chosen, settings)
+            result.sample_rate, result.warnings = yield from shot.write(folder / path.name, chosen, settings)
         elif not (roots := [g.root for g in choosing.groups_of(bpy.context.view_layer, chosen) if g.root]):
             raise SkidpadError("There is no vehicle to export; rig a model or add one")
         elif suffix == TELEMETRY:

@@ -95,7 +95,7 @@ class SKIDPAD_OT_export(bpy.types.Operator):
         options = {spec.name: getattr(self, spec.name) for spec in fields.specs(ExportSettings)}
         chosen = context.selected_objects if self.selected_only else None
         path = self._whole_path() if self.filepath and not Path(self.filepath).suffix else self.filepath
-        context.window_manager.progress_begin(0, 100)
+        context.window_manager.progress_begin(0, 1)
         try:
             done = api.export(path, chosen, overwrite=True, **options)
         except api.SkidpadError as error:

@@ -178,11 +178,21 @@ def test_export_leaves_the_file_as_it_was(car, scene, tmp_path):
     car.skidpad.intent.steer = -1  # not keyed yet
 
     def state():
-        return {(block, block.name, block.users) for block in all_blocks()}, all_keys(), bpy.context.scene
+        return (
+            {(block, block.name, block.users) for block in all_blocks()},
+            all_keys(),
+            bpy.context.scene,
+            [*bpy.app.handlers.frame_change_post],
+        )
 
     before = state()
     for name in ("a.glb", "a.fbx"):
         api.export(tmp_path / name, preset="UNREAL")
+        assert state() == before
+    for pauses in (1, 2, 1000):  # stopped early, later, and just before it writes
+        work = api.export.steps(tmp_path / "stopped.fbx")
+        next(step for count, step in enumerate(work, 1) if count == pauses or not step.can_stop)
+        work.close()
         assert state() == before
     assert (scene.frame_current, car.skidpad.intent.steer, body.hide_viewport) == (5, -1, True)
     assert "Car Body" in Glb(tmp_path / "a.glb").names
@@ -278,7 +288,9 @@ def test_effects_stay_out_and_tyres_stay_round(car, tmp_path):
     api.export(tmp_path / "plain.glb")
     for add in (api.add_lights, api.add_skid_marks, api.add_dust, api.flatten_tyres, api.add_sound):
         add(car)
-    assert not api.export(tmp_path / "dressed.glb").warnings
+    assert api.export(tmp_path / "dressed.glb").warnings == [
+        "The skid marks and smoke of Car stay in Blender"
+    ]
     plain, dressed = Glb(tmp_path / "plain.glb"), Glb(tmp_path / "dressed.glb")
     assert sorted(dressed.names) == sorted(plain.names)
     assert apart(*(file.points("Car Tyre Front Left", 0.2) for file in (plain, dressed))) < 1e-5
@@ -382,6 +394,17 @@ def test_baked_props_go_along_and_scenery_does_not(car, tmp_path):
         file = Glb(tmp_path / "a.glb")
         assert "Floor" not in file.names and apart(points_of(crate, 1), points_of(crate, END)) > 0.1
         assert apart(file.points(name, END / FPS), points_of(crate, END)) < 1e-3
+
+
+def test_the_scenery_goes_along_when_asked_for(car, tmp_path):
+    road = api.add_track("SKID_PAD").skidpad.track.road
+    mesh_object("Helper", bmesh.ops.create_cube, size=1).hide_render = True
+    api.add_skid_marks(car)
+    api.export(tmp_path / "plain.glb")
+    api.export(tmp_path / "set.glb", scenery=True)
+    plain, file = Glb(tmp_path / "plain.glb"), Glb(tmp_path / "set.glb")
+    assert set(file.names) - set(plain.names) == {road.name, road.parent.name}
+    assert apart(file.points(road.name, END / FPS), points_of(road, END)) < 1e-3
 
 
 def test_one_frame_of_a_library_override(car, tmp_path):

@@ -55,7 +55,7 @@ def _family(top: bpy.types.Object, hierarchy: Hierarchy, present: set[Any]) -> l
     return [obj for obj in kept if obj not in offsets and not is_effect(obj)]
 
 
-def groups_of(layer: Any, chosen: Sequence[bpy.types.Object] | None) -> list[Group]:
+def groups_of(layer: Any, chosen: Sequence[bpy.types.Object] | None, scenery: bool = False) -> list[Group]:
     """The chosen objects with their children, or else every vehicle and whatever else is baked.
 
     A part stands for its whole vehicle, and a vehicle brings what it tows.
@@ -63,6 +63,9 @@ def groups_of(layer: Any, chosen: Sequence[bpy.types.Object] | None) -> list[Gro
     present, hierarchy = set(layer.objects), Hierarchy()
     if chosen is None:
         chosen = [obj for obj in layer.objects if is_root(obj) or keyframes.is_baked(obj)]
+    if scenery:
+        solid = (obj for obj in layer.objects if obj.type in SOLID or obj.is_instancer)
+        chosen = [*chosen, *(obj for obj in solid if renders(obj) and not (root_of(obj) or is_effect(obj)))]
     roots = {root_of(obj) for obj in chosen} - {None}
     while towed := {obj for obj in present if is_root(obj) and root_of(obj.parent) in roots} - roots:
         roots |= towed

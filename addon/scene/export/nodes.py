@@ -89,7 +89,7 @@ def _shapes(shapes: list[Shape], node: Node, space: Space) -> list[Shape]:
 
 def _links(belt: bpy.types.Object, node: Node, samples: Samples, space: Space) -> list[Node]:
     """A node for each link, in place of the belt's one shape."""
-    meshes, own = samples.links[belt]
+    meshes, own = samples.link_meshes[belt], samples.links[belt]
     into = node.shapes.pop().matrix
     links = []
     for number, mesh in enumerate(meshes):

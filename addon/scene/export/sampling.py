@@ -2,9 +2,9 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import bpy
@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...sim import SkidpadError
+from ...sim.work import Progress, Work
 from .. import compat, keyframes
 from ..bake.timing import time_stretch
 from ..belts import links
@@ -21,6 +22,8 @@ from .choosing import Group, armature_of, renders
 # Past half a turn between samples a wheel plays backward, and engines blend a wide turn unevenly.
 WIDEST_TURN = math.pi / 2
 MOST_POSES = 10_000_000  # samples times moving parts: about 2 GB at work
+_SAMPLES_AT_ONCE = 16
+_PROBE = "skidpad_probe"
 _TRANSFORMS = ("location", "rotation", "scale", "delta_")
 
 Matrices = NDArray[np.float64]
@@ -40,9 +43,10 @@ class Samples:
     matrices: dict[Source, Matrices]
     moving: set[Source]
     lenses: dict[bpy.types.Object, NDArray[np.float64]]  # mm
-    shapes: dict[bpy.types.Object, list[Shape]]
-    # A belt goes as rigid links: a mesh of each, and their poses (samples, links, 4, 4) in the belt's space.
-    links: dict[bpy.types.Object, tuple[list[bpy.types.Mesh], Matrices]]
+    # A belt goes as rigid links. These are their poses (samples, links, 4, 4) in the belt's space.
+    links: dict[bpy.types.Object, Matrices]
+    shapes: dict[bpy.types.Object, list[Shape]] = field(default_factory=dict)
+    link_meshes: dict[bpy.types.Object, list[bpy.types.Mesh]] = field(default_factory=dict)
 
 
 def samples_needed(scene: Any, groups: Sequence[Group]) -> int:
@@ -88,6 +92,7 @@ def _probe(source: Source, scene: Any) -> bpy.types.Object:
     """An empty that follows the source. Blender then evaluates its transform, hidden or not, but no mesh."""
     obj, bone = source
     probe = bpy.data.objects.new("Skidpad Probe", None)
+    probe[_PROBE] = True
     scene.collection.objects.link(probe)
     follow: Any = probe.constraints.new("COPY_TRANSFORMS")
     follow.target, follow.subtarget = obj, bone
@@ -98,14 +103,36 @@ def _go_to(scene: Any, frame: float) -> None:
     scene.frame_set(math.floor(frame), subframe=frame % 1)
 
 
-def sample(
+@contextmanager
+def _quiet_scene(scene: Any) -> Iterator[Any]:
+    """An empty scene on the same clock."""
+    quiet = bpy.data.scenes.new("Skidpad Sampling")
+    try:
+        for name in ("fps", "fps_base", "frame_map_old", "frame_map_new"):
+            setattr(quiet.render, name, getattr(scene.render, name))
+        yield quiet
+    finally:
+        probes = [obj for obj in quiet.objects if _PROBE in obj]
+        bpy.data.batch_remove([quiet, *probes])
+
+
+def _stepped(quiet: Any, frames: Matrices, read: Callable[[int, Any], None], doing: str) -> Work[None]:
+    """Calls `read` with each frame's index and the scene's dependency graph at that frame."""
+    for index, frame in enumerate(frames.tolist()):
+        if index % _SAMPLES_AT_ONCE == 0:
+            yield Progress(doing, index / len(frames))
+        _go_to(quiet, frame)
+        read(index, quiet.view_layers[0].depsgraph)
+
+
+def sample_motion(
     scene: Any,
     groups: Sequence[Group],
     cameras: Sequence[Any],
     chains: Sequence[links.RigidLinks],
     per_frame: int,
-) -> Samples:
-    """It leaves new data-blocks behind for the caller to remove, and changes nothing else."""
+) -> Work[Samples]:
+    """Of all that moves. It leaves nothing behind in the file."""
     count = (scene.frame_end - scene.frame_start) * per_frame + 1
     frames = (scene.frame_start + np.arange(count) / per_frame).astype(np.float32).astype(np.float64)
     sources = {source: moves for group in groups for source, moves in _sources(group)}
@@ -116,56 +143,55 @@ def sample(
             f"{parts} moving parts at {count:,} samples pass the limit of {MOST_POSES:,} poses; "
             "export fewer vehicles or a shorter range"
         )
-
-    quiet = bpy.data.scenes.new("Skidpad Sampling")
-    for name in ("fps", "fps_base", "frame_map_old", "frame_map_new"):
-        setattr(quiet.render, name, getattr(scene.render, name))
-    probes = [_probe(source, quiet) for source in moving]
     zooming = [camera for camera in cameras if not camera.hide_viewport]
-    for camera in zooming:
-        quiet.collection.objects.link(camera)
     poses, lenses = np.empty((count, len(moving), 4, 4), np.float32), np.empty((count, len(zooming)))
-    _go_to(quiet, frames[0])
-    depsgraph = quiet.view_layers[0].depsgraph
-    evaluated = [probe.evaluated_get(depsgraph) for probe in probes]
-    for index, frame in enumerate(frames.tolist()):
-        _go_to(quiet, frame)
-        bpy.context.window_manager.progress_update(50 * index // count)  # writing is the other half
-        poses[index] = [probe.matrix_world for probe in evaluated]
+
+    def read(index: int, depsgraph: Any) -> None:
+        poses[index] = [probe.evaluated_get(depsgraph).matrix_world for probe in probes]
         lenses[index] = [camera.evaluated_get(depsgraph).data.lens for camera in zooming]
+
+    with _quiet_scene(scene) as quiet:
+        probes = [_probe(source, quiet) for source in moving]
+        for camera in zooming:
+            quiet.collection.objects.link(camera)
+        yield from _stepped(quiet, frames, read, "Reading the motion")
     matrices = {source: poses[:, index].astype(np.float64) for index, source in enumerate(moving)}
     for (obj, _), values in matrices.items():
         if not np.isfinite(values).all():
             raise SkidpadError(f"{obj.name} has a transform that is not a number")
+    linked = (yield from _link_poses(scene, chains, frames)) if chains else {}
+    return Samples(frames, matrices, set(moving), dict(zip(zooming, lenses.T, strict=True)), linked)
 
-    objects = [obj for group in groups for obj in group.objects]
-    for obj in dict.fromkeys(objects):
-        quiet.collection.objects.link(obj)
-    with _as_exported(objects):
-        _go_to(quiet, frames[0])
+
+def _link_poses(scene: Any, chains: Sequence[links.RigidLinks], frames: Matrices) -> Work[Any]:
+    poses = {chain.belt: np.empty((len(frames), chain.count, 4, 4)) for chain in chains}
+
+    def read(index: int, depsgraph: Any) -> None:
+        for chain in chains:
+            poses[chain.belt][index] = chain.poses(depsgraph)
+
+    with _quiet_scene(scene) as quiet, _as_exported(list(poses)):
+        for belt in poses:
+            quiet.collection.objects.link(belt)
+        yield from _stepped(quiet, frames, read, "Reading the belts")
+    return poses
+
+
+def add_shapes(
+    samples: Samples, scene: Any, groups: Sequence[Group], chains: Sequence[links.RigidLinks]
+) -> None:
+    """Adds the meshes and the poses of fixed parts, at the first frame. The caller removes the meshes."""
+    objects = list(dict.fromkeys(obj for group in groups for obj in group.objects))
+    with _quiet_scene(scene) as quiet, _as_exported(objects):
         for obj in objects:
-            matrices.setdefault((obj, ""), np.array([obj.evaluated_get(depsgraph).matrix_world], np.float64))
-        shapes = _shapes(depsgraph, {obj for obj in objects if renders(obj)})
-    linked = _link_poses(quiet, objects, chains, frames)
-    return Samples(frames, matrices, set(moving), dict(zip(zooming, lenses.T, strict=True)), shapes, linked)
-
-
-def _link_poses(
-    quiet: Any, objects: Sequence[Any], chains: Sequence[links.RigidLinks], frames: Matrices
-) -> Any:
-    if not chains:
-        return {}
-    belts = [chain.belt for chain in chains]
-    for obj in set(objects).difference(belts):
-        quiet.collection.objects.unlink(obj)
-    poses = [np.empty((len(frames), chain.count, 4, 4)) for chain in chains]
-    with _as_exported(belts):
-        for index, frame in enumerate(frames.tolist()):
-            _go_to(quiet, frame)
-            for chain, own in zip(chains, poses, strict=True):
-                own[index] = chain.poses(quiet.view_layers[0].depsgraph)
-    meshes = [[chain.mesh() for _ in range(chain.count)] for chain in chains]
-    return dict(zip(belts, zip(meshes, poses, strict=True), strict=True))
+            quiet.collection.objects.link(obj)
+        _go_to(quiet, samples.frames[0])
+        depsgraph = quiet.view_layers[0].depsgraph
+        for obj in objects:
+            first = np.array([obj.evaluated_get(depsgraph).matrix_world], np.float64)
+            samples.matrices.setdefault((obj, ""), first)
+        samples.shapes = _shapes(depsgraph, set(filter(renders, objects)))
+    samples.link_meshes = {chain.belt: [chain.mesh() for _ in range(chain.count)] for chain in chains}
 
 
 @contextmanager

@@ -28,6 +28,7 @@ class ExportSettings:
         True, "Vehicles travel, on the root bone if they have one. Off, they drive on the spot at the origin"
     )
     cameras: bool = field(True, "Write the scene's cameras too")
+    scenery: bool = field(False, "Write the road, the terrain and every other surface that renders too")
     belt_links: bool = field(
         True, "Move each link of a tank's belts. Off, they stand still in a far smaller file"
     )

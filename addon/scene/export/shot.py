@@ -10,8 +10,11 @@ import bpy
 import numpy as np
 
 from ...sim import SkidpadError
+from ...sim.work import Progress, Work
 from ..bake import parts, unkeyed
 from ..bake.timing import frames_per_second
+from ..effects.following import wake_of
+from ..handlers import handlers_muted
 from ..importers import all_blocks
 from ..properties.bake import FRAME_LIMIT
 from . import choosing, formats, nodes, sampling, skinning, staging
@@ -99,22 +102,34 @@ def _add_trees(stage: staging.Stage, trees: list[nodes.Tree], unreal: bool, per_
             staging.add_objects(stage, tree)
 
 
+def _has_wakes(root: bpy.types.Object) -> bool:
+    return bool(wake_of(root, "marks") or wake_of(root, "dust"))
+
+
 def _warnings(groups: list[choosing.Group], belts: set[bpy.types.Object]) -> list[str]:
     still = [group.name for group in groups if group.root and not parts.is_baked(group.root)]
     shown = (obj for group in groups for obj in group.objects if obj not in belts and choosing.renders(obj))
+    dressed = [group.name for group in groups if group.root and _has_wakes(group.root)]
     return [
+        *(f"The skid marks and smoke of {name} stay in Blender" for name in dressed),
         *(f"{name} has no bake, so it stands still" for name in still),
         *(f"{obj.name} keeps its shape of the first frame" for obj in filter(choosing.changes_shape, shown)),
     ]
 
 
+def _count_frames(stage: Any, _depsgraph: Any = None) -> None:
+    """Shows by the cursor how far an exporter has played the scene that it writes."""
+    share = (stage.frame_current - stage.frame_start) / max(stage.frame_end - stage.frame_start, 1)
+    bpy.context.window_manager.progress_update(min(max(share, 0), 1))
+
+
 def write(
     path: Path, chosen: Sequence[bpy.types.Object] | None, settings: ExportSettings
-) -> tuple[float, list[str]]:
+) -> Work[tuple[float, list[str]]]:
     """Writes the scene's range to `path` and beside it. Returns the samples in a second, and any warnings."""
     scene, layer = bpy.context.scene, bpy.context.view_layer
     kind = formats.FORMATS[path.suffix.lower()]
-    groups = choosing.groups_of(layer, chosen)
+    groups = choosing.groups_of(layer, chosen, settings.scenery)
     cameras = choosing.cameras_of(scene, layer) if settings.cameras else []
     if not groups:
         raise SkidpadError("There is nothing to export; rig a model or add a vehicle")
@@ -132,8 +147,14 @@ def write(
     unreal = settings.preset == Preset.UNREAL
     per_metre = 100 if unreal and kind is not formats.GLTF else 1  # glTF is always in metres
     space = nodes.Space(scene.unit_settings.scale_length * per_metre, unreal)
-    with unkeyed.edits_kept(), _scratch():
-        samples = sampling.sample(scene, groups, cameras, belts if settings.belt_links else [], per_frame)
+    chains = belts if settings.belt_links else []
+    with unkeyed.edits_kept():
+        samples = yield from sampling.sample_motion(scene, groups, cameras, chains, per_frame)
+    # Blender's exporters cannot pause.
+    yield Progress(f"Writing {path.name}", can_stop=False)
+    with unkeyed.edits_kept(), _scratch(), handlers_muted():
+        bpy.app.handlers.frame_change_post.append(_count_frames)
+        sampling.add_shapes(samples, scene, groups, chains)
         trees = [nodes.tree_of(g, samples, space, settings.skinned, settings.root_motion) for g in groups]
         views = {camera: nodes.camera_node(camera, samples, space, trees[0]) for camera in cameras}
         # Blender rounds world positions to 32 bits, and that noise is no motion.

@@ -9,6 +9,7 @@ from typing import Any
 import bpy
 import numpy as np
 
+from ..handlers import handlers_muted
 from . import changes
 from .gather import Batch, Gatherer
 from .render_settings import Override
@@ -18,17 +19,7 @@ from .surfaces import ground_of
 @contextmanager
 def staged(scene: Any, objects: Iterable[Any], overrides: Iterable[Override]) -> Iterator[Any]:
     """A dependency graph of just these objects and what they need. All is put back afterwards."""
-    with ExitStack() as undo:
-        # Other add-ons' handlers would take the passing scene for the user's.
-        for name in (
-            "frame_change_pre",
-            "frame_change_post",
-            "depsgraph_update_pre",
-            "depsgraph_update_post",
-        ):
-            handlers = getattr(bpy.app.handlers, name)
-            undo.callback(handlers.extend, list(handlers))
-            handlers.clear()
+    with handlers_muted(), ExitStack() as undo:
         stage = bpy.data.scenes.new("Skidpad Ground")
         undo.callback(bpy.data.scenes.remove, stage)
         stage.render.fps, stage.render.fps_base = scene.render.fps, scene.render.fps_base
