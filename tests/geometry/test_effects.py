@@ -1,5 +1,7 @@
 """Marks and puffs of made-up trails, over a tilted plane."""
 
+from dataclasses import replace
+
 import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -53,3 +55,12 @@ def test_any_trail_gives_marks_of_its_width_on_the_ground_and_finite_puffs(seed,
     assert ((made.opacity >= 0) & (made.opacity <= 0.85)).all()
     cloud = puffs([trail], DustSettings())
     assert all(np.isfinite(values).all() for values in cloud) and (cloud.life > 0).all()
+
+
+def test_thin_smoke_at_speed_is_one_plume_and_not_a_row_of_balls():
+    count = 48
+    ones, trail = np.ones(count), wandering(0, count)
+    steady = {"touching": ones > 0, "jumped": ones < 0, "soft": 0 * ones, "abrasive": ones, "slip": 5 * ones}
+    trail = replace(trail, point=np.outer(16 * trail.times, ALONG), slide_speed=5 * ones, **steady)
+    cloud = puffs([trail], DustSettings())
+    assert np.diff(cloud.start @ ALONG).mean() < 2 * trail.radius

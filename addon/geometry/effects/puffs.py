@@ -11,6 +11,7 @@ from .trails import Trail, between, ramp
 
 RATE = (16.0, 60.0)  # puffs a second from one tyre, at a standstill and at most
 SPACING = 1.3  # radii between the puffs of a moving tyre
+WIDEST_SPACING = 1.8  # in a thin cloud; any further, and it breaks up into separate balls
 DRAG_TIME = 0.45  # s in which the air takes two thirds of a puff's speed
 FULL_SMOKE = 10.0  # m/s of slide beyond the threshold
 DUST_SPEEDS = (0.45, 6.0)  # m/s of slide that give the first dust and the most
@@ -54,8 +55,9 @@ def _puffs(trail: Trail, settings: DustSettings, random: np.random.Generator) ->
 
     steady = trail.touching[1:] & trail.touching[:-1] & ~trail.jumped[1:]
     giving = steady & (np.maximum(density[1:], density[:-1]) > FAINT)
-    due = np.clip(speed[:-1] / (SPACING * trail.radius), *RATE) * np.diff(trail.times) * giving
-    share = np.clip(density, FEWEST, 1)
+    rate = np.clip(speed / (SPACING * trail.radius), *RATE)
+    due = rate[:-1] * np.diff(trail.times) * giving
+    share = np.maximum(density, speed / (WIDEST_SPACING * trail.radius) / rate).clip(FEWEST, 1)
     due *= np.maximum(share[1:], share[:-1])
     total = np.append(0, np.cumsum(due))
     numbers = np.arange(int(total[-1]))
