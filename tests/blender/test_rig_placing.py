@@ -44,6 +44,12 @@ def test_a_tipped_model_in_centimetres_is_stood_up_at_its_real_size(tilt):
     assert "centimetres" in notes[1] and "Stood it up" in notes[2]
 
 
+@pytest.mark.parametrize(("height", "ends_at"), [(-300, 0), (200, 0), (5000, 5000)])
+def test_a_giant_that_came_near_the_floor_ends_on_it(height, ends_at):
+    holder = models.empty("Car", with_a_nose(), Matrix.LocRotScale((0, 0, height), None, [100] * 3))
+    assert api.rig(holder).location.z == pytest.approx(ends_at, abs=0.01)
+
+
 def test_a_model_on_a_slope_stays_on_it():
     slope = Matrix.Rotation(math.radians(25), 4, "X")
     holder = models.empty("Car", with_a_nose(), slope)

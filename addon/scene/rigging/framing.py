@@ -14,6 +14,7 @@ from ...geometry.detected import DetectedWheel
 LEVEL = math.radians(4)  # a model tilted less than this is upright
 STEEPEST_SLOPE = math.radians(45)  # and so is one tilted up to this, if it stands on something
 STRAIGHT = math.radians(0.01)  # less steer or camber is the noise of 32-bit vertices
+_GIANT, _GIANT_OFFSET = 0.2, 4  # the growth that a giant needs, and its heights from the floor
 
 
 class Frame(NamedTuple):
@@ -117,7 +118,10 @@ def root_pose(
         righting = up.rotation_difference(Vector((0, 0, 1)))
     location = pivot + righting @ (origin - pivot) * growth
     low, high = heights
-    location.z = 0 if low - 0.1 * (high - low) <= 0 <= high else origin.z if upright else low
+    # Nobody has placed a giant on their scenery: an offset of about its own size came with the file.
+    below, above = (_GIANT_OFFSET,) * 2 if growth < _GIANT else (0.1, 0)
+    reached = low - below * (high - low) <= 0 <= high + above * (high - low)
+    location.z = 0 if reached else origin.z if upright else low
     return location, (righting @ rotation).to_euler()
 
 
