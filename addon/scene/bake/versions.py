@@ -4,18 +4,13 @@ A version is a string and not an action: it takes a twentieth of the memory, not
 and a duplicated rig gets a copy of its own. The string is a compressed NumPy archive in Base64.
 """
 
-import base64
-import io
 import itertools
-import json
-import zlib
 from typing import Any
 
 import bpy
-import numpy as np
 
 from ...sim import SkidpadError
-from .. import keyframes
+from .. import archives, keyframes
 from ..keyframes import Curve
 from ..vehicles import settings_of
 from . import parts, stamps, telemetry
@@ -139,26 +134,16 @@ def remove(root: bpy.types.Object, index: int) -> None:
 
 def _packed(curves: list[list[Curve]], wheels: int) -> str:
     contents = [[(c.path, c.array_index, list(c.keys), c.group) for c in part] for part in curves]
-    header = np.array(json.dumps({"wheels": wheels, "parts": contents}))
-    # Transposed, all the frames of a curve lie together, and compress to next to nothing.
-    arrays = [values.T.copy() for part in curves for curve in part for values in curve.keys.values()]
-    archive = io.BytesIO()
-    np.savez_compressed(archive, *arrays, header=header)
-    return base64.b64encode(archive.getvalue()).decode()
+    arrays = [values for part in curves for curve in part for values in curve.keys.values()]
+    return archives.pack({"wheels": wheels, "parts": contents}, arrays)
 
 
 def _unpacked(root: bpy.types.Object, entry: Any) -> list[list[Curve]]:
-    import zipfile  # late, to keep Blender's start quick
-
     label = f"{root.name}, version {entry.name}"
     if entry.format_version > FORMAT_VERSION:
         raise SkidpadError(f"{label} was saved by a newer Skidpad; update the add-on")
-    try:
-        archive = np.load(io.BytesIO(base64.b64decode(entry.packed)), allow_pickle=False)
-        header = json.loads(str(archive["header"]))
-        arrays = iter([archive[f"arr_{number}"].T.copy() for number in range(len(archive.files) - 1)])
-    except (ValueError, EOFError, KeyError, zipfile.BadZipFile, zlib.error) as error:
-        raise SkidpadError(f"{label} is damaged") from error
+    header, listed = archives.unpack(entry.packed, label)
+    arrays = (array.copy() for array in listed)
     if header["wheels"] != (wheels := len(settings_of(root).wheels)):
         raise SkidpadError(f"{label} is of {header['wheels']} wheels, and the vehicle now has {wheels}")
     return [

@@ -3,10 +3,6 @@
 Arrays are stored under the names of their fields. A release with other fields reads those that it knows.
 """
 
-import base64
-import io
-import json
-import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
@@ -16,6 +12,7 @@ from numpy.typing import NDArray
 
 from ... import sim
 from ...sim.records import Floats, row
+from .. import archives
 
 FORMAT_VERSION = 1
 SAME_TIME = 1e-7  # s
@@ -90,27 +87,17 @@ def motion_of(
 
 
 def packed(take: Take) -> str:
-    """A compressed NumPy archive in Base64."""
     arrays = {"input_times": take.input_times, "times": take.times}
     arrays |= dict(_leaves("input", take.inputs)) | take.motion
     header = {name: getattr(take, name) for name in _PLAIN} | {"arrays": list(arrays)}
-    archive = io.BytesIO()
-    # Transposed, the samples of one number lie together, and compress better.
-    np.savez_compressed(archive, *(a.T.copy() for a in arrays.values()), header=np.array(json.dumps(header)))
-    return base64.b64encode(archive.getvalue()).decode()
+    return archives.pack(header, arrays.values())
 
 
 def unpacked(text: str, label: str) -> Take:
-    import zipfile  # late, to keep Blender's start quick
-
-    try:
-        archive = np.load(io.BytesIO(base64.b64decode(text)), allow_pickle=False)
-        header = json.loads(str(archive["header"]))
-        arrays = {name: archive[f"arr_{number}"].T for number, name in enumerate(header["arrays"])}
-        input_times, times = arrays.pop("input_times"), arrays.pop("times")
-        plain = {name: header[name] for name in _PLAIN}
-    except (ValueError, EOFError, KeyError, zipfile.BadZipFile, zlib.error) as error:
-        raise sim.SkidpadError(f"{label} is damaged") from error
+    header, listed = archives.unpack(text, label)
+    arrays = dict(zip(header["arrays"], listed, strict=True))
+    input_times, times = arrays.pop("input_times"), arrays.pop("times")
+    plain = {name: header[name] for name in _PLAIN}
     inputs = np.array([row(sim.Intent, sim.Intent())], sim.INTENT).repeat(len(input_times))
     for name, values in _leaves("input", inputs):
         values[:] = arrays.get(name, values)
