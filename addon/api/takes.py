@@ -132,6 +132,7 @@ def discard_take(vehicle: bpy.types.Object, take: Which = None) -> None:
 
     root, scene = _changeable(vehicle), bpy.context.scene
     index = stored.find(root, take)
+    stored.require_removable(root, index)
     was_playing = index == stored.playing_index(root)
     if was_playing:
         playing.stop_playing(root, read_timing(scene))

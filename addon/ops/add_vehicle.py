@@ -7,6 +7,7 @@ import bpy
 from .. import api, sim
 from ..scene.properties.declared import enum_items
 from ..sim.vehicle.kinds import CHARACTERS
+from .reporting import reported
 
 FIRST_OF_A_GROUP = ("STANDARD", "TANK", "SPORT_BIKE", "SEMI_TRACTOR")
 
@@ -37,13 +38,9 @@ class SKIDPAD_OT_add_vehicle(bpy.types.Operator):
         if CHARACTERS[sim.Kind[self.preset]].form == sim.Form.TRAILER:
             layout.prop(self, "hitch")
 
-    def execute(self, context: bpy.types.Context) -> set[Any]:
-        try:
-            api.add_vehicle(self.preset, hitch=self.hitch)
-        except api.SkidpadError as error:
-            self.report({"ERROR"}, str(error))
-            return {"CANCELLED"}
-        return {"FINISHED"}
+    @reported
+    def execute(self, context: bpy.types.Context) -> None:
+        api.add_vehicle(self.preset, hitch=self.hitch)
 
 
 def _draw_in_add_menu(menu: Any, context: Any = None) -> None:

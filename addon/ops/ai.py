@@ -15,6 +15,7 @@ from ..scene.vehicles import root_of, roots_in
 from ..sim import SkidpadError
 from ..sim.work import Work
 from .bake import Baking
+from .reporting import reported
 
 if TYPE_CHECKING:
     from ..scene.bake.writing import Baked
@@ -121,13 +122,9 @@ class DriverEdit:
     def why_not(context: Any, root: Any) -> str:
         return ""
 
-    def execute(self, context: Any) -> set[Any]:
-        try:
-            self.edit(context, driver_in_focus(context))
-        except SkidpadError as error:
-            self.report({"ERROR"}, str(error))
-            return {"CANCELLED"}
-        return {"FINISHED"}
+    @reported
+    def execute(self, context: Any) -> None:
+        self.edit(context, driver_in_focus(context))
 
 
 def _chosen_row(root: Any) -> int:

@@ -1,14 +1,13 @@
 """Save, switch and remove versions of a bake, and pick the frame to re-bake from."""
 
 import math
-from typing import Any
 
 import bpy
 
 from .. import api
 from ..scene.bake import parts
 from ..scene.vehicles import root_of, settings_of
-from ..sim import SkidpadError
+from .reporting import reported
 
 
 class OnVersions(bpy.types.Operator):
@@ -26,13 +25,9 @@ class OnVersions(bpy.types.Operator):
     def obstacle(root: bpy.types.Object) -> str:
         return "" if settings_of(root).bake.versions else "Save a version first"
 
-    def execute(self, context: bpy.types.Context) -> set[Any]:
-        try:
-            self.act(root_of(context.object))
-        except SkidpadError as error:
-            self.report({"ERROR"}, str(error))
-            return {"CANCELLED"}
-        return {"FINISHED"}
+    @reported
+    def execute(self, context: bpy.types.Context) -> None:
+        self.act(root_of(context.object))
 
 
 class SKIDPAD_OT_save_version(OnVersions):
@@ -85,10 +80,10 @@ class SKIDPAD_OT_rebake_from_here(bpy.types.Operator):
     bl_label = "Re-Bake From Current Frame"
     bl_options = {"UNDO"}
 
-    def execute(self, context: bpy.types.Context) -> set[Any]:
+    @reported
+    def execute(self, context: bpy.types.Context) -> None:
         stored = context.scene.skidpad.bake
         stored.from_frame, stored.use_from_frame = math.ceil(context.scene.frame_current_final), True
-        return {"FINISHED"}
 
 
 CLASSES = (

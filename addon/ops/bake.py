@@ -13,6 +13,7 @@ from ..scene.selection import leave_edit_mode
 from ..scene.vehicles import is_root, root_of
 from ..sim import SkidpadError
 from ..sim.work import Progress, Work, completed
+from .reporting import reported, widen_undo_step
 
 if TYPE_CHECKING:
     from ..scene.bake.writing import Baked
@@ -190,6 +191,7 @@ class Baking(bpy.types.Operator):
         return {"FINISHED"}
 
     def tell(self, baked: "Baked") -> None:
+        widen_undo_step()
         keyed = [root for root in baked.roots if root not in baked.locked]
         what = keyed[0].name if len(keyed) == 1 else f"{len(keyed)} vehicles" if keyed else "the scene"
         hint = (
@@ -249,17 +251,13 @@ class SKIDPAD_OT_clear_bake(NeedsVehicle):
     bl_label = "Clear Bake"
     takes_props = True
 
-    def execute(self, context: bpy.types.Context) -> set[Any]:
+    @reported
+    def execute(self, context: bpy.types.Context) -> None:
         from ..scene.bake import reading
 
-        try:
-            _report_backups(self, api.clear_bake())
-        except SkidpadError as error:
-            self.report({"ERROR"}, str(error))
-            return {"CANCELLED"}
+        _report_backups(self, api.clear_bake())
         if locked := [root for root in reading.roots_to_bake(context) if parts.is_locked(root)]:
             self.report({"INFO"}, f"Cleared{_left_alone(locked)}")
-        return {"FINISHED"}
 
 
 class SKIDPAD_OT_add_starter_keys(NeedsVehicle):
@@ -278,20 +276,16 @@ class SKIDPAD_OT_add_starter_keys(NeedsVehicle):
                 self.report({"ERROR"}, str(error).removeprefix("Error: ").strip())
         return result
 
-    def execute(self, context: bpy.types.Context) -> set[Any]:
+    @reported
+    def execute(self, context: bpy.types.Context) -> None:
         from ..scene.bake import reading
 
         active = root_of(context.object)
         idle = [root for root in reading.roots_to_bake(context) if not intent.is_animated(root)]
-        try:
-            if not (active or idle):
-                raise SkidpadError("Every vehicle has intent keys already")
-            for root in [active] if active else idle:
-                api.add_starter_keys(root)
-        except SkidpadError as error:
-            self.report({"ERROR"}, str(error))
-            return {"CANCELLED"}
-        return {"FINISHED"}
+        if not (active or idle):
+            raise SkidpadError("Every vehicle has intent keys already")
+        for root in [active] if active else idle:
+            api.add_starter_keys(root)
 
 
 class SKIDPAD_OT_add_offset(bpy.types.Operator):
@@ -314,13 +308,9 @@ class SKIDPAD_OT_add_offset(bpy.types.Operator):
         cls.poll_message_set("Select a part of a vehicle")
         return root_of(context.object) is not None
 
-    def execute(self, context: Any) -> set[Any]:
-        try:
-            api.add_offset(context.object, None if self.wheel < 0 else self.wheel)
-        except SkidpadError as error:
-            self.report({"ERROR"}, str(error))
-            return {"CANCELLED"}
-        return {"FINISHED"}
+    @reported
+    def execute(self, context: Any) -> None:
+        api.add_offset(context.object, None if self.wheel < 0 else self.wheel)
 
 
 CLASSES = (

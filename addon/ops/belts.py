@@ -6,6 +6,7 @@ import bpy
 
 from .. import api
 from ..scene.vehicles import root_of
+from .reporting import reported
 
 
 class _BeltOperator:
@@ -17,13 +18,9 @@ class _BeltOperator:
         cls.poll_message_set("Select a part of a rigged vehicle")
         return root_of(context.object) is not None
 
-    def execute(self: Any, context: bpy.types.Context) -> set[Any]:
-        try:
-            type(self).action(context.object)
-        except api.SkidpadError as error:
-            self.report({"ERROR"}, str(error))
-            return {"CANCELLED"}
-        return {"FINISHED"}
+    @reported
+    def execute(self: Any, context: bpy.types.Context) -> None:
+        type(self).action(context.object)
 
 
 class SKIDPAD_OT_add_belts(_BeltOperator, bpy.types.Operator):

@@ -10,6 +10,7 @@ from ..scene.properties.cameras import FASTEST, SLOWEST
 from ..scene.properties.declared import enum_items
 from ..scene.vehicles import root_of, settings_of
 from ..sim import SkidpadError
+from .reporting import Reporting
 
 
 def filmed_root(context: Any) -> bpy.types.Object | None:
@@ -23,21 +24,6 @@ def chosen_camera(root: bpy.types.Object) -> Any:
     film = settings_of(root).film
     camera = film.cameras[film.active_camera].camera if film.active_camera < len(film.cameras) else None
     return camera if camera and camera.users_collection else None
-
-
-class Reporting(bpy.types.Operator):
-    bl_options = {"REGISTER", "UNDO"}
-
-    def work(self, context: Any) -> None:
-        raise NotImplementedError
-
-    def execute(self, context: bpy.types.Context) -> set[Any]:
-        try:
-            self.work(context)
-        except SkidpadError as error:
-            self.report({"ERROR"}, str(error))
-            return {"CANCELLED"}
-        return {"FINISHED"}
 
 
 class OnVehicle(Reporting):
@@ -122,8 +108,13 @@ class SKIDPAD_OT_view_camera(OnVehicle):
 
     def work(self, context: Any) -> None:
         root = filmed_root(context)
-        settings_of(root).film.active_camera = self.index
-        context.scene.camera = chosen_camera(root) or context.scene.camera
+        film = settings_of(root).film
+        camera = film.cameras[self.index].camera if self.index < len(film.cameras) else None
+        if not (camera and camera.users_collection):
+            raise SkidpadError(f"{root.name} has no camera at place {self.index + 1} of its list")
+        context.scene.camera = camera
+        if not root.library:
+            film.active_camera = self.index
         if view := getattr(context.space_data, "region_3d", None):
             view.view_perspective = "CAMERA"
 

@@ -8,6 +8,7 @@ from .. import api, sim
 from ..scene.properties import declared
 from ..scene.rows import ListField
 from ..scene.vehicles import root_of, settings_of
+from .reporting import reported
 
 _ROW_ACTIONS = [
     ("ADD", "Add", "Add an entry after the chosen one"),
@@ -44,13 +45,9 @@ class ControllerEdit:
     def why_not(root: bpy.types.Object) -> str:
         return "The vehicle is linked; make a library override of it" if root.library else ""
 
-    def execute(self, context: bpy.types.Context) -> set[Any]:
-        try:
-            self.edit(root_of(context.object))
-        except api.SkidpadError as error:
-            self.report({"ERROR"}, str(error))
-            return {"CANCELLED"}
-        return {"FINISHED"}
+    @reported
+    def execute(self, context: bpy.types.Context) -> None:
+        self.edit(root_of(context.object))
 
 
 class SKIDPAD_OT_edit_list(ControllerEdit, bpy.types.Operator):

@@ -11,11 +11,13 @@ from ..scene.ai import waypoints
 from ..scene.ai.routes import ai_of
 from ..scene.bake.timing import read_timing, time_stretch
 from ..scene.directing import rows
+from ..scene.formats import require_changeable
 from ..scene.tracks import curve_of
 from ..scene.vehicles import roots_in
 from ..sim import SkidpadError
 from ..sim.directing.settings import STUNTS
 from .ai import driver_in_focus
+from .reporting import reported
 
 _SPECS = {spec.name: spec for spec in sim.fields.specs(sim.Direction)}
 
@@ -67,18 +69,14 @@ class Directing:
             setattr(self, name, value)
         return getattr(self, name)
 
-    def execute(self, context: Any) -> set[Any]:
-        try:
-            row = self.edit(context, vehicle_to_direct(context))
-        except SkidpadError as error:
-            self.report({"ERROR"}, str(error))
-            return {"CANCELLED"}
+    @reported
+    def execute(self, context: Any) -> None:
+        row = self.edit(context, vehicle_to_direct(context))
         if row is not None and row.place and self.options.is_invoke and context.mode == "OBJECT":
             for obj in context.selected_objects:
                 obj.select_set(False)
             row.place.select_set(True)  # ready to be dragged
             context.view_layer.objects.active = row.place
-        return {"FINISHED"}
 
 
 class SKIDPAD_OT_add_mark(Directing, bpy.types.Operator):
@@ -220,6 +218,7 @@ class SKIDPAD_OT_use_earliest_frame(RowEdit, bpy.types.Operator):
     bl_label = "Use Earliest Frame"
 
     def edit(self, context: Any, root: Any) -> None:
+        require_changeable(root)
         row = chosen_row(root)
         row.frame, row.problem = max(row.earliest_frame, row.frame), ""
         root.update_tag()

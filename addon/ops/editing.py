@@ -8,6 +8,7 @@ from .. import api, sim
 from ..scene.properties.declared import enum_items
 from ..scene.selection import leave_edit_mode
 from ..scene.vehicles import active_wheel, root_of, roots_in, settings_of
+from .reporting import reported
 
 
 def edited_root(context: Any) -> Any:
@@ -27,18 +28,19 @@ class RigEdit:
         cls.poll_message_set("Select a part of a rigged vehicle")
         return edited_root(context) is not None
 
-    def execute(self, context: bpy.types.Context) -> set[Any]:
-        self.was_editing = context.mode == "EDIT_MESH"
+    @reported
+    def execute(self, context: Any) -> None:
+        self.was_editing, active = context.mode == "EDIT_MESH", context.object
         self.picked = list(context.objects_in_mode if self.was_editing else context.selected_objects)
+        root = edited_root(context)
         leave_edit_mode()
         try:
-            self.edit(edited_root(context))
-        except api.SkidpadError as error:
+            self.edit(root)
+        except api.SkidpadError:
             if self.was_editing:
+                context.view_layer.objects.active = active  # an importer changes it
                 bpy.ops.object.mode_set(mode="EDIT")
-            self.report({"ERROR"}, str(error))
-            return {"CANCELLED"}
-        return {"FINISHED"}
+            raise
 
 
 class SKIDPAD_OT_add_wheel(RigEdit, bpy.types.Operator):

@@ -8,6 +8,7 @@ from .. import api
 from ..scene.ground import changes
 from ..scene.ground.surfaces import ground_of
 from ..scene.vehicles import root_of
+from .reporting import reported
 
 
 def _chosen_roots(context: bpy.types.Context) -> list[Any]:
@@ -31,6 +32,7 @@ class SKIDPAD_OT_place_on_ground(bpy.types.Operator):
         cls.poll_message_set("Select a vehicle")
         return any(root_of(obj) for obj in (context.object, *context.selected_objects))
 
+    @reported
     def execute(self, context: bpy.types.Context) -> Any:
         failures = []
         roots = _chosen_roots(context)
@@ -60,9 +62,9 @@ class SKIDPAD_OT_add_paint_layer(_PaintOperator, bpy.types.Operator):
     bl_idname = "skidpad.add_paint_layer"
     bl_label = "Add Painted Surface"
 
-    def execute(self, context: bpy.types.Context) -> Any:
+    @reported
+    def execute(self, context: bpy.types.Context) -> None:
         ground_of(context.object).paint.add().surface = "DIRT"
-        return {"FINISHED"}
 
 
 class SKIDPAD_OT_remove_paint_layer(_PaintOperator, bpy.types.Operator):
@@ -73,6 +75,7 @@ class SKIDPAD_OT_remove_paint_layer(_PaintOperator, bpy.types.Operator):
 
     index: bpy.props.IntProperty(min=0)
 
+    @reported
     def execute(self, context: bpy.types.Context) -> Any:
         try:
             ground_of(context.object).paint.remove(self.index)

@@ -9,7 +9,8 @@ from ..scene.agents import agent_of
 from ..scene.properties import declared
 from ..scene.selection import select_only
 from ..sim.navigation.settings import OrderKind
-from .props import Reporting, selected_things, topmost
+from .props import selected_things, topmost
+from .reporting import Reporting
 
 
 class _OnAgents(Reporting):

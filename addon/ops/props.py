@@ -7,24 +7,9 @@ import bpy
 from .. import api, sim
 from ..scene.properties.declared import enum_items
 from ..scene.props import is_joint, prop_of
-from ..scene.selection import leave_edit_mode, select_only
+from ..scene.selection import select_only
 from ..scene.vehicles import root_of, settings_of
-
-
-class Reporting(bpy.types.Operator):
-    bl_options = {"REGISTER", "UNDO"}
-
-    def work(self, context: Any) -> None:
-        raise NotImplementedError
-
-    def execute(self, context: bpy.types.Context) -> set[Any]:
-        try:
-            leave_edit_mode()
-            self.work(context)
-        except api.SkidpadError as error:
-            self.report({"ERROR"}, str(error))
-            return {"CANCELLED"}
-        return {"FINISHED"}
+from .reporting import Reporting
 
 
 def topmost(objects: list[Any]) -> list[Any]:

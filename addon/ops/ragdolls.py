@@ -8,7 +8,7 @@ from .. import api
 from ..scene.properties.ragdolls import MODES
 from ..scene.ragdolls import armature_of
 from ..scene.selection import select_only
-from .props import Reporting
+from .reporting import Reporting
 
 
 class _OnObject(Reporting):

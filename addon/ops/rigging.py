@@ -10,6 +10,7 @@ from ..scene.rigging.choices import LONGEST
 from ..scene.rigging.family import Family
 from ..scene.selection import leave_edit_mode
 from ..scene.vehicles import root_of
+from .reporting import reported
 
 _KINDS = [("AUTO", "Automatic", "Guess from the size and the wheels", 1000), *enum_items(sim.Kind)]
 _SWITCHES = ("generate_wheels", "split_trailers", "solid_axles")
@@ -168,14 +169,10 @@ class SKIDPAD_OT_unrig(bpy.types.Operator):
         cls.poll_message_set("Select a part of a rigged vehicle")
         return root_of(context.object) is not None
 
-    def execute(self, context: bpy.types.Context) -> set[Any]:
+    @reported
+    def execute(self, context: bpy.types.Context) -> None:
         leave_edit_mode()
-        try:
-            api.unrig(context.object)
-        except api.SkidpadError as error:
-            self.report({"ERROR"}, str(error))
-            return {"CANCELLED"}
-        return {"FINISHED"}
+        api.unrig(context.object)
 
 
 CLASSES = (SKIDPAD_OT_rig, SKIDPAD_OT_unrig)

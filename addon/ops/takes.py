@@ -9,6 +9,7 @@ from ..scene.bake import parts
 from ..scene.takes import stored
 from ..scene.vehicles import root_of, settings_of
 from ..sim import SkidpadError
+from .reporting import reported
 
 
 class OnTake(bpy.types.Operator):
@@ -33,15 +34,11 @@ class OnTake(bpy.types.Operator):
     def act(self, root: bpy.types.Object, index: int) -> None:
         raise NotImplementedError
 
-    def execute(self, context: Any) -> set[Any]:
+    @reported
+    def execute(self, context: Any) -> None:
         root = root_of(context.object)
         chosen = min(settings_of(root).drive.active_take, len(stored.entries(root)) - 1)
-        try:
-            self.act(root, chosen if self.index < 0 else self.index)
-        except SkidpadError as error:
-            self.report({"ERROR"}, str(error))
-            return {"CANCELLED"}
-        return {"FINISHED"}
+        self.act(root, chosen if self.index < 0 else self.index)
 
     def bake(self) -> None:
         """The conversion stands, and needs its undo step, even if the scene cannot be baked."""

@@ -6,6 +6,7 @@ import bpy
 
 from .. import api
 from ..scene.vehicles import root_of, roots_in, settings_of, tower_of
+from .reporting import reported
 
 
 def pair_to_hitch(context: Any) -> tuple[bpy.types.Object, bpy.types.Object] | None:
@@ -43,15 +44,11 @@ class SKIDPAD_OT_hitch(bpy.types.Operator):
         cls.poll_message_set("Select a trailer, then the vehicle that tows it")
         return pair_to_hitch(context) is not None
 
-    def execute(self, context: bpy.types.Context) -> set[Any]:
+    @reported
+    def execute(self, context: bpy.types.Context) -> None:
         trailer, tower = cast(Any, pair_to_hitch(context))
-        try:
-            api.hitch(trailer, tower, move=self.move)
-        except api.SkidpadError as error:
-            self.report({"ERROR"}, str(error))
-            return {"CANCELLED"}
+        api.hitch(trailer, tower, move=self.move)
         self.report({"INFO"}, f"Hitched {trailer.name} to {trailer.parent.name}")
-        return {"FINISHED"}
 
 
 class SKIDPAD_OT_unhitch(bpy.types.Operator):
@@ -67,9 +64,9 @@ class SKIDPAD_OT_unhitch(bpy.types.Operator):
         root = root_of(context.object)
         return bool(root and tower_of(root))
 
-    def execute(self, context: Any) -> set[Any]:
+    @reported
+    def execute(self, context: Any) -> None:
         api.unhitch(context.object)
-        return {"FINISHED"}
 
 
 CLASSES = (SKIDPAD_OT_hitch, SKIDPAD_OT_unhitch)

@@ -1,6 +1,5 @@
 """Add > Track, File > Import > Track, and giving a curve a road."""
 
-from collections.abc import Callable
 from typing import Any
 
 import bpy
@@ -10,26 +9,16 @@ from .. import api
 from ..geometry.tracks.layouts import Layout
 from ..scene.properties.declared import enum_items
 from ..scene.tracks import curve_of, following, is_track
+from .reporting import reported
 
 
-def _tried(operator: Any, work: Callable[[], object]) -> set[Any]:
-    try:
-        work()
-    except api.SkidpadError as error:
-        operator.report({"ERROR"}, str(error))
-        return {"CANCELLED"}
-    return {"FINISHED"}
-
-
-def _laid(operator: Any, work: Callable[[], object]) -> set[Any]:
+def _clip_for_distance() -> None:
     """Blender's default clipping cuts a circuit off, and lets a floor flicker through a road 50 m away."""
-    result = _tried(operator, work)
     metres, screen = bpy.context.scene.unit_settings.scale_length, bpy.context.screen
-    for area in screen.areas if screen and "FINISHED" in result else ():
+    for area in screen.areas if screen else ():
         view: Any = area.spaces.active
         if area.type == "VIEW_3D" and (round(view.clip_start, 4), view.clip_end) == (0.01, 1000):
             view.clip_start, view.clip_end = 0.25 / metres, 20_000 / metres
-    return result
 
 
 class SKIDPAD_OT_add_track(bpy.types.Operator):
@@ -48,8 +37,10 @@ class SKIDPAD_OT_add_track(bpy.types.Operator):
         if Layout[self.preset] in (Layout.CIRCUIT, Layout.ROUGH_TRAIL):
             self.layout.prop(self, "seed")
 
-    def execute(self, _context: bpy.types.Context) -> set[Any]:
-        return _laid(self, lambda: api.add_track(self.preset, self.seed))
+    @reported
+    def execute(self, _context: bpy.types.Context) -> None:
+        api.add_track(self.preset, self.seed)
+        _clip_for_distance()
 
 
 class SKIDPAD_OT_import_track(bpy.types.Operator, ImportHelper):
@@ -71,9 +62,11 @@ class SKIDPAD_OT_import_track(bpy.types.Operator, ImportHelper):
         ],
     )
 
-    def execute(self, _context: bpy.types.Context) -> set[Any]:
+    @reported
+    def execute(self, _context: bpy.types.Context) -> None:
         closed = None if self.ends == "AUTO" else self.ends == "CLOSED"
-        return _laid(self, lambda: api.import_track(self.filepath, closed))
+        api.import_track(self.filepath, closed)
+        _clip_for_distance()
 
 
 class SKIDPAD_OT_make_track(bpy.types.Operator):
@@ -88,8 +81,10 @@ class SKIDPAD_OT_make_track(bpy.types.Operator):
         cls.poll_message_set("Select a curve that has no road")
         return context.object is not None and context.object.type == "CURVE" and not is_track(context.object)
 
-    def execute(self, context: bpy.types.Context) -> set[Any]:
-        return _laid(self, lambda: api.make_track(context.object))
+    @reported
+    def execute(self, context: bpy.types.Context) -> None:
+        api.make_track(context.object)
+        _clip_for_distance()
 
 
 class SKIDPAD_OT_remove_road(bpy.types.Operator):
@@ -114,8 +109,9 @@ class SKIDPAD_OT_remove_road(bpy.types.Operator):
         cls.poll_message_set("Select a track")
         return is_track(curve_of(context.object))
 
-    def execute(self, context: bpy.types.Context) -> set[Any]:
-        return _tried(self, lambda: api.remove_road(context.object, self.keep_mesh))
+    @reported
+    def execute(self, context: bpy.types.Context) -> None:
+        api.remove_road(context.object, self.keep_mesh)
 
 
 def _draw_in_add_menu(menu: Any, _context: Any = None) -> None:

@@ -8,7 +8,7 @@ from .. import api
 from ..scene.tracks import curve_of
 from ..scene.traffic import traffic_of
 from ..scene.vehicles import root_of
-from .props import Reporting
+from .reporting import Reporting
 
 
 def path_in_focus(context: Any) -> Any:

@@ -110,7 +110,8 @@ def _without_wheels(copies: list[Any], metres: float) -> tuple[list[Any], Detect
             pieces = splitting.split(source.obj, label)
         for piece_label, piece in pieces.items():
             (wheels if piece_label == TAKEN_OUT else kept).append(piece)
-    _remove(wheels, [*whole_meshes, *(wheel.data for wheel in wheels)])
+    meshes = [*whole_meshes, *(wheel.data for wheel in wheels)]
+    _remove(wheels, [*meshes, *(material for mesh in meshes for material in mesh.materials if material)])
     return kept, found
 
 

@@ -16,6 +16,7 @@ from . import finishes
 from .bake.parts import Hierarchy
 from .belts import belts_of
 from .effects.owned import is_effect
+from .properties import declared
 from .properties.styling import COLOUR_FIELDS
 from .rigging import arrays
 from .vehicles import settings_of
@@ -46,7 +47,9 @@ def body_parts(root: bpy.types.Object, hierarchy: Hierarchy) -> set[bpy.types.Ob
 
 
 def _record(obj: bpy.types.Object, index: int) -> Any:
-    return next((entry for entry in settings_of(obj).style.covered if entry.index == index), None)
+    return next(
+        (entry for entry in declared.entries(settings_of(obj).style, "covered") if entry.index == index), None
+    )
 
 
 def _own_material(obj: Any, index: int) -> bpy.types.Material | None:
@@ -80,12 +83,12 @@ def _uncover(obj: Any, keep: Any) -> None:
     """Gives an object its own materials back, in all slots but those in `keep`."""
     covered = settings_of(obj).style.covered
     for position, record in reversed(list(enumerate(covered))):
-        if (obj, record.index) not in keep:
+        if (obj, record.index) not in keep and not record.is_dropped:
             if record.index < len(obj.material_slots):
                 slot = obj.material_slots[record.index]
                 slot.material = record.material
                 slot.link = "OBJECT" if record.on_object else "DATA"
-            covered.remove(position)
+            declared.drop(covered, position)
 
 
 def release(obj: Any) -> None:

@@ -10,6 +10,7 @@ from .. import sim
 from ..sim import SkidpadError
 from ..sim.vehicle.fitting_out import coupling_for, tow_point_for
 from ..sim.vehicle.settings import Hitch
+from .formats import require_changeable
 from .rig_scale import placement_of
 from .vehicles import absorb_uneven_scale, read_settings, read_vehicle, roots_in, settings_of, tower_of
 
@@ -77,6 +78,7 @@ def _in_line(trailer: bpy.types.Object, tower: bpy.types.Object, scene: bpy.type
 
 def unhitch(trailer: bpy.types.Object) -> None:
     """Leaves it standing where it is."""
+    require_changeable(trailer)
     if not tower_of(trailer):
         raise SkidpadError(f"{trailer.name} is not hitched")
     world = trailer.matrix_world.copy()

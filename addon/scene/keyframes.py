@@ -19,6 +19,7 @@ from numpy.typing import NDArray
 from ..geometry import thinning
 from ..sim import SkidpadError
 from . import compat
+from .formats import require_changeable
 from .vehicles import settings_of
 
 CONSTANT, LINEAR, BEZIER = 0, 1, 2  # Blender's numbers for these kinds of interpolation
@@ -57,8 +58,7 @@ class Curve(NamedTuple):
 
 
 def require_writable(obj: bpy.types.Object) -> None:
-    if obj.library:
-        raise SkidpadError(f"{obj.name} is linked from another file; make a library override of it")
+    require_changeable(obj)
     if obj.animation_data and obj.animation_data.use_tweak_mode:
         raise SkidpadError(f"{obj.name} has an NLA strip in tweak mode; leave it with Tab in the NLA editor")
 
@@ -197,11 +197,17 @@ def _curves_named(obj: Any, names: Container[CurveName]) -> dict[CurveName, Any]
     return {name: curve for name, curve in named if name in names}
 
 
-def take_ownership(obj: Any) -> None:
-    """Makes sure that new keys on the object are saved, and reach no other object."""
+def make_editable(obj: Any) -> None:
+    """Makes sure that changes to the object are saved."""
+    require_changeable(obj)
     if obj.override_library and obj.override_library.is_system_override:
         # Blender resets a system override to its library's values.
         obj.override_library.is_system_override = False
+
+
+def take_ownership(obj: Any) -> None:
+    """Makes sure that new keys on the object are saved, and reach no other object."""
+    make_editable(obj)
     compat.make_fcurves_private(obj)
 
 

@@ -22,6 +22,12 @@ def select_only(objects: list[bpy.types.Object]) -> None:
     layer.objects.active = visible[0] if visible else None
 
 
+def collection_beside(obj: bpy.types.Object) -> Any:
+    """Where to put a new object that belongs with this one. A linked or overriding collection takes none."""
+    local = [entry for entry in obj.users_collection if not (entry.library or entry.override_library)]
+    return local[0] if local else scene_of(obj).collection
+
+
 def scene_of(obj: bpy.types.Object) -> Any:
     """The current scene if the object is in it, or else one that it is in."""
     scenes = obj.users_scene

@@ -1,5 +1,6 @@
 """Finds the vehicles of a scene, and moves settings between a root and the simulator's `Vehicle`."""
 
+import itertools
 from typing import Any
 
 import bpy
@@ -8,8 +9,8 @@ from mathutils import Matrix, Vector
 
 from .. import sim
 from ..sim import SkidpadError
+from .formats import FORMAT_VERSION, require_changeable, require_known
 from .properties import declared
-from .properties.vehicle import FORMAT_VERSION
 from .rig_scale import TOLERANCE, Placement, placement_of, stretched
 
 # A scene's objects. Blender searches the whole scene for each part, so a reader of many vehicles passes them.
@@ -41,6 +42,7 @@ def require_root(part: bpy.types.Object) -> bpy.types.Object:
     root = root_of(part) if isinstance(part, bpy.types.Object) else None
     if root is None:
         raise SkidpadError(f"{getattr(part, 'name', repr(part))} is not part of a rigged vehicle")
+    require_known(root)
     return root
 
 
@@ -56,6 +58,7 @@ def active_wheel(root: bpy.types.Object) -> Any:
 
 def write_settings(root: bpy.types.Object, vehicle: "sim.Vehicle") -> None:
     """Stores every field. The root must already list the vehicle's wheels; hubs stay where they are."""
+    require_changeable(root)
     stored = settings_of(root)
     stored.format_version = FORMAT_VERSION
     declared.write(stored, vehicle.start)
@@ -66,15 +69,15 @@ def write_settings(root: bpy.types.Object, vehicle: "sim.Vehicle") -> None:
         declared.write(group, wheel)
     for group, axle in zip(declared.sized(stored.axles, len(vehicle.axles)), vehicle.axles, strict=True):
         declared.write(group, axle)
-    for entry, point in zip(declared.sized(stored.hull, len(vehicle.hull)), vehicle.hull, strict=True):
+    # An override cannot remove its library's points. Repeating some leaves the hull as it is.
+    for entry, point in zip(declared.sized(stored.hull, len(vehicle.hull)), itertools.cycle(vehicle.hull)):
         entry.point = point
 
 
 def read_settings(root: bpy.types.Object, scene: bpy.types.Scene, present: Present = None) -> "sim.Vehicle":
     """The vehicle as its fields stand, at the origin and before the root's scale."""
     stored = settings_of(root)
-    if stored.format_version > FORMAT_VERSION:
-        raise SkidpadError(f"{root.name} was saved by a newer Skidpad; update the add-on")
+    require_known(root)
     parts = [(stored.chassis, f"{root.name}: the chassis")]
     for group in stored.wheels:
         owner = f"{root.name}, wheel {group.name}"

@@ -6,7 +6,6 @@ the start pose, and the bake keys its delta transform, so the character's animat
 
 from typing import Any
 
-FORMAT_VERSION = 1
 # An agent's baked custom properties.
 MOVING, SPEED, DISTANCE = "skidpad.moving", "skidpad.speed", "skidpad.distance"
 ORDER_PATH, SPEED_PATH = "skidpad.agent.order", "skidpad.agent.speed"

@@ -9,12 +9,13 @@ from mathutils import Matrix
 
 from ...sim import SkidpadError
 from ...sim.navigation.settings import AgentSettings, OrderSettings
-from .. import compat, keyframes
+from .. import compat, deleting, keyframes
+from ..formats import FORMAT_VERSION
 from ..ground import changes
 from ..properties import declared
 from ..props import animation, keying, prop_of
 from ..vehicles import root_of
-from . import DISTANCE, FORMAT_VERSION, MOVING, ORDER_PATH, SPEED, agent_of
+from . import DISTANCE, MOVING, ORDER_PATH, SPEED, agent_of
 
 
 def character_of(obj: Any) -> Any:
@@ -92,10 +93,7 @@ def remove_agent(context: Any, agent: Any) -> list[str]:
     former = former if former and former.users_collection else None
     for child in agent.children:
         _reparent(child, former, former.matrix_world if former else Matrix())
-    action = agent.animation_data and agent.animation_data.action
-    bpy.data.objects.remove(agent)
-    if action and not action.users:
-        bpy.data.actions.remove(action)
+    deleting.delete([agent])
     return backups
 
 

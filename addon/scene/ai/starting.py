@@ -78,7 +78,7 @@ class Start:
         try:
             routes, waiting = RouteReader(context.scene), set(paths)
             for root, path in paths.items():
-                keyframes.take_ownership(root)
+                keyframes.make_editable(root)
                 ai_of(root).path, settings_of(root).controller.control_source = curve_of(path), "AI"
                 self.put_on_start(root, context, routes, set(roots_in(context.scene)) - waiting)
                 waiting.remove(root)

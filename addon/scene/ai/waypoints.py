@@ -8,7 +8,7 @@ import bpy
 
 from ... import sim
 from ...sim import SkidpadError, fields
-from .. import keyframes
+from .. import deleting, keyframes
 from ..properties import declared
 from ..tracks import curve_of
 from ..vehicles import settings_of
@@ -41,7 +41,7 @@ def remove(root: Any, index: int) -> None:
     _, obj = rows.pop(index)
     _store(root, rows, min(index, len(rows) - 1))
     if obj and obj.get(_OURS) and not obj.children and obj.users <= len(obj.users_collection):
-        bpy.data.objects.remove(obj)
+        deleting.delete([obj])
 
 
 def move(root: Any, index: int, to: int) -> None:

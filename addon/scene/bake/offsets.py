@@ -5,6 +5,8 @@ from typing import Any
 import bpy
 from mathutils import Matrix
 
+from .. import deleting
+from ..selection import collection_beside
 from ..vehicles import settings_of
 
 
@@ -32,9 +34,7 @@ def ensure_offset(part: Any, rest: Matrix) -> bpy.types.Object:
     # As the part's child it would depend on the part that depends on it.
     offset.parent = part.parent
     offset.matrix_parent_inverse = rest
-    # A collection that overrides a linked one takes no new objects.
-    local = [entry for entry in part.users_collection if not (entry.library or entry.override_library)]
-    (local[0] if local else part.users_scene[0].collection).objects.link(offset)
+    collection_beside(part).objects.link(offset)
     constraint = part.constraints.new("COPY_TRANSFORMS")
     constraint.name = "Skidpad Offset"
     constraint.target = offset
@@ -48,4 +48,4 @@ def remove_offset(part: Any) -> None:
     if offset:
         for constraint in _constraints(part):
             part.constraints.remove(constraint)
-        bpy.data.objects.remove(offset)
+        deleting.delete([offset])

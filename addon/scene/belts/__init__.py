@@ -7,6 +7,7 @@ from typing import Any
 
 import bpy
 
+from .. import deleting
 from ..vehicles import is_linked, root_of, settings_of
 
 MODIFIER = "Skidpad Belt"
@@ -65,17 +66,13 @@ def stop(belt: Any) -> None:
                 belt.animation_data.drivers.remove(curve)
         tree = modifier.node_group
         belt.modifiers.remove(modifier)
-        if tree and not tree.users:
-            bpy.data.node_groups.remove(tree)
+        deleting.remove_unused([tree])
 
 
 def delete(root: bpy.types.Object) -> None:
     for belt in belts_of(root).values():
         stop(belt)
-        mesh = belt.data
-        bpy.data.objects.remove(belt)
-        if not mesh.users:
-            bpy.data.meshes.remove(mesh)
+        deleting.delete([belt])
     settings_of(root).belts.left = settings_of(root).belts.right = None
 
 

@@ -9,9 +9,9 @@ from ...geometry.cameras.fitting import LENSES
 from ...geometry.cameras.settings import CameraKind
 from ...geometry.cameras.subject import Subject
 from ...sim import SkidpadError
-from .. import keyframes, markers
+from .. import deleting, keyframes, markers
 from ..bake import drives, offsets
-from ..selection import scene_of
+from ..selection import collection_beside, scene_of
 from ..vehicles import settings_of
 from . import crew, filming, switching
 
@@ -39,9 +39,7 @@ def add(root: bpy.types.Object, kind: CameraKind) -> bpy.types.Object:
     data.skidpad.kind = kind.name
     camera = bpy.data.objects.new(name, data)
     camera.rotation_mode = "QUATERNION"
-    # A collection that overrides a linked one takes no new objects.
-    local = [entry for entry in root.users_collection if not (entry.library or entry.override_library)]
-    (local[0] if local else scene.collection).objects.link(camera)
+    collection_beside(root).objects.link(camera)
     if kind == CameraKind.TRACKSIDE:
         _drive_lens(camera)
     crew.fit(camera, root, subject)
@@ -101,12 +99,10 @@ def remove(root: bpy.types.Object, camera: Any) -> None:
     if crew.target_of(camera) == root and not camera.library:
         keyframes.clear([camera])
         # A duplicate shares the offset of its original.
-        offset, data = settings_of(camera).bake.offset, camera.data
+        offset = settings_of(camera).bake.offset
         if not any(settings_of(other).bake.offset == offset for other in crew.listed_cameras(root)):
             offsets.remove_offset(camera)
-        bpy.data.objects.remove(camera)
-        if not data.users:
-            bpy.data.cameras.remove(data)
+        deleting.delete([camera])
 
 
 def remove_all(root: bpy.types.Object) -> None:

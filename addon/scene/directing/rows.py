@@ -1,13 +1,12 @@
 """A vehicle's list of directions, and the empties that stand for their places."""
 
-from contextlib import suppress
 from typing import Any
 
 import bpy
 
 from ...sim import SkidpadError
 from ...sim.directing.settings import MAX_DIRECTIONS, STUNTS, Direction, DirectionKind
-from .. import keyframes
+from .. import deleting, keyframes
 from ..properties import declared
 
 _OURS = "skidpad_direction"  # on the empties that were made for a row, which go when it does
@@ -87,13 +86,12 @@ def remove(root: Any, row: Any) -> None:
     keyframes.take_ownership(root)
     director, places = director_of(root), {row.place, row.end} - {None}
     index = list(director.directions).index(row)
-    row.is_dropped, row.place, row.end = True, None, None
-    with suppress(TypeError):  # which an override raises at a row of its library's
-        director.directions.remove(index)
+    row.place = row.end = None
+    declared.drop(director.directions, index)
     director.active_direction = max(min(index, len(director.directions) - 1), 0)
     for obj in places:
         if obj.get(_OURS) and not obj.children and obj.users <= len(obj.users_collection):
-            bpy.data.objects.remove(obj)
+            deleting.delete([obj])
     root.update_tag()
 
 

@@ -7,7 +7,7 @@ from typing import Any
 import bpy
 
 from ...sim import SkidpadError
-from .. import compat
+from .. import compat, deleting
 from ..bake import telemetry
 from ..bake.parts import Hierarchy
 from ..vehicles import root_of, settings_of
@@ -110,7 +110,7 @@ def _drop(root: bpy.types.Object, doomed: Any) -> None:
         if obj.type == "LIGHT":
             wiring.release(obj.data, "energy")
             obj.data.energy = powers[obj]
-    owned.delete(made)
+    deleting.delete(made)
 
 
 def delist(root: bpy.types.Object, obj: Any, name: str | None) -> None:

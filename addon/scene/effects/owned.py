@@ -1,12 +1,13 @@
 """The objects that Skidpad makes for effects. All are below the vehicle's root, and none is ever ground."""
 
-from collections.abc import Iterable
 from typing import Any
 
 import bpy
 import numpy as np
 from numpy.typing import NDArray
 
+from .. import deleting
+from ..selection import collection_beside
 from ..vehicles import is_linked, root_of, settings_of
 
 _KINDS = {1: ("FLOAT", "value"), 3: ("FLOAT_VECTOR", "vector")}
@@ -30,25 +31,12 @@ def new_object(name: str, data: Any, parent: bpy.types.Object, root: bpy.types.O
     obj.parent = parent
     effects_of(obj).is_effect = True
     settings_of(obj).ground.collides = "NEVER"  # even once its vehicle is gone
-    local = [c for c in root.users_collection if not (c.library or c.override_library)]
-    (local[0] if local else bpy.context.scene.collection).objects.link(obj)
+    collection_beside(root).objects.link(obj)
     return obj
 
 
-def delete(objects: Iterable[Any]) -> None:
-    """Removes the objects, and the data, materials and node groups that only they used."""
-    objects = [obj for obj in objects if not (obj.library or obj.override_library)]
-    data = {obj.data for obj in objects}
-    groups = {getattr(modifier, "node_group", None) for obj in objects for modifier in obj.modifiers}
-    materials = {material for block in data for material in getattr(block, "materials", ())}
-    bpy.data.batch_remove(objects)
-    for blocks in (data, groups, materials):
-        remove_unused(blocks)
-
-
-def remove_unused(blocks: Iterable[Any]) -> None:
-    if unused := [block for block in blocks if block and not block.users]:
-        bpy.data.batch_remove(unused)
+def delete(objects: Any) -> None:
+    deleting.delete(objects)
 
 
 def fill(mesh: Any, vertices: NDArray[Any], faces: NDArray[Any] | None = None) -> None:

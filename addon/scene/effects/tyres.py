@@ -5,11 +5,11 @@ from typing import Any
 import bpy
 
 from ...geometry.effects.trails import resting_load
-from .. import compat
+from .. import compat, deleting
 from ..bake.parts import Hierarchy
 from ..belts import belts_of
 from ..vehicles import read_vehicle, settings_of
-from . import nodes, owned, wiring
+from . import nodes, wiring
 from .nodes import Nodes
 
 NAME = "Flatten"
@@ -80,4 +80,4 @@ def update(root: bpy.types.Object, wanted: bool = True) -> None:
                     _flatten(obj, root, number, load)
                     flattened.add(obj)
     others = [obj for obj in hierarchy.below(root) if MODIFIER in obj.modifiers and obj not in flattened]
-    owned.remove_unused({_release(obj) for obj in others if not obj.library})
+    deleting.remove_unused({_release(obj) for obj in others if not obj.library})

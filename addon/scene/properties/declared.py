@@ -141,19 +141,23 @@ def read_rows(group: Any, rows: RowsSpec) -> list[Any]:
 
 
 def write_rows(group: Any, name: str, values: list[Any]) -> None:
-    stored = getattr(group, name)
-    with suppress(TypeError):  # which an override raises at the first row of its library's
-        sized(stored, len(values))
-    for index, entry in enumerate(stored):
+    for index, entry in enumerate(sized(getattr(group, name), len(values))):
         entry.is_dropped = index >= len(values)
         if not entry.is_dropped:
             write(entry, values[index])
 
 
+def drop(rows: Any, index: int) -> None:
+    rows[index].is_dropped = True
+    with suppress(TypeError):  # which an override raises at a row of its library's
+        rows.remove(index)
+
+
 def sized(groups: Any, count: int) -> Any:
-    # Entries are reused, because a library override cannot remove those of its reference.
-    while len(groups) > count:
-        groups.remove(len(groups) - 1)
+    """With `count` entries, or more in a library override, which cannot remove those of its library."""
+    with suppress(TypeError):
+        while len(groups) > count:
+            groups.remove(len(groups) - 1)
     while len(groups) < count:
         groups.add()
     return groups

@@ -7,7 +7,7 @@ import bpy
 
 from ...geometry.models.mesh import Finish
 from ..finishes import LOOKS
-from .declared import listed, nested
+from .declared import Row, listed, nested
 
 # The finishes that have a colour field, and its name. Each also has a switch, "use_" and that name.
 COLOUR_FIELDS = {
@@ -57,7 +57,7 @@ def _switch(finish: Finish) -> Any:
     )
 
 
-class SkidpadCoveredSlot(bpy.types.PropertyGroup):
+class SkidpadCoveredSlot(bpy.types.PropertyGroup, Row):
     """What a material slot held before a colour or the body material covered it."""
 
     index: bpy.props.IntProperty(**_PLAIN)

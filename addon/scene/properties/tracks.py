@@ -7,8 +7,6 @@ import bpy
 from ...geometry.tracks.settings import RoadSettings
 from .declared import declares, nested
 
-FORMAT_VERSION = 1
-
 
 def _tagging(group: Any) -> Any:
     """Class decorator. Without an update function, Blender tells nobody of a value set from Python."""

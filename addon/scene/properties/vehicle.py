@@ -8,8 +8,6 @@ import bpy
 from ... import sim
 from .declared import NEXT_TO_NOTHING, ROW_GROUPS, Row, declares, enum_items, listed, nested
 
-FORMAT_VERSION = 1
-
 
 def _wheel_name(part: Any) -> str:
     wheels = part.id_data.skidpad.wheels

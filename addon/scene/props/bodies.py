@@ -13,7 +13,7 @@ from ..bake.timing import Timing
 from ..properties import declared
 from ..rig_scale import TOLERANCE
 from ..vehicles import is_root, root_of
-from . import FORMAT_VERSION, animation, prop_of, shapes
+from . import animation, prop_of, shapes
 from .movers import frames_to_sample
 
 
@@ -88,8 +88,6 @@ def require_free(obj: Any) -> None:
 
 def read_thing(obj: Any, meshes: shapes.Meshes | None, timing: Timing, metres: float) -> Thing:
     stored = obj.skidpad.prop
-    if stored.format_version > FORMAT_VERSION:
-        raise SkidpadError(f"{obj.name} was made a prop by a newer Skidpad; update the add-on")
     require_free(obj)
     if reason := why_unfit_parent(obj):
         raise SkidpadError(

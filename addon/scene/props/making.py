@@ -10,13 +10,14 @@ from mathutils import Matrix, Vector
 
 from ... import sim
 from ...sim import SkidpadError, fields
-from .. import compat, keyframes
+from .. import compat, deleting, keyframes
 from ..bake.parts import Hierarchy
 from ..bake.reading import keyed_parts
+from ..formats import FORMAT_VERSION
 from ..ground.gather import Gatherer
 from ..properties import declared
 from ..vehicles import is_root, root_of, settings_of
-from . import FORMAT_VERSION, VALUE, animation, bodies, is_joint, is_prop, keying, prop_of, shapes
+from . import VALUE, animation, bodies, is_joint, is_prop, keying, prop_of, shapes
 
 DENSITY = 150.0  # kg/m³: a wooden crate, or a plastic cone with its base
 STRENGTH = 50.0  # m/s² that a new motor can give its load
@@ -126,9 +127,7 @@ def remove_props(context: Any, props: Sequence[Any]) -> list[str]:
     chosen = set(props)
     joints = [obj for obj in context.scene.objects if is_joint(obj) and prop_of(obj) in chosen]
     backups = keying.clear([*props, *joints])
-    actions = {obj.animation_data.action for obj in joints if obj.animation_data} - {None}
-    bpy.data.batch_remove(joints)
-    bpy.data.batch_remove([action for action in actions if not action.users])
+    deleting.delete(joints)
     for obj in props:
         stored = settings_of(obj).prop
         if stored.former_rotation_mode and not animation.curves_of(obj, animation.POSE):

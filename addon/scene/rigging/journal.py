@@ -9,7 +9,7 @@ from typing import Any
 import bpy
 from mathutils import Matrix
 
-from .. import compat
+from .. import compat, deleting
 from ..vehicles import settings_of
 from . import motion
 
@@ -85,7 +85,7 @@ class Journal:
                     change.switches.setdefault(key, before[key])
             if obj.data != data:
                 if change.mesh or change.made:
-                    _remove_unused([data])
+                    deleting.remove_unused([data])
                 else:
                     change.mesh = data
             if motion.action_of(obj) != action and not change.action:
@@ -99,31 +99,31 @@ class Journal:
                 motion.mute(obj, bones, spared)
 
     def delete(self, objects: list[bpy.types.Object]) -> None:
-        spare = [data for obj in objects for data in _own_data(obj)]
+        spare = [data for obj in objects for data in deleting.used_by(obj)]
         for obj in objects:
             self.changes.pop(obj, None)
         for change in self.changes.values():
             if change.parent in objects:  # it has no parent to go back to
                 change.parent, change.parenting = None, {}
         bpy.data.batch_remove(objects)
-        _remove_unused(spare)
+        deleting.remove_unused(spare)
 
     def undo(self, doomed: list[bpy.types.Object]) -> None:
         """Puts everything back, and deletes what was made along with the `doomed` objects of the rig."""
         made = [change for change in self.changes.values() if change.made]
         kept = [change for change in self.changes.values() if not change.made]
         gone = {*doomed, *(change.target for change in made)}
-        spare = [data for target in gone for data in _own_data(target)]
+        spare = [data for target in gone for data in deleting.used_by(target)]
         for change in kept:
             _restore_parent(change, gone)
-        _release_children(gone)
+        deleting.release_children(gone)
         for change in made:
             if change.replaces:
                 change.target.user_remap(change.target.override_library.reference)
         bpy.data.batch_remove(gone)
         for change in kept:
             spare += _restore_data(change)
-        _remove_unused(spare)
+        deleting.remove_unused(spare)
         self.changes.clear()
 
 
@@ -136,15 +136,6 @@ def _switches(obj: Any) -> Iterator[tuple[str, Any, str]]:
             yield f"{name} {modifier.name}", modifier, name
     for mover in motion.movers(obj):
         yield mover.key, mover.owner, mover.switch
-
-
-def _own_data(target: Any) -> list[Any]:
-    return [target.data, motion.action_of(target)] if isinstance(target, bpy.types.Object) else []
-
-
-def _remove_unused(blocks: list[Any]) -> None:
-    if unused := {block for block in blocks if block and not block.users and not block.library}:
-        bpy.data.batch_remove(unused)
 
 
 def _restore_parent(change: Change, gone: set[Any]) -> None:
@@ -165,16 +156,6 @@ def _descends(obj: Any, ancestor: bpy.types.Object) -> bool:
     while obj is not None and obj != ancestor:
         obj = obj.parent
     return obj is not None
-
-
-def _release_children(gone: set[Any]) -> None:
-    """What the user added to the rig stays where it is."""
-    for obj in bpy.data.objects:
-        if obj.parent in gone and obj not in gone and not obj.library:
-            world = obj.matrix_world.copy()
-            obj.parent = None
-            obj.matrix_parent_inverse = Matrix()
-            obj.matrix_basis = world
 
 
 def _restore_data(change: Change) -> list[Any]:

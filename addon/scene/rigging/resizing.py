@@ -11,6 +11,7 @@ from ...sim import SkidpadError, fields
 from ...sim.vehicle.description import box_corners
 from .. import drivetrain
 from ..belts import belts_of
+from ..formats import require_changeable
 from ..vehicles import absorb_uneven_scale, read_settings, settings_of, tower_of, write_settings
 from .family import Family, Objects
 from .framing import Frame
@@ -47,6 +48,7 @@ def refit_collision(root: bpy.types.Object) -> None:
 
 
 def size_for_kind(root: bpy.types.Object, kind: sim.Kind) -> None:
+    require_changeable(root)
     absorb_uneven_scale(root, bpy.context.scene)
     vehicle = read_settings(root, bpy.context.scene).checked()
     stored, sized = settings_of(root), _sized(vehicle, vehicle.wheels, kind)

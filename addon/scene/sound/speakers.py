@@ -5,6 +5,7 @@ from typing import Any
 import bpy
 
 from ...sim import SkidpadError
+from .. import deleting
 from ..selection import leave_edit_mode
 from ..vehicles import root_of, settings_of
 
@@ -110,5 +111,5 @@ def silence(speaker: Any) -> None:
 def remove(speaker: Any) -> None:
     """One of the user's own is only silenced."""
     silence(speaker)
-    if speaker.get(OWN) and not (speaker.library or speaker.override_library):
-        bpy.data.batch_remove([speaker, speaker.data] if speaker.data.users == 1 else [speaker])
+    if speaker.get(OWN):
+        deleting.delete([speaker])

@@ -110,14 +110,17 @@ def rename(root: bpy.types.Object, index: int, name: Any) -> None:
     entries(root)[index].name = name
 
 
+def require_removable(root: bpy.types.Object, index: int) -> None:
+    keyframes.require_writable(root)
+    if root.override_library and index < len(entries(root.override_library.reference)):
+        raise SkidpadError(f"{root.name}: that take comes from its library; remove it there")
+
+
 def remove(root: bpy.types.Object, index: int) -> None:
     """If it was playing, the take before it drives; with none left, the driver from before the takes."""
-    keyframes.require_writable(root)
+    require_removable(root, index)
     own = settings_of(root)
-    try:
-        own.takes.remove(index)
-    except TypeError as error:
-        raise SkidpadError(f"{root.name}: that take comes from its library; remove it there") from error
+    own.takes.remove(index)
     own.drive.playing = own.drive.active_take = max(own.drive.playing - (index <= own.drive.playing), 0)
     if plays_take(root) and not own.takes:
         own.controller.control_source = own.drive.driver_before

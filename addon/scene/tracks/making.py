@@ -9,8 +9,9 @@ from ...geometry.tracks.centreline import padded
 from ...geometry.tracks.layouts import Plan
 from ...geometry.tracks.settings import RoadSettings
 from ...sim import SkidpadError
+from .. import deleting
+from ..formats import FORMAT_VERSION, require_changeable
 from ..properties import declared
-from ..properties.tracks import FORMAT_VERSION
 from . import following, is_track, track_of
 from .road import pin_of, refresh
 
@@ -72,6 +73,7 @@ def new_track(name: str, plan: Plan, location: Any, context: Any) -> Any:
 
 
 def remove_road(curve: Any, keep_mesh: bool) -> None:
+    require_changeable(curve)
     track = track_of(curve)
     road, track.road = track.road, None
     if keep_mesh:
@@ -80,4 +82,4 @@ def remove_road(curve: Any, keep_mesh: bool) -> None:
             road.constraints.remove(pin)
         road.parent, road.matrix_basis = None, curve.matrix_world
     elif road.parent == curve:
-        bpy.data.batch_remove([road, road.data] if road.data.users == 1 else [road])
+        deleting.delete([road])

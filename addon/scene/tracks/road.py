@@ -17,9 +17,10 @@ from ...geometry.tracks.spine import Heights, spine
 from ...geometry.tracks.splines import Spline
 from ...geometry.tracks.sweep import sweep
 from ...sim import SkidpadError
+from ..formats import FORMAT_VERSION
 from ..ground import changes
 from ..properties import declared
-from ..properties.tracks import FORMAT_VERSION
+from ..selection import collection_beside
 from . import curve_of, is_track, memory, track_of
 from .curves import naming, read_splines, to_metres
 from .materials import fill_slots
@@ -123,9 +124,7 @@ def _own_road(curve: Any) -> Any:
         road = road.copy() if is_track(curve) else bpy.data.objects.new(name, bpy.data.meshes.new(name))
         road.name = name
         road.lock_location = road.lock_rotation = road.lock_scale = (True, True, True)
-        for collection in curve.users_collection:
-            if not (collection.library or collection.override_library):
-                collection.objects.link(road)
+        collection_beside(curve).objects.link(road)
         track.road = road
     if road.data.users > 1 or road.data.library or road.data.override_library:
         road.data = road.data.copy()

@@ -12,8 +12,8 @@ from ...geometry.traffic import Course, Footprint, Start
 from ...sim import SkidpadError
 from ...sim.ground.rays import drop_points
 from ...sim.traffic.settings import Formation
+from .. import deleting, keyframes
 from ..bake import parts, reading
-from ..effects import owned
 from ..ground.survey import survey
 from ..placement import bounds_under, extent
 from ..properties import declared
@@ -134,7 +134,8 @@ def fill(context: Any, path: Any, collection: Any, settings: sim.FillSettings, h
     remove(path)
     stored, templates, roots = traffic_of(path), [Template(family) for family in sources], []
     declared.write(stored, settings)
-    stored.vehicles, made = collection, stored.made or bpy.data.collections.new(f"{path.name} Traffic")
+    stored.vehicles = collection
+    made = stored.made or bpy.data.collections.new(f"{path.name} Traffic")
     for number, start in enumerate(starts, 1):
         roots.append(templates[start.source].copy(made, f"{path.name} {number:04}")[0])
         _stand(roots[-1], start, courses[start.oncoming], footprints[start.source], ground, metres)
@@ -154,12 +155,13 @@ def _unlocked(roots: list[Any]) -> list[Any]:
 
 def remove(path: Any) -> int:
     """Deletes the copies that are not locked, with their keys. Returns how many."""
+    keyframes.require_writable(path)
     made, roots = traffic_of(path).made, _unlocked(copies_on(path))
+    if made and (made.library or made.override_library):
+        raise SkidpadError(f"The traffic on {path.name} comes from a library; change it there")
     own = set(made.objects) if made else set()
     objects = [obj for family in families(roots) for obj in family if obj in own]
-    actions = {obj.animation_data.action for obj in objects if obj.animation_data}
-    owned.delete(objects)
-    owned.remove_unused(actions)
+    deleting.delete(objects)
     if made and not (made.objects or made.children):
         bpy.data.collections.remove(made)
     return len(roots)

@@ -28,6 +28,7 @@ from .settings import (
 
 MAX_WHEELS = 128
 MAX_HULL_POINTS = 256
+MAX_REACH = 1000  # m from the origin to a hub, along each axis
 
 
 def box_corners() -> NDArray[np.float64]:
@@ -132,8 +133,8 @@ class Vehicle:
     def _checked_wheel(self, index: int) -> Wheel:
         owner = self.wheel_label(index)
         wheel = fields.checked(self.wheels[index], owner)
-        if not np.isfinite(wheel.hub).all():
-            raise SkidpadError(f"{owner}: the hub is not at a finite position")
+        if not all(abs(metres) <= MAX_REACH for metres in wheel.hub):
+            raise SkidpadError(f"{owner}: the hub is not at a finite position within {MAX_REACH} m")
         if wheel.axle >= len(self.axles):
             raise SkidpadError(f"{owner}: axle is {wheel.axle}, but the last axle is {len(self.axles) - 1}")
         return wheel

@@ -1,0 +1,53 @@
+"""What every operator that changes the scene does around its work."""
+
+from collections.abc import Callable
+from typing import Any
+
+import bpy
+
+from ..scene.formats import require_known
+from ..scene.selection import leave_edit_mode
+from ..sim import SkidpadError
+
+
+def widen_undo_step() -> None:
+    """Makes the next undo step hold the whole file, also in Edit Mode.
+
+    There a step holds only what is being edited, unless a data-block has come or gone since the last one.
+    """
+    if bpy.context.mode != "OBJECT":
+        bpy.data.texts.remove(bpy.data.texts.new("Undo"))
+
+
+def reported(execute: Callable[[Any, Any], set[Any] | None]) -> Callable[[Any, Any], set[Any]]:
+    """For an operator's `execute`: reports a `SkidpadError` and cancels, or else finishes, fit for undo.
+
+    It does nothing in a scene that a newer Skidpad saved.
+    """
+
+    def run(operator: Any, context: Any) -> set[Any]:
+        try:
+            for obj in context.scene.objects:
+                require_known(obj)
+            result = execute(operator, context)
+        except SkidpadError as error:
+            operator.report({"ERROR"}, str(error))
+            return {"CANCELLED"}
+        widen_undo_step()
+        return result or {"FINISHED"}
+
+    return run
+
+
+class Reporting(bpy.types.Operator):
+    """Does its `work` in Object Mode."""
+
+    bl_options = {"REGISTER", "UNDO"}
+
+    def work(self, context: Any) -> None:
+        raise NotImplementedError
+
+    @reported
+    def execute(self, context: bpy.types.Context) -> None:
+        leave_edit_mode()
+        self.work(context)
