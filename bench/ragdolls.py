@@ -1,35 +1,60 @@
 """How the sample characters fall: joint limits, rest, the time of a bake, and how they hold when powered."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 
 import bpy
 import numpy as np
+from mathutils import Euler
 
 from harness import report, seconds
 from skidpad import api
 from skidpad.scene.bake import reading
+from skidpad.scene.bake.simulating import Run
 
 MODELS = ["cesium-man/CesiumMan.gltf", "kaykit-knight/Knight.glb", "quaternius-human/Animated Human.fbx"]
+DROPS = 20
+
+
+def fall(shot):
+    """The degrees by which a joint passes its limit, and the seconds until it is within 2 mm of its end."""
+    run = Run(shot)
+    recording = run.recording()
+    low, high = np.array([(joint.low, joint.high) for joint in run.simulation.joints]).swapaxes(0, 1)
+    moving = np.abs(recording.props - recording.props[-1])[..., :3].max(axis=(1, 2)) > 0.002
+    return np.degrees(np.maximum(low - recording.joints, recording.joints - high).max()), recording.times[
+        moving
+    ].max()
+
+
+def random_fall(floor, random):
+    """From a tilt and a height, onto a slope."""
+    floor.rotation_euler = (*random.uniform(-0.1, 0.1, 2), 0)
+    pose = np.array(Euler((*random.uniform(-0.3, 0.3, 2), random.uniform(-3, 3))).to_matrix().to_4x4())
+    pose[2, 3] = random.uniform(0.2, 1.5)
+    shot = reading.read_shot(bpy.context)
+    shot.stage.dolls = [replace(doll, world=pose @ doll.world) for doll in shot.stage.dolls]
+    return fall(shot)
+
 
 for path in (Path(os.environ.get("SKIDPAD_SAMPLES", "")) / "models" / name for name in MODELS):
     if not path.exists():
         continue
     bpy.data.batch_remove(bpy.data.objects)
-    (bpy.ops.import_scene.fbx if path.suffix == ".fbx" else bpy.ops.import_scene.gltf)(filepath=str(path))
-    obj = api.add_ragdoll(next(obj for obj in bpy.context.scene.objects if obj.type == "ARMATURE"))
+    obj = api.add_ragdoll(path)
     bpy.ops.mesh.primitive_plane_add(size=200)
+    floor, random = bpy.context.object, np.random.default_rng(0)
     bpy.context.scene.frame_end = 8 * bpy.context.scene.render.fps
-    joints = reading.read_shot(bpy.context).stage.dolls[0].build(0, None)[1]
-    recording = api.bake().recording
-    low, high = np.array([(joint.low, joint.high) for joint in joints]).swapaxes(0, 1)
-    past = np.maximum(low - recording.joints, recording.joints - high).max()
-    moving = np.abs(recording.props - recording.props[-1])[..., :3].max(axis=(1, 2)) > 0.002
-    report(f"{path.stem}: furthest past a limit", np.degrees(past), "°", at_most=3)
-    report(f"{path.stem}: at rest after", recording.times[moving].max(), "s", at_most=5)
+    past, rest = fall(reading.read_shot(bpy.context))
+    report(f"{path.stem}: furthest past a limit", past, "°", at_most=3)
+    report(f"{path.stem}: at rest after", rest, "s", at_most=5)
     report(f"{path.stem}: baking 8 s", seconds(api.bake), "s")
+    past, rest = np.transpose([random_fall(floor, random) for _ in range(DROPS)])
+    report(f"{path.stem}: of {DROPS} random falls, moving after 5 s", (rest > 5).sum(), "", at_most=0)
+    report(f"{path.stem}: of {DROPS} random falls, furthest past a limit", past.max(), "°")
     obj.skidpad.ragdoll.mode, obj.skidpad.ragdoll.loop = "POWERED", True
-    bpy.context.object.location.z = -1  # the floor, which its animation knows nothing of
+    floor.location.z, floor.rotation_euler = -1, (0, 0, 0)  # its animation knows nothing of a floor
     wanted = reading.read_shot(bpy.context).stage.dolls[0].animated(None)[..., :3, 3]
-    off = np.linalg.norm(api.bake().recording.props[..., :3] - wanted, axis=-1).max()
+    off = np.linalg.norm(api.bake().recording.props[:, : wanted.shape[1], :3] - wanted, axis=-1).max()
     report(f"{path.stem}: powered, furthest from its animation", 100 * off, "cm")

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -35,6 +35,8 @@ def with_props(
     assign(bodies, group=1 << np.array(groups, np.int64), meets=collisions.masks()[groups], piece=-1)
     bodies["reach"] = bodies["radius"]
     if props.props:
+        bodies["group"][count:] *= props.column("solid")
+        bodies["meets"][count:] *= props.column("solid")
         points = props.fill(bodies[count:], len(model.hull_points), math.hypot(*model.world["gravity"][0]))
         model = _with_solids(model, vehicles, props, collisions)
         model = model._replace(hull_points=np.concatenate([model.hull_points, points]))
@@ -59,12 +61,17 @@ def with_props(
     return model._replace(joints=joint_models, keys=keys, tracked=tracked, apart=codes)
 
 
+def reach_to_wheels(bodies: Any, wheels: Any) -> None:
+    """Widens each vehicle's reach to all that its wheels can touch."""
+    reach = np.linalg.norm(wheels["hub"], axis=1) + wheels["axle"]["travel_down"]
+    np.maximum.at(bodies["reach"], wheels["body"], reach + wheels["tyre"]["radius"] + wheels["tyre"]["width"])
+
+
 def _with_solids(
     model: "Model", vehicles: Sequence[Vehicle], props: PropTable, collisions: Collisions
 ) -> "Model":
-    bodies, wheels = model.bodies, model.wheels
-    reach = np.linalg.norm(wheels["hub"], axis=1) + wheels["axle"]["travel_down"]
-    np.maximum.at(bodies["reach"], wheels["body"], reach + wheels["tyre"]["radius"] + wheels["tyre"]["width"])
+    bodies = model.bodies
+    reach_to_wheels(bodies, model.wheels)
     owners, placements = list(range(len(vehicles), len(bodies))), props.solids()
     for index, shell in collisions.shells.items():
         if index not in range(len(vehicles)) or not len(shell.triangles):

@@ -20,7 +20,7 @@ RIDING = 3.0  # m; what starts no higher than this above moving ground starts wi
 def hold(simulation: "Simulation") -> None:
     count, state = len(simulation.vehicles), simulation.state
     _place(simulation, slice(count, None), simulation.prop_table.start())
-    assign(state.bodies[count:], held=True, idle=True)
+    assign(state.bodies[count:], held=True, idle=True, passes=simulation.prop_table.column("passes"))
     _bound(simulation)
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import bpy
 
-from ..scene.ragdolls import LIMITS, armature_of, is_ragdoll
+from ..scene.ragdolls import LIMITS, armature_in, armature_of, is_ragdoll
 from ..scene.vehicles import root_of
 from .sidebar import Sidebar, draw_property
 
@@ -31,7 +31,7 @@ class SKIDPAD_PT_ragdoll(Sidebar, bpy.types.Panel):
 
     def draw(self, context: Any) -> None:
         layout: Any = self.layout
-        armature = armature_of(context.object)
+        armature = armature_in(context.object)
         if not (armature and is_ragdoll(armature)):
             if armature:
                 layout.operator("skidpad.add_ragdoll", icon="ARMATURE_DATA")

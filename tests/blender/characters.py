@@ -7,6 +7,9 @@ import bpy
 import numpy as np
 import pytest
 
+from skidpad.scene.bake import reading
+from skidpad.scene.ragdolls.bodies import DollBodies
+
 MODELS = ["cesium-man/CesiumMan.gltf", "kaykit-knight/Knight.glb", "quaternius-human/Animated Human.fbx"]
 
 
@@ -54,6 +57,14 @@ def character(name):
 def stage(frames):
     bpy.ops.mesh.primitive_plane_add(size=200)
     bpy.context.scene.render.fps, bpy.context.scene.frame_end = 24, frames
+
+
+def doll_of():
+    return reading.read_shot(bpy.context).stage.dolls[0]
+
+
+def bodies_of(doll):
+    return DollBodies(doll, 0, None)
 
 
 def heads(obj, frame, names=None):

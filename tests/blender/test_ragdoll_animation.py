@@ -6,16 +6,11 @@ import bpy
 import numpy as np
 import pytest
 from cars import base_car, key_intent
-from characters import MODELS, character, figure, heads, sample_path, stage
+from characters import MODELS, bodies_of, character, doll_of, figure, heads, sample_path, stage
 from glb import Glb
 
 from skidpad import api
-from skidpad.scene.bake import reading
 from skidpad.scene.importers import all_blocks
-
-
-def doll_of():
-    return reading.read_shot(bpy.context).stage.dolls[0]
 
 
 def bends(obj, limb, frames):
@@ -74,11 +69,11 @@ def test_powered_a_sample_holds_its_animation_and_recovers_from_a_shove(name):
 
     obj.skidpad.ragdoll.mode = "POWERED"
     held = errors()
-    top = wanted[2, wanted[2, :, 2].argmax()]
-    bpy.ops.mesh.primitive_uv_sphere_add(radius=0.1 * size, location=np.add(top, (0, -0.7 * size, 0)))
+    top = wanted[4, wanted[4, :, 2].argmax()]
+    bpy.ops.mesh.primitive_uv_sphere_add(radius=0.1 * size, location=np.add(top, (0, -1.2 * size, 0.15)))
     api.make_props(bpy.context.object, "SPHERE", mass=30, start_velocity=(0, 6 * size, 0))
     shoved = errors()
-    assert held.max() < 0.03  # a joint cannot slide, as some animated bones do
+    assert held.max() < 0.02
     assert shoved[:24].max() > 0.06
     assert np.abs(shoved - held)[-12:].max() < 0.005
 
@@ -120,7 +115,7 @@ def test_an_override_beats_the_default_which_beats_the_preset():
     stage(2)
 
     def limits(bone):
-        joint = next(joint for joint in doll_of().build(0, None)[1] if joint.name.endswith(bone))
+        joint = next(joint for joint in bodies_of(doll_of()).joints if joint.name.endswith(bone))
         return np.degrees([joint.high[2], joint.high[0], joint.low[1], joint.high[1]])
 
     assert limits("Head") == pytest.approx([30, 40, -45, 45])
@@ -149,7 +144,7 @@ def test_a_typed_limit_holds_against_the_animation(mode, start, scene):
 def test_the_radius_scale_is_a_fraction_of_each_bone():
     api.add_ragdoll(figure()).skidpad.ragdoll.radius_scale = 0.1
     stage(2)
-    radii = {prop.name: prop.size[0] / 2 for prop in doll_of().build(0, None)[0]}
+    radii = {prop.name: prop.size[0] / 2 for prop in bodies_of(doll_of()).props}
     assert radii["Figure: Bone.004"] == pytest.approx(0.042, abs=1e-4)  # a shin of 42 cm
     assert radii["Figure: Bone.002"] == pytest.approx(0.028, abs=1e-4)
 

@@ -4,7 +4,9 @@ import bpy
 import numpy as np
 import pytest
 from cars import base_car, key_intent
-from characters import MODELS, character, figure, heads, stage
+from characters import MODELS, bodies_of, character, doll_of, figure, heads, stage
+from grounds import ball, box
+from mathutils import Matrix
 
 from skidpad import api
 from skidpad.scene.bake import reading, stamps
@@ -15,20 +17,22 @@ from skidpad.ui import prop_overlay
 def test_it_falls_rests_within_its_limits_and_gives_the_action_back(name):
     obj = character(name)
     stage(132)
+    for child in obj.children:
+        child.skidpad.ground.collides = "NEVER"  # or a hand comes to rest high up, on its shield
     action = obj.animation_data and obj.animation_data.action
     api.add_ragdoll(obj)
-    doll = reading.read_shot(bpy.context).stage.dolls[0]
+    doll = doll_of()
     names = [limb.bone for limb in doll.limbs]
     before = heads(obj, 1, names)
     recording = api.bake().recording
-    joints = doll.build(0, None)[1]
+    joints = bodies_of(doll).joints
     angles = recording.joints[:, :, :3]
     over = np.degrees(np.maximum([j.low for j in joints] - angles, angles - [j.high for j in joints]).max())
     end = heads(obj, 132, names)
     drift = np.abs(end - heads(obj, 121, names)).max()
     hinges = [limb.bone for limb in doll.limbs if limb.bend is not None]
     assert np.abs(heads(obj, 1, names) - before).max() < 0.01
-    assert np.abs(end - recording.props[-2, :, :3]).max() < 0.02
+    assert np.abs(end - recording.props[-2, : len(names), :3]).max() < 0.02
     assert end[:, 2].max() < 0.6 * before[:, 2].max()
     assert len(hinges) == 4
     assert over < 3
@@ -43,7 +47,7 @@ def test_a_thin_figure_keeps_its_limits_when_dropped_on_a_slope(drop, slope):
     api.add_ragdoll(figure((0, 0, drop)))
     stage(144)
     bpy.context.object.rotation_euler.x = slope
-    joints = reading.read_shot(bpy.context).stage.dolls[0].build(0, None)[1]
+    joints = bodies_of(doll_of()).joints
     angles = api.bake().recording.joints
     assert (
         np.degrees(np.maximum([j.low for j in joints] - angles, angles - [j.high for j in joints])).max() < 3
@@ -56,6 +60,72 @@ def test_powered_it_holds_its_pose():
     before = heads(obj, 1)
     api.bake()
     assert np.abs(heads(obj, 48) - before).max() < 0.02
+
+
+def test_powered_its_whole_body_is_knocked_back_and_returns():
+    obj = api.add_ragdoll(figure((0, 0, 0.2)), "POWERED")
+    stage(96)
+    before = heads(obj, 1)
+    api.make_props(ball("Ball", 0.25, (0, -1, 1.25)), "SPHERE", mass=60, start_velocity=(0, 8, 0))
+    api.bake()
+    assert max(heads(obj, frame)[0, 1] for frame in range(2, 16)) > 0.2
+    assert np.abs(heads(obj, 96) - before).max() < 0.02
+    obj.skidpad.ragdoll.strength = 0
+    api.bake()
+    assert heads(obj, 96)[:, 2].max() < 0.7
+
+
+def test_it_comes_to_rest_after_it_was_powered():
+    obj = api.add_ragdoll(figure((0, 0, 0.2)), "POWERED")
+    stage(120)
+    for frame, mode in ((1, "POWERED"), (12, "DYNAMIC")):
+        obj.skidpad.ragdoll.mode = mode
+        obj.keyframe_insert("skidpad.ragdoll.mode", frame=frame)
+    api.bake()
+    assert heads(obj, 120)[:, 2].max() < 0.7 and np.array_equal(heads(obj, 110), heads(obj, 120))
+
+
+@pytest.mark.parametrize("relative", [False, True])
+def test_what_a_bone_carries_collides(relative):
+    obj = api.add_ragdoll(figure())
+    stage(72)
+    obj.data.bones["Bone.002"].use_relative_parent = relative
+    helmet = ball("Helmet", 0.4)
+    helmet.parent, helmet.parent_type, helmet.parent_bone = obj, "BONE", "Bone.002"
+    bpy.context.view_layer.update()
+    helmet.matrix_world = Matrix.Translation((0, 0, 1.7))
+
+    def lowest_middle():
+        api.bake()
+        assert not api.is_stale()
+        bpy.context.scene.frame_set(72)
+        return helmet.matrix_world.translation.z
+
+    assert lowest_middle() == pytest.approx(0.4, abs=0.05)
+    assert sum(prop.mass for prop in bodies_of(doll_of()).props) == pytest.approx(75)
+    helmet.skidpad.ground.collides = "NEVER"
+    assert api.is_stale() and lowest_middle() < 0.3
+
+
+def test_it_leaves_the_rest_of_the_scene_as_it_was():
+    stage(24)
+    for level in range(5):
+        api.make_props(box("Crate", location=(9, 0.1 * level, 0.6 + 1.1 * level)), mass=10 + 40 * level)
+    alone = api.bake().recording.props
+    api.add_ragdoll(figure())
+    assert np.array_equal(api.bake().recording.props[:, :5], alone)
+
+
+def test_a_car_passes_through_one_in_a_group_that_it_ignores():
+    root = base_car()
+    key_intent(root, "throttle", {1: 1.0})
+    stage(72)
+    alone = api.bake().recording.position
+    obj = api.add_ragdoll(figure((*alone[48, 0, :2], 0)), "KINEMATIC")
+    api.set_collision_group(obj, 2)
+    api.set_groups_collide(0, 2, False)
+    assert np.allclose(api.bake().recording.position, alone, atol=1e-6)
+    assert np.abs(heads(obj, 72) - heads(obj, 1)).max() < 0.01
 
 
 @pytest.mark.parametrize("as_agent", [False, True])

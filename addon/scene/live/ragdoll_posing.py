@@ -13,8 +13,7 @@ class RagdollPoser:
     def __init__(self, shot: Shot, number: int) -> None:
         stage = shot.stage
         self._doll = doll = stage.dolls[number]
-        first = len(stage.things) + sum(len(earlier.limbs) for earlier in stage.dolls[:number])
-        self._bodies = slice(first, first + len(doll.limbs))
+        self._bodies = stage.limb_columns()[number]
         self._animated, self._world = doll.animated(stage.crowd), doll.world_with(stage.crowd)
         self._metres = np.diag([shot.scene.unit_settings.scale_length] * 3 + [1])
         bones = doll.obj.pose.bones

@@ -13,7 +13,7 @@ _HIDDEN: dict[str, Any] = _FIXED | {"options": {"HIDDEN"}}
 MODES = [
     ("KINEMATIC", "Kinematic", "Follows its animation, and pushes things", 0),
     ("DYNAMIC", "Dynamic", "Falls limp", 1),
-    ("POWERED", "Powered", "Its hips follow the animation, and motors pull the rest towards it", 2),
+    ("POWERED", "Powered", "Motors hold it to its animation, and bring it back after a blow", 2),
 ]
 
 

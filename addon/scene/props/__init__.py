@@ -9,7 +9,8 @@ from typing import Any
 import bpy
 
 from ..agents import is_agent
-from ..ragdolls import is_ragdoll
+from ..ragdolls import armature_of, is_ragdoll
+from ..vehicles import root_of
 
 FORMAT_VERSION = 1
 VALUE = "skidpad.joint_value"  # a joint's custom property: its baked angle or distance
@@ -29,6 +30,12 @@ def prop_of(obj: bpy.types.Object | None) -> Any:
     while obj is not None and not is_prop(obj):
         obj = obj.parent
     return obj
+
+
+def grouped_with(obj: bpy.types.Object) -> Any:
+    """The object whose collision group counts for this one."""
+    armature = armature_of(obj)
+    return prop_of(obj) or (armature if armature and is_ragdoll(armature) else root_of(obj) or obj)
 
 
 def has_props(scene: bpy.types.Scene) -> bool:

@@ -28,7 +28,7 @@ _UNTURNED = np.array([1.0, 0, 0, 0])
 
 def require_finite(shot: "Shot", recording: sim.Recording) -> None:
     names = [thing.prop.name for thing in shot.stage.things]
-    names += [doll.obj.name for doll in shot.stage.dolls for _ in doll.limbs]
+    names += [doll.obj.name for doll in shot.stage.dolls for _ in range(doll.body_count)]
     poses = recording.props[-1, : len(names)]  # nothing comes back from there
     for number in np.flatnonzero(~(np.abs(poses) < 1e30).all(axis=1)):
         name = names[number]

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import accumulate
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from ...sim import SkidpadError
 from ...sim.bodies.frames import Frame, placed
 from ...sim.bodies.props import form_of
 from .. import keyframes
+from ..agents import agent_of
 from ..bake.timing import Timing
 from ..ground.result import Survey
 from ..vehicles import root_of, settings_of
@@ -53,18 +55,40 @@ class Stage:
             *(self.crowd.agents if self.crowd else ()),
         ]
 
+    def limb_columns(self) -> list[slice]:
+        """Where each ragdoll's limbs are among the props."""
+        starts = accumulate((doll.body_count for doll in self.dolls), initial=len(self.things))
+        return [
+            slice(first, first + len(doll.limbs)) for doll, first in zip(self.dolls, starts, strict=False)
+        ]
+
+    def walking_motions(self) -> dict[int, sim.Motion]:
+        """Of the props that go where the agents walk, by their number."""
+        from ..ragdolls.bodies import DollBodies
+
+        first = len(self.things) + sum(doll.body_count for doll in self.dolls)
+        props = dict(enumerate(self.crowd.capsules(), first))
+        for doll, limbs in zip(self.dolls, self.limb_columns(), strict=True):
+            if agent_of(doll.obj) in self.crowd.agents:
+                props |= enumerate(DollBodies(doll, 0, self.crowd).props, limbs.start)
+        return {number: prop.motion for number, prop in props.items() if prop.motion}
+
     def arguments(self, vehicles: int) -> dict[str, Any]:
         """The keywords of `sim.Simulation`."""
         shells = {index: sim.TriangleMesh(*shell) for index, shell in self.shells.items()}
         props, capsules = [thing.prop for thing in self.things], self.crowd.capsules() if self.crowd else []
         links, apart = list(self.joints.values()), []
         for doll in self.dolls:
+            from ..ragdolls.bodies import DollBodies  # late, since few scenes need it
+
             first = vehicles + len(props)
-            limbs, sockets, touching = doll.build(first, self.crowd)
-            props, links = props + limbs, links + sockets
-            apart += touching
+            built = DollBodies(doll, first, self.crowd)
+            props, links = props + built.props, links + built.joints
+            apart += built.apart
             if self.rehearsing or not self.rehearsed or doll.passable:
-                apart += [(vehicle, first + n) for vehicle in range(vehicles) for n in range(len(limbs))]
+                apart += [
+                    (vehicle, first + n) for vehicle in range(vehicles) for n in range(len(built.props))
+                ]
         apart += self.crowd.apart(vehicles, vehicles + len(props)) if self.crowd else []
         return {
             "props": props + capsules,
@@ -132,7 +156,7 @@ def read_stage(context: Any, rigs: list["Rig"], survey: Survey, timing: Timing, 
         from ..ragdolls.dolls import read_doll
 
         armatures = [named[name] for name in sorted(survey.ragdolls) if name in named]
-        stage.dolls = [read_doll(scene, obj, timing, stage.crowd) for obj in armatures]
+        stage.dolls = [read_doll(context, obj, timing, stage.crowd) for obj in armatures]
     ends = _Ends(stage, rigs, present, metres)
     stage.joints = {obj: joints.read_joint(obj, scene, timing, ends.of) for obj in empties}
     _load_cargo(context, stage, rigs)
@@ -157,7 +181,7 @@ class _Ends:
         stage = self._stage
         if mover := stage.movers.get(obj.name_full):
             number = movers.body_number(stage.survey, stage.movers, obj.name_full)
-            number += sum(len(doll.limbs) for doll in stage.dolls)
+            number += sum(doll.body_count for doll in stage.dolls)
             number += len(stage.crowd.bodies) if stage.crowd else 0
             return joints.End(len(self._rigs) + len(stage.things) + number, mover.start)
         return joints.End(sim.WORLD, Frame())

@@ -1,4 +1,4 @@
-"""Ragdolls: `skeleton` fits capsules to bones, `dolls` makes their bodies, and `actions` keys the result."""
+"""Ragdolls: `skeleton` fits capsules, `dolls` reads, `bodies` builds, and `keying` keys the result."""
 
 from typing import Any
 
@@ -16,3 +16,10 @@ def armature_of(obj: Any) -> Any:
     while obj is not None and obj.type != "ARMATURE":
         obj = obj.find_armature() or obj.parent
     return obj
+
+
+def armature_in(obj: Any) -> Any:
+    """`armature_of`, or else one below the object, such as the empty at the top of an import."""
+    if (armature := armature_of(obj)) or obj is None:
+        return armature
+    return next((child for child in obj.children_recursive if child.type == "ARMATURE"), None)

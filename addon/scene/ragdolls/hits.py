@@ -23,7 +23,8 @@ def find_hits(shot: Any, rehearse: Callable[[], Work[Any]]) -> Work[None]:
         stage.rehearsing = False
     for doll in dolls:
         points, reach = doll.animated(stage.crowd)[..., :3, 3], doll.radii.max()
-        for index in range(len(shot.rigs)):
+        group = 1 << doll.obj.skidpad.prop.group
+        for index in np.flatnonzero(bodies["meets"][: len(shot.rigs)] & group):
             position, back = (
                 recording.position[:, index, None],
                 inverse(recording.orientation[:, index, None]),

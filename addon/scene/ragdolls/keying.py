@@ -23,11 +23,10 @@ def posed_bones(doll: Doll, recorded: Any, animated: Any, poses: Any, world: Any
         np.swapaxes(axes_from(recorded[..., 3:]), -1, -2),
     )
     moves = np.linalg.inv(world) @ bodies @ np.linalg.inv(animated)
-    numbers, posed = {limb.bone: number for number, limb in enumerate(doll.limbs)}, {}
-    for index, bone in enumerate(doll.obj.pose.bones):
-        carrier = next((numbers[b.name] for b in (bone, *bone.parent_recursive) if b.name in numbers), 0)
-        posed[bone.name] = moves[:, carrier] @ poses[:, index]
-    return posed
+    return {
+        bone.name: moves[:, doll.carrier(bone.name)] @ poses[:, index]
+        for index, bone in enumerate(doll.obj.pose.bones)
+    }
 
 
 def basis_of(bone: Any, posed: dict[str, Any], row: int) -> Any:
@@ -63,17 +62,13 @@ def _channels(bone: Any, posed: dict[str, Any]) -> list[Channel]:
 
 def write(stage: Any, recording: Any, keys: Any, stamp: str) -> list[str]:
     """Returns the names of the backups that edited keys needed."""
-    first, backups = len(stage.things), []
-    for doll in stage.dolls:
+    backups = []
+    for doll, limbs in zip(stage.dolls, stage.limb_columns(), strict=True):
         if doll.hit < np.inf and stage.crowd and agent_of(doll.obj) in stage.crowd.agents:
             stage.crowd.stop(agent_of(doll.obj), doll.hit)
-        recorded, world = (
-            recording.props[:, first : first + len(doll.limbs)],
-            doll.world_with(stage.crowd)[:, None],
-        )
+        recorded, world = recording.props[:, limbs], doll.world_with(stage.crowd)[:, None]
         posed = posed_bones(doll, recorded, doll.animated(stage.crowd), world @ doll.poses, world)
         posed = {name: keys.held(matrices) for name, matrices in posed.items()}
         channels = [channel for bone in doll.obj.pose.bones for channel in _channels(bone, posed)]
         backups.append(actions.write(doll.obj, keys.frames, channels, stamp))
-        first += len(doll.limbs)
     return [name for name in backups if name]

@@ -128,8 +128,13 @@ def limbs_of(obj: Any, world: Any) -> list[Limb]:
         ends = [heads[child] for child in bones if above[child] == bone]
         if ends:
             tail = np.mean(ends, axis=0)
+        elif points is not None:
+            tail = 2 * points.mean(axis=0) - head
         else:
-            tail = np.array(world @ bone.tail_local) if points is None else 2 * points.mean(axis=0) - head
+            tail = np.array(world @ bone.tail_local)
+            # A file has no tails, and under a scaled armature the importer's guess is far too long.
+            if above[bone] and (length := np.linalg.norm(tail - head)) > 2 * size:
+                tail = head + (tail - head) * np.linalg.norm(head - heads[above[bone]]) / length
         if np.linalg.norm(tail - head) <= SHORTEST * size:
             if limbs or len(ends) < 2:
                 continue

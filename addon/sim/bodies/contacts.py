@@ -37,8 +37,10 @@ def overlap_share(step: float) -> float:
 def is_unsettled(body: Body, is_prop: bool, passes: int, most: int, tolerance: float) -> bool:
     """Whether the solver should visit it again, after this many passes."""
     effort = 1.0
-    if is_prop and body.contact_count and not body.tyres:
-        effort = TUMBLING_EFFORT if not body.calm else CALM_EFFORT if body.stacked else 1.0
+    if is_prop:
+        most = max(most, body.passes)
+        if body.contact_count and not body.tyres:
+            effort = TUMBLING_EFFORT if not body.calm else CALM_EFFORT if body.stacked else 1.0
     return not body.held and passes < max(effort, 1.0) * most and effort * body.change > tolerance
 
 

@@ -11,10 +11,10 @@ from ..errors import SkidpadError
 from ..fields import Vec3
 from ..records import Floats, Table, assign, table
 from .frames import Frame, axes_from, normalised, relative
-from .joints import ROWS, JointModel
+from .joints import FORCE, ROWS, SLIDE, VELOCITY, JointModel
 from .records import GROUND
 from .settings import JointKind, MotorMode
-from .tracks import Key, keys_of
+from .tracks import CHANNELS, Key, keys_of
 
 WORLD = GROUND  # as a joint's first body
 
@@ -31,6 +31,8 @@ class Motor:
     times: ArrayLike = 0.0  # s
     stiffness: float = 60.0  # 1/s: it closes on a position at this times the distance left
     max_speed: float = math.inf  # on the way to a position
+    # m along the first frame's axes, at which a joint that only turns holds the second, whatever the mode.
+    slide: ArrayLike = (0.0, 0.0, 0.0)
 
 
 @dataclass
@@ -54,6 +56,8 @@ class Joint:
     friction: float = 0.0  # N·m or N, while the motor is off
     collide: bool = False  # whether the two bodies touch each other
     name: str = "Joint"
+    # m. Above 0 the frames can part, and the motor pulls them together with its torque over this length.
+    tether: float = 0.0
 
 
 def swing_twist_angles(orientation: ArrayLike) -> Floats:
@@ -75,6 +79,8 @@ def build_joints(
         free = {JointKind.HINGE: [5], JointKind.SLIDER: [2], JointKind.FIXED: []}.get(joint.kind, [3, 4, 5])
         for number in free:
             low[number], high[number] = joint.low[number % 3], joint.high[number % 3]
+        if joint.tether:
+            low[:3], high[:3] = -math.inf, math.inf
         record = records[index : index + 1]
         for side, body, frame in (
             ("first", joint.first, joint.first_frame),
@@ -94,8 +100,10 @@ def build_joints(
             friction=joint.friction,
             stiffness=joint.motor.stiffness,
             max_speed=joint.motor.max_speed,
+            lever=joint.tether or 1.0,
+            slides=np.any(joint.motor.slide),
         )
-    return records, [_motor_keys(joint) for joint in joints]
+    return records, [motor_keys(joint) for joint in joints]
 
 
 def _check(joint: Joint, count: int) -> None:
@@ -109,17 +117,23 @@ def _check(joint: Joint, count: int) -> None:
     if not np.less_equal(joint.low, joint.high).all():
         raise SkidpadError(f"{joint.name}: its lower limit is above its upper limit")
     motor = joint.motor
-    if not (min(joint.friction, motor.stiffness, motor.max_speed) >= 0 and np.min(motor.max_force) >= 0):
-        raise SkidpadError(f"{joint.name}: friction, stiffness, top speed and force must not be negative")
+    if (
+        not np.min([joint.friction, joint.tether, motor.stiffness, motor.max_speed, np.min(motor.max_force)])
+        >= 0
+    ):
+        raise SkidpadError(
+            f"{joint.name}: friction, tether, stiffness, top speed and force must not be negative"
+        )
 
 
-def _motor_keys(joint: Joint) -> Table[Key]:
-    motor, values = joint.motor, np.zeros((np.size(joint.motor.times), 5))
+def motor_keys(joint: Joint) -> Table[Key]:
+    motor, values = joint.motor, np.zeros((np.size(joint.motor.times), CHANNELS))
     position = np.asarray(motor.position, np.float64)
     three = joint.kind in (JointKind.BALL, JointKind.SWING_TWIST)
     try:
         values[:, :3] = position if three else position[..., None]
-        values[:, 3], values[:, 4] = motor.velocity, motor.max_force
+        values[:, VELOCITY], values[:, FORCE] = motor.velocity, motor.max_force
+        values[:, SLIDE:] = motor.slide
     except ValueError:
         raise SkidpadError(f"{joint.name}: its motor needs one sample for each of its times") from None
     return keys_of(motor.times, motor.mode, values, joint.name)

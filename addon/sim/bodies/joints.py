@@ -35,6 +35,8 @@ from .tracks import Key, moment_of, value_at
 ROWS = 6
 DRIFT_SHARE = 0.8  # of a joint's error that a step undoes
 MAX_DRIFT = 0.1  # m or rad that a step undoes
+# A motor's track holds three positions, then these. The slide takes three channels too.
+VELOCITY, FORCE, SLIDE = 3, 4, 5
 Slot6 = Annotated[Floats, ("f8", (ROWS,))]
 
 
@@ -53,7 +55,9 @@ class JointModel:
     friction: float
     stiffness: float
     max_speed: float
-    first_key: int  # its motor: three positions, the velocity and the force
+    lever: float  # m; the motor's torque over its force
+    slides: bool  # its track moves the first frame
+    first_key: int  # of its motor's track
     end_key: int
 
 
@@ -177,13 +181,18 @@ def prepare_joint(joints: Joints, index: int, keys: Table[Key], time: float, ste
         row.response = max(_rate(row, scale(kick, inverse_mass), first_kick, second_kick), 1e-30)
 
         row.least_speed = row.most_speed = row.motor_speed = row.motor_impulse = 0.0
-        if place >= model.lock_count:
+        if model.slides and number < 3:
+            slid = value_at(keys, now, SLIDE + number)
+            row.value -= slid
+            row.least_speed = row.most_speed = (value_at(keys, soon, SLIDE + number) - slid) / step
+        elif place >= model.lock_count:
             row.least_speed = min(model.low[number] - row.value, 0.0) / step
             row.most_speed = max(model.high[number] - row.value, 0.0) / step
-            force = model.friction if mode == MotorMode.OFF else value_at(keys, now, as_int(4))
+            force = model.friction if mode == MotorMode.OFF else value_at(keys, now, as_int(FORCE))
+            force /= model.lever if number < 3 else 1.0
             row.motor_impulse = force * step
             if mode == MotorMode.VELOCITY and number % 3 == 2:
-                row.motor_speed = value_at(keys, soon, as_int(3))
+                row.motor_speed = value_at(keys, soon, as_int(VELOCITY))
             elif mode == MotorMode.POSITION:
                 target = value_at(keys, now, number % 3)
                 error, drift = target - row.value, (value_at(keys, soon, number % 3) - target) / step

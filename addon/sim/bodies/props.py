@@ -39,6 +39,9 @@ class Prop(PropSettings):
     group: int = 0
     carrier: int | None = None  # a vehicle that it starts with, as cargo does. A joined one is found
     name: str = "Prop"
+    solid: bool = True  # or it meets no other body
+    passes: int = 0  # that the solver allows it, if more than the solver's `iterations`
+    creep_speed: float = 0.0  # m/s; a second at less than this counts as rest
 
 
 @dataclass
@@ -117,7 +120,7 @@ class PropTable:
         self.movers = movers
         self.props = [*_checked(props), *map(as_prop, movers)]
         self.forms = [form_of(prop) for prop in self.props]
-        self.tracks = {i: self._track(i) for i, prop in enumerate(self.props) if prop.motion is not None}
+        self.tracks = {i: self.track(i, prop.motion) for i, prop in enumerate(self.props) if prop.motion}
 
     def column(self, name: str) -> Any:
         return np.array([getattr(prop, name) for prop in self.props])
@@ -136,7 +139,7 @@ class PropTable:
         poses = np.column_stack(placed(Frame(poses[:, :3], normalised(poses[:, 3:])), self.centres()))
         for index, track in self.tracks.items():
             if track["mode"][0]:
-                poses[index] = track["values"][0]
+                poses[index] = track["values"][0, :7]
         return Frame(poses[:, :3], poses[:, 3:])
 
     def fill(self, records: Any, first_point: int, gravity: float) -> Floats:
@@ -178,6 +181,7 @@ class PropTable:
             rolling_drag=self.column("rolling_resistance")
             * ((rounding + disc > 0) | (counts[which] > FEW_POINTS))
             * (gravity * mass * rolling_radius),
+            creep_speed=self.column("creep_speed"),
             origin=own.position,
             frame=own.orientation,
         )
@@ -197,14 +201,13 @@ class PropTable:
             solids.append(Placement(mover.mesh, matrix, mover.surfaces, mover.paint, mover.name))
         return solids
 
-    def _track(self, index: int) -> Table[Key]:
-        prop: Any = self.props[index]
-        count = np.size(prop.motion.times)
-        if np.shape(prop.motion.positions) != (count, 3) or np.shape(prop.motion.orientations) != (count, 4):
+    def track(self, index: int, motion: Motion) -> Table[Key]:
+        prop, count = self.props[index], np.size(motion.times)
+        if np.shape(motion.positions) != (count, 3) or np.shape(motion.orientations) != (count, 4):
             raise SkidpadError(f"{prop.name}: its motion needs a position and a quaternion for each time")
-        poses = Frame(prop.motion.positions, without_flips(normalised(prop.motion.orientations)))
+        poses = Frame(motion.positions, without_flips(normalised(motion.orientations)))
         values = np.column_stack(placed(poses, self.forms[index].frame))
-        return keys_of(prop.motion.times, prop.motion.held, values, prop.name)
+        return keys_of(motion.times, motion.held, values, prop.name)
 
 
 def _bounds(form: Form) -> tuple[Floats, Floats, float]:

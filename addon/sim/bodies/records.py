@@ -33,6 +33,7 @@ class BodyModel:
     rounding: float  # radius of a ball swept over the hull: a point makes a sphere, and two a capsule
     disc: float  # radius of a disc about its Z axis swept over the hull: two points make a cylinder
     rolling_drag: float  # N·m while it touches something
+    creep_speed: float  # m/s; kept below this for long enough, it counts as at rest
     origin: Slot3  # the prop's own frame, in the body's space
     frame: Slot4
     first_key: int  # its track of poses
@@ -53,6 +54,7 @@ class Body:
     turn: Slot3
     contact_count: int
     leeway: float  # m that it can still move before its contacts with the ground must be looked for again
+    passes: int  # that the solver allows it, if more than it allows any body
     unsettled: bool  # the solver still has to visit it
     change: float  # m/s; the largest change of velocity in the current pass
     # Bodies that start inside each other pass through each other until they part.

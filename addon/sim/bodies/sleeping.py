@@ -17,6 +17,7 @@ from .records import CONTACTS_PER_BODY, GROUND, Body, BodyModel, Contact, Extent
 CHECK_STEPS = 8  # between looks for islands at rest
 REST_TIME = 0.25  # s
 REST_SPEED = 0.015  # m/s of its fastest point, for a body of 1 m in radius
+CREEP_TIME = 1.0  # s; long enough for what is about to topple to gather speed
 
 
 @kernel
@@ -66,9 +67,10 @@ def put_to_sleep(
     for index in listed:
         model, body = models[index], bodies[index]
         speed = length(load(body.velocity)) + length(load(body.spin)) * model.radius
-        speed += length(load(body.shift)) / step
-        resting = model.is_prop and not body.tyres and speed < REST_SPEED * math.sqrt(model.radius)
-        body.rest_time = body.rest_time + CHECK_STEPS * step if resting else 0.0
+        still = speed + length(load(body.shift)) / step < REST_SPEED * math.sqrt(model.radius)
+        resting = model.is_prop and not body.tyres and (still or speed < model.creep_speed)
+        rested = CHECK_STEPS * step * (1.0 if still else REST_TIME / CREEP_TIME)
+        body.rest_time = body.rest_time + rested if resting else 0.0
         body.island = index
         body.change = (math.inf if body.idle else 0.0) if body.held else body.rest_time
     for index in listed:

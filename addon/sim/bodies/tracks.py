@@ -15,7 +15,7 @@ from ..jit import kernel
 from ..records import Floats, Table, concatenated, table
 from ..vectors import clamp
 
-CHANNELS = 7
+CHANNELS = 8
 
 
 class Key:
