@@ -1,8 +1,5 @@
 """What a vehicle's axles did in its bake."""
 
-import math
-from numbers import Real
-
 import bpy
 import numpy as np
 
@@ -11,6 +8,7 @@ from ..scene.bake import drives
 from ..scene.vehicles import require_root
 from ..sim import SkidpadError
 from ..sim.vehicle.axle_readings import axles_with_wheels, recorded_axle
+from .arguments import checked_moment
 
 __all__ = ["axle_telemetry"]
 
@@ -18,9 +16,7 @@ __all__ = ["axle_telemetry"]
 def axle_telemetry(vehicle: bpy.types.Object, axle: int, frame: float | None = None) -> sim.AxleTelemetry:
     """The steer, articulation, anti-roll force and slip of `root.skidpad.axles[axle]` at a frame."""
     root = require_root(vehicle)
-    frame = bpy.context.scene.frame_current_final if frame is None else frame
-    if not (isinstance(frame, Real) and math.isfinite(frame)):
-        raise SkidpadError(f"frame must be a finite number, not {frame!r}")
+    frame = checked_moment(frame)
     if (drive := drives.drive_of(root)) is None:
         raise SkidpadError(f"{root.name} has no telemetry; bake it first")
     known = axles_with_wheels(drive.vehicle)

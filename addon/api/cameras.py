@@ -5,6 +5,7 @@ from typing import Any
 import bpy
 
 from ..geometry.cameras.settings import CameraKind
+from ..scene.cameras.switching import checked_camera
 from ..scene.vehicles import require_root
 from ..sim import SkidpadError
 from .arguments import checked_frame, checked_root
@@ -44,14 +45,14 @@ def list_camera(vehicle: bpy.types.Object, camera: bpy.types.Object) -> None:
     """Puts a camera of your own on the list. Skidpad switches to it, and never moves or deletes it."""
     from ..scene.cameras import making
 
-    making.enlist(require_root(vehicle), _checked_camera(camera))
+    making.enlist(require_root(vehicle), checked_camera(camera))
 
 
 def remove_camera(vehicle: bpy.types.Object, camera: bpy.types.Object) -> None:
     """Takes a camera and its cuts off the list, and deletes it if `add_camera` made it for this vehicle."""
     from ..scene.cameras import making
 
-    if _checked_camera(camera) not in vehicle_cameras(vehicle):
+    if checked_camera(camera) not in vehicle_cameras(vehicle):
         raise SkidpadError(f"{camera.name} is not among the cameras of {require_root(vehicle).name}")
     making.remove(require_root(vehicle), camera)
 
@@ -75,7 +76,7 @@ def cut_to_camera(vehicle: bpy.types.Object, camera: bpy.types.Object, frame: in
     """Puts a camera marker at a frame, by default the current one, and lists the camera if it is not."""
     from ..scene.cameras import switching
 
-    switching.cut_to(require_root(vehicle), _checked_camera(camera), checked_frame(frame))
+    switching.cut_to(require_root(vehicle), checked_camera(camera), checked_frame(frame))
     list_camera(vehicle, camera)
 
 
@@ -95,13 +96,7 @@ def clear_cuts(vehicle: bpy.types.Object) -> None:
     switching.clear(require_root(vehicle))
 
 
-def _checked_camera(camera: Any) -> Any:
-    if not (isinstance(camera, bpy.types.Object) and camera.type == "CAMERA" and camera.users_collection):
-        raise SkidpadError(f"{getattr(camera, 'name', repr(camera))} is not a camera object in a scene")
-    return camera
-
-
 def _checked_own(camera: Any) -> bpy.types.Object:
-    if not _checked_camera(camera).data.skidpad.target:
+    if not checked_camera(camera).data.skidpad.target:
         raise SkidpadError(f"{camera.name} films no vehicle; use add_camera")
     return camera

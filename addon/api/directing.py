@@ -14,7 +14,7 @@ from ..scene.directing.results import Directed
 from ..scene.vehicles import root_of
 from ..sim import SkidpadError, fields
 from ..sim.directing.settings import STUNTS, DirectionKind
-from .arguments import checked_objects, checked_root
+from .arguments import checked_frame, checked_objects, checked_root
 from .baking import bake
 
 __all__ = [
@@ -29,7 +29,6 @@ __all__ = [
     "remove_direction",
 ]
 
-FARTHEST_FRAME = 1_048_574  # Blender's own limit
 _STUNT_OPTIONS = {"speed", "duration", "turn", "circles", "side", "drive_on"}
 _STAYING = {DirectionKind.HANDBRAKE_TURN, DirectionKind.EMERGENCY_STOP}
 
@@ -48,9 +47,7 @@ def _checked_place(where: Any) -> Any:
 def _add(vehicle: Any, kind: DirectionKind, frame: Any, places: dict[str, Any], **values: Any) -> Any:
     """`places` has the name that each would get as a new empty."""
     root, scene = checked_root(vehicle), bpy.context.scene
-    frame = scene.frame_current if frame is None else frame
-    if isinstance(frame, bool) or not isinstance(frame, Integral) or abs(int(frame)) > FARTHEST_FRAME:
-        raise SkidpadError(f"frame must be a whole number within Blender's range, not {frame!r}")
+    frame = checked_frame(frame)
     direction = fields.checked(sim.Direction(kind, **values), root.name)
     checked = {name: _checked_place(where) for name, where in places.items()}
     rows.require_room(root)

@@ -14,6 +14,7 @@ from ..scene.properties import declared
 from ..scene.vehicles import require_root, settings_of, stored_vehicle
 from ..sim import SkidpadError, fields
 from ..sim.handle import ShaftReading
+from .arguments import checked_moment
 
 __all__ = [
     "PowerCurves",
@@ -71,9 +72,7 @@ def power_curves(vehicle: bpy.types.Object) -> PowerCurves:
 
 def network_state(vehicle: bpy.types.Object, frame: float | None = None) -> dict[str, ShaftReading]:
     """The baked rpm and torque of each part of its own network, by default at the current frame."""
-    return shafts.read(
-        require_root(vehicle), bpy.context.scene.frame_current_final if frame is None else frame
-    )
+    return shafts.read(require_root(vehicle), checked_moment(frame))
 
 
 def _controller(root: bpy.types.Object) -> sim.ControllerSettings:

@@ -1,7 +1,6 @@
 """Driving from code, and what a drive did. A `vehicle` is its root or any of its parts."""
 
 from collections.abc import Callable
-from numbers import Real
 from typing import Any
 
 import bpy
@@ -10,12 +9,13 @@ from .. import sim
 from ..scene import keyframes
 from ..scene.bake import evaluation, events, intent, reading
 from ..scene.bake.events import BakedEvent
+from ..scene.bake.scripting import SceneSimulation
 from ..scene.bake.simulating import simulation_of
 from ..scene.properties import declared
 from ..scene.vehicles import require_root, settings_of
 from ..sim import SkidpadError
 from ..sim.handle import checked_intent
-from .arguments import checked_frame
+from .arguments import are_numbers, checked_frame
 
 __all__ = [
     "BakedEvent",
@@ -26,6 +26,7 @@ __all__ = [
     "set_intent",
     "simulation",
     "turn_radius",
+    "update_intent",
 ]
 
 
@@ -45,7 +46,15 @@ def set_intent(vehicle: bpy.types.Object, /, **values: Any) -> None:
     root.update_tag()
 
 
-def simulation(scene: bpy.types.Scene | None = None) -> sim.Simulation:
+def update_intent(vehicle: bpy.types.Object, /, **values: Any) -> None:
+    """`set_intent`, but what is left out stays as the panel shows it."""
+    root = require_root(vehicle)
+    set_intent(
+        root, **{name: getattr(holder, name) for name, holder in intent.holders(root).items()} | values
+    )
+
+
+def simulation(scene: bpy.types.Scene | None = None) -> SceneSimulation:
     """The scene's vehicles, in order of name, on its ground at the start of a bake."""
     with evaluation.in_scene(scene) as context:
         return simulation_of(reading.read_shot(context))
@@ -80,7 +89,7 @@ def mark_events(vehicle: bpy.types.Object, marked: bool = True) -> int:
 def turn_radius(vehicle: bpy.types.Object, steer: float, speed: float) -> float:
     """The radius in metres of its turn under arcade handling; infinite when it does not turn."""
     root = require_root(vehicle)
-    if isinstance(speed, bool) or not isinstance(speed, Real) or not abs(speed) < float("inf"):
+    if isinstance(speed, bool) or not are_numbers([speed], 1):
         raise SkidpadError(f"speed must be a number, not {speed!r}")
     arcade = declared.read(settings_of(root).arcade, sim.ArcadeSettings)
     return sim.turn_radius(arcade, checked_intent({"steer": steer}, root.name).steer, float(speed))

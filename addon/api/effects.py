@@ -13,7 +13,7 @@ from ..scene.effects import light_state as states
 from ..scene.properties.effects import LAMP_LISTS
 from ..scene.vehicles import read_settings, require_root, settings_of
 from ..sim import SkidpadError
-from .arguments import checked_objects, checked_root
+from .arguments import checked_moment, checked_objects, checked_root
 
 __all__ = [
     "add_dust",
@@ -52,10 +52,9 @@ def _checked_list(name: Any) -> str:
     return name
 
 
-def _checked_frame(frame: Any) -> Any:
-    if frame is not None and not (isinstance(frame, Real) and math.isfinite(frame)):
-        raise SkidpadError(f"frame must be a finite number, not {frame!r}")
-    return frame
+def _checked_frame(frame: Any) -> float | None:
+    """Here None is no frame at all."""
+    return None if frame is None else checked_moment(frame)
 
 
 def add_lights(vehicle: bpy.types.Object) -> list[str]:

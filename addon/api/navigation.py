@@ -14,7 +14,7 @@ from ..scene.agents import MOVING, agent_of
 from ..scene.properties import declared
 from ..sim import SkidpadError, fields
 from ..sim.navigation.settings import AgentSettings, OrderKind, OrderSettings
-from .arguments import checked_frame, checked_objects
+from .arguments import checked_frame, checked_moment, checked_objects
 
 if TYPE_CHECKING:
     from ..scene.agents.meshes import BakedMesh
@@ -124,12 +124,10 @@ def remove_order(agent: Object, number: int) -> None:
 
 def is_moving(agent: Object, frame: float | None = None) -> bool:
     """In the bake, at a frame or the current one. False on arrival, after a stop, and if there is no way."""
-    agent = _agent(agent)
-    if frame is not None and not (isinstance(frame, Real) and math.isfinite(frame)):
-        raise SkidpadError(f"frame must be a number, not {frame!r}")
+    agent, frame = _agent(agent), checked_moment(frame)
     if (curve := keyframes.baked_curves(agent).get((f'["{MOVING}"]', 0))) is None:
         raise SkidpadError(f"{agent.name} is not baked")
-    return bool(curve.evaluate(bpy.context.scene.frame_current_final if frame is None else frame))
+    return bool(curve.evaluate(frame))
 
 
 def bake_navigation() -> "BakedMesh":

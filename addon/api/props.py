@@ -1,19 +1,18 @@
 """Props, joints with motors, and collision groups."""
 
-import math
 from collections.abc import Iterable, Sequence
-from numbers import Real
 from typing import Any
 
 import bpy
 
 from .. import sim
 from ..scene import keyframes
-from ..scene.props import VALUE, is_joint, is_prop, prop_of
+from ..scene.props import VALUE, grouped_with, is_joint, is_prop, prop_of
 from ..scene.vehicles import root_of, settings_of
 from ..sim import SkidpadError, fields
 from ..sim.bodies.props import checked_group
-from .arguments import checked_objects
+from ..sim.bodies.settings import checked_motor
+from .arguments import are_numbers, checked_moment, checked_objects
 
 __all__ = [
     "add_joint",
@@ -36,7 +35,9 @@ def make_props(objects: Objects, shape: str = "AUTO", **settings: Any) -> list[b
     from ..scene.props import making
 
     chosen = list(dict.fromkeys(checked_objects(objects)))
-    values = _checked(sim.PropSettings, settings | ({} if shape == "AUTO" else {"shape": shape}), "Prop")
+    values = fields.checked_values(
+        sim.PropSettings, settings | ({} if shape == "AUTO" else {"shape": shape}), "Prop"
+    )
     making.make_props(bpy.context, chosen, values.pop("shape", None), values)
     bpy.context.view_layer.update()
     return chosen
@@ -76,17 +77,17 @@ def add_joint(
     from ..scene.props import making
 
     checked_objects([obj] if anchor is None else [obj, anchor])
-    values = _checked(sim.JointSettings, settings | {"kind": kind}, "Joint")
+    values = fields.checked_values(sim.JointSettings, settings | {"kind": kind}, "Joint")
     if axis not in ("X", "Y", "Z"):
         raise SkidpadError(f"axis must be X, Y or Z, not {axis!r}")
-    if location is not None and not _are_numbers(location, 3):
+    if location is not None and not are_numbers(location, 3):
         raise SkidpadError(f"location must be three numbers, not {location!r}")
     if limits is not None:
-        if not (_are_numbers(limits, 2) and limits[0] <= limits[1]):
+        if not (are_numbers(limits, 2) and limits[0] <= limits[1]):
             raise SkidpadError(f"limits must be a lower and an upper number, not {limits!r}")
         what = "distance" if values["kind"] == sim.JointKind.SLIDER else "angle"
         given = {"use_limits": True, f"min_{what}": limits[0], f"max_{what}": limits[1]}
-        values |= _checked(sim.JointSettings, given, "Joint")
+        values |= fields.checked_values(sim.JointSettings, given, "Joint")
     root = root_of(obj)
     is_vehicle = root is not None and obj in (root, settings_of(root).chassis)
     if obj == anchor or (is_vehicle and root_of(anchor) == root and not prop_of(anchor)):
@@ -122,7 +123,7 @@ def key_motor(
     """`set_motor`, and keys it at a frame, by default the current one."""
     from ..scene.props import making
 
-    making.key_motor(joint, _frame(frame), _motor_values(joint, position, velocity, max_force))
+    making.key_motor(joint, checked_moment(frame), _motor_values(joint, position, velocity, max_force))
 
 
 def joint_value(joint: bpy.types.Object, frame: float | None = None) -> float:
@@ -130,14 +131,14 @@ def joint_value(joint: bpy.types.Object, frame: float | None = None) -> float:
     curve = keyframes.baked_curves(_checked_joint(joint)).get((f'["{VALUE}"]', 0))
     if curve is None:
         raise SkidpadError(f"{joint.name} is not baked yet")
-    return float(curve.evaluate(_frame(frame)))
+    return float(curve.evaluate(checked_moment(frame)))
 
 
 def set_collision_group(objects: Objects, group: int) -> None:
-    """Puts props, vehicles or animated objects in one of the groups 0 to 31."""
+    """Puts props, ragdolls, vehicles or animated objects in one of the groups 0 to 31."""
     checked_group(group, "Group")
     for obj in checked_objects(objects):
-        settings_of(prop_of(obj) or root_of(obj) or obj).prop.group = int(group)
+        settings_of(grouped_with(obj)).prop.group = int(group)
 
 
 def set_groups_collide(first: int, second: int, collide: bool) -> None:
@@ -152,24 +153,6 @@ def set_groups_collide(first: int, second: int, collide: bool) -> None:
         pair.first, pair.second = min(wanted), max(wanted)
 
 
-def _checked(declaration: type, values: dict[str, Any], owner: str) -> dict[str, Any]:
-    specs = {spec.name: spec for spec in fields.specs(declaration)}
-    if unknown := values.keys() - specs:
-        raise SkidpadError(f"{owner} has no field {unknown.pop()!r}; it takes {', '.join(specs)}")
-    return {name: fields.checked_value(specs[name], value, owner) for name, value in values.items()}
-
-
-def _are_numbers(values: Any, count: int) -> bool:
-    sized = hasattr(values, "__len__") and len(values) == count
-    return sized and all(isinstance(value, Real) and math.isfinite(value) for value in values)
-
-
-def _frame(frame: float | None) -> float:
-    if frame is not None and not _are_numbers([frame], 1):
-        raise SkidpadError(f"frame must be a number, not {frame!r}")
-    return bpy.context.scene.frame_current_final if frame is None else frame  # type: ignore[union-attr]
-
-
 def _checked_joint(joint: Any) -> Any:
     if not (isinstance(joint, bpy.types.Object) and is_joint(joint)):
         raise SkidpadError(f"{getattr(joint, 'name', repr(joint))} is not a joint")
@@ -177,17 +160,6 @@ def _checked_joint(joint: Any) -> Any:
 
 
 def _motor_values(joint: Any, position: Any, velocity: Any, force: Any) -> dict[str, Any]:
-    from ..scene.props.joints import motor_fields
-
-    kind = settings_of(_checked_joint(joint)).joint.kind
-    if kind not in ("HINGE", "SLIDER"):
-        raise SkidpadError(f"{joint.name} is neither a hinge nor a slider, and has no motor")
-    if position is not None and velocity is not None:
-        raise SkidpadError(f"{joint.name}: a motor holds a position or a velocity, not both")
-    given = zip(motor_fields(kind == "SLIDER"), (position, velocity, force), strict=True)
-    values = _checked(
-        sim.MotorSettings, {name: value for name, value in given if value is not None}, joint.name
-    )
-    return {
-        "mode": "POSITION" if position is not None else "OFF" if velocity is None else "VELOCITY"
-    } | values
+    kind = sim.JointKind[settings_of(_checked_joint(joint)).joint.kind]
+    values = checked_motor(kind, joint.name, position, velocity, force)
+    return values | {"mode": values["mode"].name}

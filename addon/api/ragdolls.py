@@ -1,19 +1,17 @@
 """Ragdolls from skinned armatures."""
 
-import math
 import os
 from pathlib import Path
 from typing import Any
 
-import bpy
-
-from ..scene.ragdolls import FORMAT_VERSION, LIMITS, armature_of, is_ragdoll
+from ..scene.ragdolls import FORMAT_VERSION, LIMITS, armature_in, is_ragdoll
 from ..sim import SkidpadError
+from .arguments import are_numbers, checked_objects
 
 __all__ = ["add_ragdoll", "remove_ragdoll", "set_ragdoll_limits"]
 
 
-def add_ragdoll(obj: Any, mode: str = "DYNAMIC") -> Any:
+def add_ragdoll(character: Any, mode: str = "DYNAMIC") -> Any:
     """Makes a ragdoll of an armature, given it, its mesh, its parent or a model file to import.
 
     Returns the armature. Of several in a file, it takes the one with the most bones.
@@ -22,12 +20,12 @@ def add_ragdoll(obj: Any, mode: str = "DYNAMIC") -> Any:
 
     if mode not in ("KINEMATIC", "DYNAMIC", "POWERED"):
         raise SkidpadError(f"mode must be KINEMATIC, DYNAMIC or POWERED, not {mode!r}")
-    if isinstance(obj, str | os.PathLike):
-        return _from_file(obj, mode)
-    armature = armature_of(obj) or next((o for o in obj.children_recursive if o.type == "ARMATURE"), None)
+    if isinstance(character, str | os.PathLike):
+        return _from_file(character, mode)
+    (obj,) = checked_objects([character])
+    armature = armature_in(obj)
     if armature is None or armature.library:
         raise SkidpadError(f"{obj.name} has no armature that can be keyed")
-    bpy.context.view_layer.update()
     limbs_of(armature, armature.matrix_world)  # refuses a skeleton that will not do
     armature.skidpad.ragdoll.format_version, armature.skidpad.ragdoll.mode = FORMAT_VERSION, mode
     return armature
@@ -44,30 +42,32 @@ def _from_file(filepath: str | os.PathLike[str], mode: str) -> Any:
 
 
 def _ragdoll(obj: Any) -> Any:
-    armature = armature_of(obj)
+    armature = armature_in(checked_objects([obj])[0])
     if not (armature and is_ragdoll(armature)):
         raise SkidpadError(f"{obj.name} is not a ragdoll")
     return armature
 
 
-def remove_ragdoll(obj: Any) -> list[str]:
+def remove_ragdoll(character: Any) -> list[str]:
     """Gives the armature its own action back. Returns the names of actions that keep edited keys."""
     from ..scene.ragdolls import actions
 
-    armature = _ragdoll(obj)
+    armature = _ragdoll(character)
     armature.skidpad.ragdoll.format_version = 0
     return actions.clear(armature)
 
 
-def set_ragdoll_limits(obj: Any, bone: str | None = None, **limits: float | None) -> None:
+def set_ragdoll_limits(character: Any, bone: str | None = None, **limits: float | None) -> None:
     """Sets `normal_cone`, `plane_cone`, `min_twist` or `max_twist` in radians, for one bone or as the
     ragdoll's default. None unsets one."""
-    armature = _ragdoll(obj)
+    armature = _ragdoll(character)
     if bone is not None and bone not in armature.data.bones:
         raise SkidpadError(f"{armature.name} has no bone named {bone!r}")
     for name, angle in limits.items():
-        if name not in LIMITS or not math.isfinite(angle or 0):
-            raise SkidpadError(f"The limits are finite angles named {', '.join(LIMITS)}, not {name}={angle}")
+        if name not in LIMITS or not (angle is None or are_numbers([angle], 1)):
+            raise SkidpadError(
+                f"The limits are finite angles named {', '.join(LIMITS)}, not {name}={angle!r}"
+            )
     stored = armature.skidpad.ragdoll
     given = stored.limits if bone is None else stored.overrides.get(bone) or stored.overrides.add()
     given.name = bone or ""

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import bpy
 
-EVENT, CUT, TAKE_CUT = "EVENT", "CUT", "TAKE_CUT"
+EVENT, CUT, TAKE_CUT, SCRIPT_CUT = "EVENT", "CUT", "TAKE_CUT", "SCRIPT_CUT"
 
 
 class Wanted(NamedTuple):

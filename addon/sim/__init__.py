@@ -36,6 +36,8 @@ _LATE_MODULES = {
     ".events": "Event",
     ".ground.world": "Ground Hit Motion Placement TriangleMesh",
     ".handle": "VehicleHandle",
+    ".joint_handle": "JointHandle",
+    ".listening": "Listener",
     ".recording": "Recording",
     ".simulation": "INTENT Simulation",
     ".vehicle.arcade": "turn_radius",
@@ -55,6 +57,8 @@ if TYPE_CHECKING:
     from .events import Event
     from .ground.world import Ground, Hit, Motion, Placement, TriangleMesh
     from .handle import VehicleHandle
+    from .joint_handle import JointHandle
+    from .listening import Listener
     from .recording import Recording
     from .simulation import INTENT, Simulation
     from .vehicle.arcade import turn_radius
@@ -102,9 +106,11 @@ __all__ = [
     "Hit",
     "Intent",
     "Joint",
+    "JointHandle",
     "JointKind",
     "JointSettings",
     "Kind",
+    "Listener",
     "Manner",
     "MannerSettings",
     "Manners",

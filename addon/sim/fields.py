@@ -169,6 +169,23 @@ def checked_value(spec: Spec, value: Any, owner: str, clamped: bool = False) -> 
     return _checked_number(spec, value, where, clamped)
 
 
+def checked_values(
+    declaration: type, values: Mapping[str, Any], owner: str, clamped: bool = False
+) -> dict[str, Any]:
+    """Some of a declaration's fields, by name."""
+    known = {spec.name: spec for spec in specs(declaration)}
+    for name in values.keys() - known:
+        raise SkidpadError(f"{owner} has no field {name!r}; it takes {', '.join(known)}")
+    return {name: checked_value(known[name], value, owner, clamped) for name, value in values.items()}
+
+
+def checked_index(index: Any, count: int, owner: str, things: str) -> int:
+    if isinstance(index, bool) or not isinstance(index, Integral) or not 0 <= int(index) < count:
+        listed = f"{things} 0 to {count - 1}" if count else f"no {things}"
+        raise SkidpadError(f"{owner} has {listed}, not {index!r}")
+    return int(index)
+
+
 def _as_row(row: type[T], entry: Any, where: str) -> T:
     """A checked row, given as itself, as a dict, as its values in order or as its only value."""
     if isinstance(entry, row):

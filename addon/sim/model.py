@@ -17,6 +17,7 @@ from .drivers.plan import Plan
 from .drivers.records import DriverModel, DriverState, Mark
 from .drivetrain import network
 from .drivetrain.records import PartModel, PartState
+from .drivetrain.settings import ShaftPart
 from .fields import Vec3
 from .ground.patches import STALE, Span
 from .ground.query import Box, GroundArrays, Triangle
@@ -28,6 +29,7 @@ from .vehicle import assembly
 from .vehicle.description import Vehicle
 from .vehicle.link_assembly import fill_links
 from .vehicle.loads import resting_loads, towers_of
+from .vehicle.overrides import WheelOverride
 from .vehicle.records import VehicleModel, VehicleState, WheelModel, WheelState
 from .work import Progress, Work
 
@@ -48,6 +50,7 @@ class Clock:
     minded: int  # likewise, at which drivers last looked at each other
     sensed: bool  # contacts are up to date with the poses
     settling: bool  # the vehicles are finding their ride height, and props wait
+    overriding: bool  # a script has set some wheel's torque or angle
 
 
 class Model(NamedTuple):
@@ -76,6 +79,7 @@ class State(NamedTuple):
     sweep_order: NDArray[np.int64]
     vehicles: Table[VehicleState]
     wheels: Table[WheelState]
+    overrides: Table[WheelOverride]
     parts: Table[PartState]
     drivers: Table[DriverState]
     directors: Table[DirectorState]  # one for each directed vehicle
@@ -87,6 +91,14 @@ class State(NamedTuple):
 
     def copy(self) -> "State":
         return State._make(np.frombuffer(bytearray(part.tobytes()), part.dtype) for part in self)
+
+
+class Snapshot(State):
+    """A state, with the model and the vehicles as a script had changed them by then."""
+
+    origin: object  # tells the simulation that it was taken of
+    model: Model
+    descriptions: list[Vehicle]
 
 
 class Cache(NamedTuple):
@@ -114,7 +126,7 @@ def build_model(
     model = Model(
         world,
         table(BodyModel, len(vehicles) + len(props.props)),
-        np.concatenate([np.zeros((0, 3)), *shapes]),
+        np.zeros((sum(map(len, shapes)), 3)),
         table(VehicleModel, len(vehicles)),
         table(WheelModel, sum(len(vehicle.wheels) for vehicle in vehicles)),
         table(PartModel, sum(map(len, networks))),
@@ -130,25 +142,39 @@ def build_model(
     weight = float(np.linalg.norm(gravity))
     model.vehicles["tower"] = towers = towers_of(vehicles)
     loads = resting_loads(vehicles, towers, weight)
-    first_point = first_wheel = first_part = 0
-    for index, (vehicle, shape, parts) in enumerate(zip(vehicles, shapes, networks, strict=True)):
+    for records, name, counts in (
+        (model.bodies, "first_point", map(len, shapes)),
+        (model.vehicles, "first_wheel", (len(vehicle.wheels) for vehicle in vehicles)),
+        (model.vehicles, "first_part", map(len, networks)),
+    ):
+        records[name][: len(vehicles)] = np.cumsum([0, *counts])[:-1]
+    for index, vehicle in enumerate(vehicles):
         yield Progress("Assembling", index / len(vehicles))
-        assembly.fill_body(vehicle, shape, model.bodies[index])
-        assembly.fill_vehicle(vehicle, parts, model.vehicles[index])
-        wheels = model.wheels[first_wheel : first_wheel + len(vehicle.wheels)]
-        assembly.fill_wheels(vehicle, parts, loads[index], first_wheel, wheels)
-        fill_links(vehicle, weight, model.vehicles[index], wheels)
-        slots = (first_wheel + np.argsort(wheels["number"])).tolist()
-        network.fill_parts(parts, first_part, slots, model.parts[first_part : first_part + len(parts)])
-        wheels["body"], model.bodies["first_point"][index] = index, first_point
-        assign(model.vehicles[index], first_wheel=first_wheel, first_part=first_part)
-        first_point += len(shape)
-        first_wheel += len(wheels)
-        first_part += len(parts)
+        fill_rows(model, index, vehicle, shapes[index], networks[index], loads[index])
     drivers, plans = yield from build_drivers(
         vehicles, model.vehicles, model.wheels, model.parts, ground, weight, props.props
     )
     return model._replace(drivers=drivers), plans
+
+
+def fill_rows(
+    model: Model, index: int, vehicle: Vehicle, shape: Floats, parts: list[ShaftPart], loads: Floats
+) -> None:
+    """Writes a vehicle's constants afresh, into the rows that the model has set aside for it."""
+    record, first_point = model.vehicles[index], model.bodies["first_point"][index]
+    places = {name: int(record[name]) for name in ("first_wheel", "first_part", "tower")}
+    first_wheel, first_part, _ = places.values()
+    wheels = model.wheels[first_wheel : first_wheel + len(vehicle.wheels)]
+    for rows in (model.vehicles[index : index + 1], wheels):
+        rows.view(np.uint8).fill(0)
+    assign(record, **places)
+    model.hull_points[first_point : first_point + len(shape)], wheels["body"] = shape, index
+    assembly.fill_body(vehicle, shape, model.bodies[index])
+    assembly.fill_vehicle(vehicle, parts, record)
+    assembly.fill_wheels(vehicle, parts, loads, first_wheel, wheels)
+    fill_links(vehicle, float(np.linalg.norm(model.world["gravity"][0])), record, wheels)
+    slots = (first_wheel + np.argsort(wheels["number"])).tolist()
+    network.fill_parts(parts, first_part, slots, model.parts[first_part : first_part + len(parts)])
 
 
 def build_state(model: Model, vehicles: Sequence[Vehicle]) -> State:
@@ -161,6 +187,7 @@ def build_state(model: Model, vehicles: Sequence[Vehicle]) -> State:
         np.arange(count, dtype=np.int64),
         table(VehicleState, len(model.vehicles)),
         table(WheelState, len(model.wheels)),
+        table(WheelOverride, len(model.wheels)),
         table(PartState, len(model.parts)),
         table(DriverState, len(model.vehicles)),
         table(DirectorState, len(model.directors.models)),

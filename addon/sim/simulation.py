@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -14,9 +14,10 @@ from .bodies.records import FIRM, YIELDING
 from .errors import SkidpadError
 from .fields import Vec3
 from .ground.patches import STALE
-from .ground.world import Ground
+from .ground.world import Ground, Motion
 from .handle import VehicleHandle, checked_intent
-from .model import State, build_cache, build_model, build_state
+from .joint_handle import JointHandle
+from .model import Model, Snapshot, State, build_cache, build_model, build_state
 from .prop_assembly import with_props
 from .recording import Recording
 from .records import Floats, dtype_of, row, table
@@ -33,6 +34,14 @@ IntentSource = Intent | Callable[[Floats], NDArray[Any]] | None
 Driver = Callable[["Simulation"], None]
 MAX_VEHICLES = 10_000
 MAX_INTENTS = 1 << 20  # asked for at once; longer runs go in slices
+EDITABLE = ("bodies", "hull_points", "vehicles", "wheels", "parts", "joints", "keys")  # of the model
+
+
+def _index_of(which: int | str, things: Sequence[Any], what: str) -> int:
+    names: Sequence[Any] = [thing.name for thing in things] if isinstance(which, str) else range(len(things))
+    if which not in names:
+        raise SkidpadError(f"The simulation has no {what} {which!r}")
+    return names.index(which)
 
 
 def _as_record(intent: Intent) -> NDArray[Any]:
@@ -56,7 +65,7 @@ class Simulation:
         completed(self._build(vehicles, ground, solver, gravity, joints, props, collisions))
 
     @classmethod
-    def building(cls, *arguments: Any, **keywords: Any) -> Work["Simulation"]:
+    def building(cls, *arguments: Any, **keywords: Any) -> Work[Self]:
         """Makes one as `Simulation(...)` does, in steps."""
         simulation = cls.__new__(cls)
         yield from simulation._build(*arguments, **keywords)
@@ -100,6 +109,7 @@ class Simulation:
         self._cache = build_cache(self.model)
         self._now: Recording | None = None
         self._flow: Any = None
+        self._origin, self._shares_model = object(), False
         yield Progress("Settling")
         start.prepare(self)
         if any(self.vehicles[index].manners for index in self.plans):
@@ -111,29 +121,46 @@ class Simulation:
 
     def vehicle(self, which: int | str = 0) -> VehicleHandle:
         """A vehicle by its index or its name."""
-        names = (
-            [vehicle.name for vehicle in self.vehicles]
-            if isinstance(which, str)
-            else range(len(self.vehicles))
-        )
-        if which not in names:
-            raise SkidpadError(f"The simulation has no vehicle {which!r}")
-        return VehicleHandle(self, names.index(which))  # type: ignore[arg-type]
+        return VehicleHandle(self, _index_of(which, self.vehicles, "vehicle"))
+
+    def joint(self, which: int | str) -> JointHandle:
+        """A joint by its index or its name."""
+        return JointHandle(self, _index_of(which, self.joints, "joint"))
 
     @property
     def time(self) -> float:
         """Seconds simulated so far."""
         return self._steps / self.solver.step_rate
 
-    def snapshot(self) -> State:
-        return self.state.copy()
+    def snapshot(self) -> Snapshot:
+        taken = Snapshot(*self.state.copy())
+        taken.origin, taken.model, taken.descriptions = self._origin, self.model, self.vehicles
+        self._shares_model = True
+        return taken
 
     def restore(self, snapshot: State) -> None:
         if [len(part) for part in snapshot] != [len(part) for part in self.state]:
             raise SkidpadError("The snapshot is of a simulation with other vehicles")
         self.state = snapshot.copy()
+        if isinstance(snapshot, Snapshot) and snapshot.origin is self._origin:
+            self.model, self.vehicles, self._shares_model = snapshot.model, snapshot.descriptions, True
         self._cache.spans["count"] = STALE
         self._now = None
+
+    def editable_model(self) -> Model:
+        """`model`, copied first if a snapshot holds it. Changing it is how a script retunes anything."""
+        if self._shares_model:
+            self.model = self.model._replace(**{name: getattr(self.model, name).copy() for name in EDITABLE})
+            self._shares_model = False
+        return self.model
+
+    def set_motion(self, prop: int | str, motion: Motion) -> None:
+        """Replaces a prop's motion with one of as many samples."""
+        number = _index_of(prop, self.props, "prop")
+        track, body = self.prop_table.track(number, motion), self.model.bodies[len(self.vehicles) + number]
+        if len(track) != (count := body["end_key"] - body["first_key"]):
+            raise SkidpadError(f"{self.props[number].name} has a motion of {count} samples, not {len(track)}")
+        self.editable_model().keys[body["first_key"] : body["end_key"]] = track
 
     def poses_changed(self) -> None:
         """Call this after editing `state`, so that contacts are found again."""

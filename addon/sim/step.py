@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from .bodies.contacts import CALM_EFFORT, is_unsettled, prepare_contacts, solve_contacts, warm_start_contacts
+from .bodies.contacts import is_unsettled, prepare_contacts, solve_contacts, warm_start_contacts
 from .bodies.joints import (
     close_joint,
     is_free_to_move,
@@ -18,7 +18,7 @@ from .directing.performing import direct, take_controls
 from .drivers.following import drive, put_back, report_driver
 from .drivers.obstacles import LOOKS_PER_SECOND, look
 from .drivetrain.shafts import solve_shafts
-from .jit import entry, inlined
+from .jit import as_int, entry, inlined
 from .model import Cache, Model, State
 from .records import Floats, Table
 from .sensing import find_contacts, gather, joints_of
@@ -27,6 +27,7 @@ from .vehicle.assists import recover, recovery_due
 from .vehicle.blows import note_blows
 from .vehicle.controller import RunningGear, apply_air, control, follow_tower
 from .vehicle.footing import feel_footing, find_footing, press_footing
+from .vehicle.overrides import override_wheels
 from .vehicle.records import NO_TOWER
 from .vehicle.report import VehicleSample, WheelSample, report_drive, report_pose, report_shafts, report_wheel
 from .vehicle.settings import ControlSource, Intent
@@ -107,6 +108,9 @@ def _prepare(model: Model, state: State, step: float) -> None:
         control(model.vehicles[index], state.vehicles[index], gear, body, gravity, step)
         if has_props:
             store(body.velocity, add(load(body.velocity), load(body.carried)))
+    if state.clock[0].overriding:
+        for index in range(len(state.vehicles)):
+            override_wheels(model.vehicles[index], state.vehicles[index], state.wheels, state.overrides)
     for index in awake:
         store(state.bodies[index].shift, ZERO)
         store(state.bodies[index].turn, ZERO)
@@ -139,7 +143,9 @@ def _solve(model: Model, state: State, step: float) -> None:
     """Passes over the rows of each body until they agree. A vehicle in a crash does not slow the others."""
     awake = state.awake[1 : 1 + state.awake[0]]
     wheels_on_props = len(state.wheels) if len(state.bodies) > len(state.vehicles) else 0
-    for turn in range(CALM_EFFORT * model.world[0].iterations):
+    passes, unsettled = as_int(0), True
+    while unsettled:
+        passes += 1
         for index in range(len(state.vehicles)):
             vehicle, body = model.vehicles[index], state.bodies[index]
             if body.unsettled:
@@ -167,11 +173,9 @@ def _solve(model: Model, state: State, step: float) -> None:
         for index in awake:
             body = state.bodies[index]
             world, is_prop = model.world[0], index >= len(state.vehicles)
-            body.unsettled = is_unsettled(body, is_prop, turn + 1, world.iterations, world.tolerance)
+            body.unsettled = is_unsettled(body, is_prop, passes, world.iterations, world.tolerance)
             body.change = 0.0
             unsettled |= body.unsettled
-        if not unsettled:
-            break
 
 
 @inlined

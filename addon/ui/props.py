@@ -6,8 +6,9 @@ from typing import Any
 import bpy
 
 from .. import sim
-from ..scene.props import VALUE, is_joint, prop_of
+from ..scene.props import VALUE, grouped_with, is_joint, prop_of
 from ..scene.vehicles import root_of, settings_of
+from ..sim.bodies.settings import motor_fields
 from .sidebar import Sidebar, draw_fields, draw_property
 
 ORDER = 11
@@ -46,8 +47,6 @@ def _draw_joint(layout: Any, joint: Any) -> None:
 
 
 def _draw_motor(layout: Any, motor: Any, slides: bool) -> None:
-    from ..scene.props.joints import motor_fields
-
     layout.label(text="Motor")
     layout.row().prop(motor, "mode", expand=True)
     position, velocity, force = motor_fields(slides)
@@ -88,7 +87,7 @@ class SKIDPAD_PT_collision_groups(Sidebar, bpy.types.Panel):
     def draw(self, context: Any) -> None:
         layout, obj = self.layout, context.object
         if obj:
-            layout.prop(settings_of(prop_of(obj) or root_of(obj) or obj).prop, "group")
+            layout.prop(settings_of(grouped_with(obj)).prop, "group")
         for index, pair in enumerate(context.scene.skidpad.collisions.apart):
             row = layout.row(align=True)
             row.prop(pair, "first", text="")

@@ -6,6 +6,8 @@ from pathlib import Path
 import bpy
 
 from skidpad import api, sim
+from skidpad.scene.agents.scripting import AgentHandle
+from skidpad.scene.bake.scripting import SceneSimulation, SceneVehicle
 from skidpad.scene.effects.light_state import STATES
 from skidpad.sim import events
 
@@ -35,8 +37,10 @@ def starts():
     return own | {
         "api": api,
         "sim": sim,
-        "simulation": sim.Simulation,
-        "handle": sim.VehicleHandle,
+        "simulation": SceneSimulation,
+        "handle": SceneVehicle,
+        "hinge": sim.JointHandle,
+        "walker": AgentHandle,
         "state": sim.DriveState,
         "wheel": sim.WheelTelemetry,
         "axle": sim.AxleTelemetry,

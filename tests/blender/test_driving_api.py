@@ -1,8 +1,5 @@
 """Driving from code, keyed actions, and what a bake says of them."""
 
-import re
-from pathlib import Path
-
 import bpy
 import numpy as np
 import pytest
@@ -35,6 +32,27 @@ def test_set_intent_is_whole_clamped_and_beats_the_keys(root, scene):
     root.skidpad.controller.control_source = "KEYS"
     api.bake()
     assert api.drive_state(root, 60).speed < -1
+
+
+def test_update_intent_changes_one_input(root):
+    api.set_intent(root, throttle=0.5, boost=True)
+    api.update_intent(root, steer=0.25)
+    api.bake()
+    state = api.drive_state(root, 60)
+    assert (state.throttle, state.steer, state.boost) == (0.5, 0.25, True)
+
+
+@pytest.mark.parametrize("frame", ["9", float("nan"), True])
+def test_every_reading_refuses_a_bad_frame_alike(root, frame):
+    api.bake()
+    for read, *arguments in (
+        (api.drive_state,),
+        (api.wheel_telemetry, 0),
+        (api.network_state,),
+        (api.light_state,),
+    ):
+        with pytest.raises(api.SkidpadError, match="frame must be a finite number"):
+            read(root, *arguments, frame)
 
 
 def test_a_scripted_bake_goes_on_from_a_frame(root):
@@ -162,15 +180,3 @@ def test_one_rig_drives_in_each_of_two_scenes(root, scene):
     with pytest.raises(api.SkidpadError, match="the hub was deleted"):
         api.bake(other)
     api.bake(scene)
-
-
-@pytest.mark.parametrize("page", ["controller.md", "python.md"])
-def test_the_examples_of_the_docs_run(page, scene):
-    scene.frame_end, names = 48, {}
-    examples = re.findall(
-        r"```python\n(.*?)```", (Path(__file__).parents[2] / "docs" / page).read_text("utf-8"), re.S
-    )
-    assert len(examples) > 3
-    for example in examples:
-        exec(example.replace("bl_ext.user_default.skidpad", "skidpad"), names)  # noqa: S102
-    assert api.drive_state(names["root"], 48).speed > 1

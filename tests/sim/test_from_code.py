@@ -28,7 +28,7 @@ def test_set_intent_is_the_whole_intent_clamped(simulation):
 @pytest.mark.parametrize(
     ("intent", "words"),
     [
-        ({"throtle": 1}, "'throtle' is no intent"),
+        ({"throtle": 1}, "has no field 'throtle'"),
         ({"handbrake": 1}, "handbrake must be True or False"),
         ({"steer": "left"}, "steer must be a number"),
         ({"throttle": True}, "throttle must be a number"),
@@ -39,7 +39,7 @@ def test_set_intent_is_the_whole_intent_clamped(simulation):
 def test_a_bad_intent_is_refused_and_changes_nothing(simulation, intent, words):
     car = simulation.vehicle()
     car.set_intent(throttle=0.5)
-    with pytest.raises(sim.SkidpadError, match=f"Coupé: {words}"):
+    with pytest.raises(sim.SkidpadError, match=f"Coupé:? {words}"):
         car.set_intent(boost=True, **intent)
     assert (car.drive_state().throttle, car.drive_state().boost) == (0.5, False)
 

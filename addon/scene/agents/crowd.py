@@ -35,6 +35,7 @@ class Plan:
     steps: Any  # (ticks, agents) of `Step`
     hits: list[tuple[int, int, float]] = field(default_factory=list)  # agent, vehicle, time
     guessed: bool = False  # made before any rehearsal, so it must leave the props as they would be
+    source: Any = None  # the steps without a script's orders, and the arguments of `walks_of` that gave them
 
 
 @dataclass
@@ -148,8 +149,9 @@ class Crowd:
         yield Progress("Building the navigation mesh")
         mesh = mesh_of(shot.survey, shot.stage.movers, self.settings, np.concatenate(extra)).mesh
         gravity = max(-shot.gravity[2], 0)
-        steps = yield from walks_of.steps(agents, mesh, shot.ground, self.seconds, walked, gravity)
-        self.plan = Plan(steps, guessed=guessed)
+        setting = mesh, shot.ground, self.seconds, walked, gravity
+        steps = yield from walks_of.steps(agents, *setting)
+        self.plan = Plan(steps, guessed=guessed, source=(steps, agents, setting))
         if shot.rigs and not guessed:
             size = self.settings.radius, self.settings.height
             self.plan.hits = footprints.first_hits(self.plan.steps, boxes[:, : len(shot.rigs)], *size)

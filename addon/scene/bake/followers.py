@@ -31,6 +31,7 @@ FOLLOWERS: list[str] = [
     "directing.tidying",
     "effects.following",
     "cameras",
+    "bake.cues",
     "bake.events",
     "sound.following",
 ]

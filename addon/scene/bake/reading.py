@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from ... import sim
 from ...sim import SkidpadError, fields
+from ...sim.simulation import Driver
 from ...sim.vehicle.settings import ControlSource
 from ...sim.work import Progress, Work, stepwise
 from .. import keyframes
@@ -60,6 +61,8 @@ class Shot:
     metres: float  # in a unit of the scene
     intent: KeyedIntent
     stage: Stage  # props, joints and moving ground
+    driver: Driver | None = None  # called before each step of each run, rehearsals too,
+    every: float | None = None  # or every so many seconds
 
     @property
     def ground(self) -> sim.Ground:

@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 
 from ... import sim
 from ...sim.model import State
-from ...sim.simulation import Driver
 from ...sim.vehicle.settings import ControlSource
 from ...sim.work import Progress, Work, stepwise
 from ..takes.replaying import Replays
@@ -17,6 +16,7 @@ from ..traffic.chasing import on_trails
 from . import approved
 from .guiding import Guides
 from .reading import Shot
+from .scripting import SceneSimulation
 
 # The work in one slice, in steps of one vehicle. Slices give the same bits whatever their size.
 RESPONSIVE_SLICE, LARGE_SLICE = 8_000, 500_000
@@ -24,7 +24,6 @@ SLICE_TIME = 0.1  # s on the clock that a slice should take while a window waits
 PROPS_PER_VEHICLE = 4  # in cost, with most of them asleep
 STEPPED_INTENT_COST = 40  # a step whose intent Blender evaluates costs about this many plain ones
 CHECKPOINT_SECONDS, MOST_CHECKPOINTS = 5.0, 128  # a long bake keeps them further apart
-RAGDOLL_PASSES = 64  # with fewer, a chain of joints gives way at its limits when it lands
 
 
 class Checkpoint(NamedTuple):
@@ -45,7 +44,7 @@ def _with_keys(shot: Shot, index: int) -> sim.Vehicle:
 
 
 @stepwise
-def simulation_of(shot: Shot) -> Work[sim.Simulation]:
+def simulation_of(shot: Shot) -> Work[SceneSimulation]:
     if any(rig.vehicle.manners for rig in shot.rigs):
         sim.compiler.include("traffic")
     sim.compiler.wait()
@@ -62,13 +61,15 @@ def simulation_of(shot: Shot) -> Work[sim.Simulation]:
         from ..ragdolls.hits import find_hits
 
         yield from find_hits(shot, lambda: simulated(shot, "Rehearsing for the ragdolls"))
+    if shot.stage.crowd and shot.driver:
+        from ..agents.scripting import forget_orders
+
+        forget_orders(shot.stage.crowd)
     vehicles = [_with_keys(shot, index) for index in range(len(shot.rigs))]
-    solver = shot.solver
-    if shot.stage.dolls:
-        solver = replace(solver, iterations=max(solver.iterations, RAGDOLL_PASSES))
-    simulation = yield from sim.Simulation.building(
-        vehicles, ground, solver, gravity=shot.gravity, **shot.stage.arguments(len(vehicles))
+    simulation = yield from SceneSimulation.building(
+        vehicles, ground, shot.solver, gravity=shot.gravity, **shot.stage.arguments(len(vehicles))
     )
+    simulation.attach(shot)
     if locked := [index for index, rig in enumerate(shot.rigs) if rig.locked]:
         simulation.make_firm(locked)
     for index, vehicle in enumerate(vehicles):
@@ -102,12 +103,10 @@ class Run:
         self,
         shot: Shot,
         slice_steps: int = LARGE_SLICE,
-        driver: Driver | None = None,
-        every: float | None = None,
-        simulation: sim.Simulation | None = None,
+        simulation: SceneSimulation | None = None,
     ) -> None:
-        """`driver` is called before each step, or `every` so many seconds. `simulation` is a fresh one."""
-        self.shot, self._driver, self._every = shot, driver, every
+        """`simulation` is a fresh one."""
+        self.shot = shot
         self.simulation = simulation or self._build()
         self._times = self._sample_times()
         self._guides = Guides(approved.guides(shot), self.simulation, self._times)
@@ -168,7 +167,7 @@ class Run:
             end -= len(self._slices[-1].times)
             self._whole.put(end, self._slices.pop())
 
-    def _build(self) -> sim.Simulation:
+    def _build(self) -> SceneSimulation:
         return simulation_of(self.shot)
 
     def _sample_times(self) -> NDArray[np.float64]:
@@ -176,7 +175,7 @@ class Run:
 
     def _checkpoint(self) -> None:
         """Only while a take plays, so that no other bake pays for them."""
-        if self._replays.due >= len(self._times) or self._driver:
+        if self._replays.due >= len(self._times) or self.shot.driver:
             return
         last = self._times[self.checkpoints[-1].done] if self.checkpoints else 0.0
         if self._times[self._done] >= last + max(CHECKPOINT_SECONDS, self._times[-1] / MOST_CHECKPOINTS):
@@ -193,7 +192,7 @@ class Run:
     def _simulate(self, times: NDArray[np.float64]) -> sim.Recording:
         """The one place that steps the simulator."""
         return self._replays.simulate(
-            times, lambda due: self.simulation.drive(due, self._driver, self._every, self._intent)
+            times, lambda due: self.simulation.drive(due, self.shot.driver, self.shot.every, self._intent)
         )
 
     def _intent(self, step_times: NDArray[np.float64]) -> NDArray[Any]:

@@ -66,6 +66,7 @@ def finish(run: Run) -> Work[Baked]:
             run.checkpoints,
         )
     )
+    run.simulation.write_cues()
     warnings = []
     for drive in drives.followed(run.shot, baked.recording, run.simulation):
         yield Progress("Updating cameras, effects and sound", drive.index / len(baked.roots), can_stop=False)

@@ -1,6 +1,7 @@
 """Cuts between cameras, as camera markers. A cut stays on its moment of the drive through a speed ramp."""
 
 import zlib
+from collections.abc import Container
 from typing import Any
 
 import bpy
@@ -13,7 +14,7 @@ from ..selection import scene_of
 from ..vehicles import settings_of
 from . import crew, logs
 
-CUTS = (markers.CUT, markers.TAKE_CUT)
+CUTS = (markers.CUT, markers.TAKE_CUT, markers.SCRIPT_CUT)
 
 
 def _wanted(camera: bpy.types.Object, timing: Timing, drive_frame: float) -> markers.Wanted:
@@ -24,9 +25,15 @@ def _bound(scene: Any) -> dict[int, Any]:
     return {marker.frame: marker for marker in scene.timeline_markers if marker.camera}
 
 
-def camera_at(scene: Any, frame: int) -> bpy.types.Object | None:
+def checked_camera(camera: Any) -> Any:
+    if not (isinstance(camera, bpy.types.Object) and camera.type == "CAMERA" and camera.users_collection):
+        raise SkidpadError(f"{getattr(camera, 'name', repr(camera))} is not a camera object in a scene")
+    return camera
+
+
+def camera_at(scene: Any, frame: float, ignored: Container[Any] = ()) -> bpy.types.Object | None:
     """As Blender chooses it: before the first camera marker, that marker counts."""
-    if not (bound := _bound(scene)):
+    if not (bound := {at: marker for at, marker in _bound(scene).items() if marker not in ignored}):
         return scene.camera
     return bound[max((at for at in bound if at <= frame), default=min(bound))].camera
 
@@ -36,18 +43,56 @@ def cut_to(root: bpy.types.Object, camera: bpy.types.Object, frame: int) -> None
     timing, bound = read_timing(scene), _bound(scene)
     if frame in bound and bound[frame] not in [marker for _, marker in markers.owned(scene, root, CUTS)]:
         raise SkidpadError(f"The marker {bound[frame].name} already switches cameras at frame {frame}")
-    cuts = {frame: camera}
-    if scene.frame_start < frame < min(bound, default=frame + 1) and (before := camera_at(scene, frame)):
-        cuts[scene.frame_start] = before  # or the new cut would take over all that comes before it
-    markers.remove(scene, root, CUTS, frame=frame)
-    markers.add(scene, root, markers.CUT, [_wanted(cuts[at], timing, timing.drive_frame(at)) for at in cuts])
+    _add(root, timing, markers.CUT, {frame: camera})
+
+
+def _add(root: bpy.types.Object, timing: Timing, purpose: str, cuts: dict[int, Any]) -> None:
+    scene, first = scene_of(root), min(cuts)
+    if scene.frame_start < first < min(_bound(scene), default=first + 1) and (
+        before := camera_at(scene, first)
+    ):
+        cuts = cuts | {scene.frame_start: before}  # or the new cut would take over all that comes before it
+    for frame in cuts.keys() & _bound(scene).keys():
+        markers.remove(scene, root, CUTS, frame=frame)
+    markers.add(scene, root, purpose, [_wanted(cuts[at], timing, timing.drive_frame(at)) for at in cuts])
     scene.camera = camera_at(scene, scene.frame_current)
 
 
+def _scripted(scene: Any, root: bpy.types.Object) -> list[Any]:
+    return [marker for _, marker in markers.owned(scene, root, [markers.SCRIPT_CUT])]
+
+
+def unscripted_camera(scene: Any, root: bpy.types.Object, frame: float) -> bpy.types.Object | None:
+    """The one that would show without the cuts of an earlier script."""
+    scripted = _scripted(scene, root)
+    if len(scripted) == len(_bound(scene)):
+        return camera_at(scene, scene.frame_start)
+    return camera_at(scene, frame, scripted)
+
+
+def remove_scripted(root: bpy.types.Object, since: float) -> None:
+    """The cuts that a script made after this frame."""
+    scene = scene_of(root)
+    if frames := [marker.frame for marker in _scripted(scene, root) if marker.frame > since]:
+        scene.camera = unscripted_camera(scene, root, scene.frame_current)
+    for frame in frames:
+        markers.remove(scene, root, [markers.SCRIPT_CUT], frame=frame)
+
+
+def replace_scripted(root: bpy.types.Object, timing: Timing, cuts: dict[int, Any], since: float) -> None:
+    """A frame that has a cut of any other kind keeps it."""
+    remove_scripted(root, since)
+    if free := {frame: cuts[frame] for frame in cuts if frame not in _bound(scene_of(root))}:
+        _add(root, timing, markers.SCRIPT_CUT, free)
+
+
 def next_camera(root: bpy.types.Object, frame: int) -> bpy.types.Object:
+    return camera_after(root, camera_at(scene_of(root), frame))
+
+
+def camera_after(root: bpy.types.Object, shown: bpy.types.Object | None) -> bpy.types.Object:
     if not (cameras := crew.listed_cameras(root)):
         raise SkidpadError(f"{root.name} has no cameras; add one first")
-    shown = camera_at(scene_of(root), frame)
     return cameras[(cameras.index(shown) + 1) % len(cameras) if shown in cameras else 0]
 
 

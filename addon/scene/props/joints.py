@@ -10,6 +10,7 @@ from mathutils import Matrix
 from ... import sim
 from ...sim import SkidpadError, fields
 from ...sim.bodies.frames import Frame, relative
+from ...sim.bodies.settings import WITH_MOTOR, motor_fields
 from ..bake.sampling import CurveSampler
 from ..bake.timing import Timing
 from ..properties import declared
@@ -18,7 +19,6 @@ from .shapes import matrix_below
 
 MOTOR = "skidpad.joint.motor."
 SAMPLES_PER_FRAME = 4
-WITH_MOTOR = (sim.JointKind.HINGE, sim.JointKind.SLIDER)
 
 
 class End(NamedTuple):
@@ -63,13 +63,6 @@ def read_joint(obj: Any, scene: Any, timing: Timing, end_of: Callable[[Any], End
         settings.collide,
         obj.name,
     )
-
-
-def motor_fields(slides: bool) -> tuple[str, str, str]:
-    """Those for its position, its velocity and its force."""
-    if slides:
-        return "target_distance", "target_speed", "max_force"
-    return "target_angle", "target_spin", "max_torque"
 
 
 def _motor(obj: Any, scene: Any, timing: Timing, slides: bool) -> sim.Motor:

@@ -2,7 +2,10 @@
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
+from .. import fields
+from ..errors import SkidpadError
 from ..fields import ANGLE, ANGLE_RATE, KILOGRAMS, METRES, NEWTONS, PLAIN, SPEED, TORQUE, Choice, Vec3, field
 
 GROUPS = 32
@@ -70,3 +73,25 @@ class MotorSettings:
     target_distance: float = field(0.0, "From the start pose, along the joint's Z axis", METRES, -1e4, 1e4)
     target_speed: float = field(0.0, "Along the joint's Z axis", SPEED, -1000, 1000)
     max_force: float = field(1000.0, "The motor stalls against more than this", NEWTONS, 0, 1e12)
+
+
+WITH_MOTOR = (JointKind.HINGE, JointKind.SLIDER)
+
+
+def motor_fields(slides: bool) -> tuple[str, str, str]:
+    """Those for its position, its velocity and its force."""
+    if slides:
+        return "target_distance", "target_speed", "max_force"
+    return "target_angle", "target_spin", "max_torque"
+
+
+def checked_motor(kind: JointKind, owner: str, position: Any, velocity: Any, force: Any) -> dict[str, Any]:
+    """The mode, and the fields of `MotorSettings` for whatever is not None."""
+    if kind not in WITH_MOTOR:
+        raise SkidpadError(f"{owner} is neither a hinge nor a slider, and has no motor")
+    if position is not None and velocity is not None:
+        raise SkidpadError(f"{owner}: a motor holds a position or a velocity, not both")
+    given = zip(motor_fields(kind == JointKind.SLIDER), (position, velocity, force), strict=True)
+    mode = "POSITION" if position is not None else "OFF" if velocity is None else "VELOCITY"
+    values = {name: value for name, value in given if value is not None}
+    return fields.checked_values(MotorSettings, {"mode": mode} | values, owner)
