@@ -33,3 +33,6 @@ for name, add in (("Add Lights", api.add_lights), ("Flatten Tyres", api.flatten_
 report("Adding every effect", total, "s", at_most=0.5)
 report("Lights and flattened tyres, added to a frame", 1000 * (frame_time() - wake_frame), "ms")
 report("Every effect, added to a re-bake", seconds(api.bake, 3) - bare_bake, "s", at_most=0.5)
+without_particles = seconds(api.bake, 3)
+root.skidpad.effects.particles.settings = bpy.data.particles.new("Gravel")
+report("Own particles, added to a re-bake", seconds(api.bake, 3) - without_particles, "s")

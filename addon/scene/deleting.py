@@ -7,7 +7,13 @@ import bpy
 from mathutils import Matrix
 
 # Users put their own of these on Skidpad's objects. Ours have a custom property that starts with "skidpad".
-_MAY_BE_THE_USERS = bpy.types.Material, bpy.types.NodeTree, bpy.types.Sound
+_MAY_BE_THE_USERS = (
+    bpy.types.Material,
+    bpy.types.NodeTree,
+    bpy.types.ParticleSettings,
+    bpy.types.Sound,
+    bpy.types.Texture,
+)
 
 
 def delete(objects: Iterable[Any]) -> None:
@@ -48,5 +54,8 @@ def used_by(block: Any) -> list[Any]:
     if isinstance(block, bpy.types.Object):
         used += [block.data, *(slot.material for slot in block.material_slots)]
         used += [getattr(modifier, "node_group", None) for modifier in block.modifiers]
+        used += [system.settings for system in block.particle_systems]
+    elif isinstance(block, bpy.types.ParticleSettings):
+        used += [slot.texture for slot in block.texture_slots if slot]
     used += getattr(block, "materials", ())
     return [inner for inner in used if inner and not inner.library]

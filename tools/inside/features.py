@@ -95,6 +95,8 @@ def keys_and_effects(x: float) -> None:
     for add in (api.add_lights, api.add_skid_marks, api.add_dust, api.flatten_tyres, api.add_offset):
         add(root)
     api.set_lights(root, "HIGH_BEAM", frame=5)
+    api.bind_control(root, "boost", "B")
+    root.skidpad.effects.particles.settings = bpy.data.particles.new("Gravel")
 
 
 def cameras_and_sound(x: float) -> None:

@@ -55,10 +55,7 @@ def remove_wake(root: bpy.types.Object, name: str) -> None:
     obj, own = stored.object, wake_of(root, name)
     stored.object = None
     if obj and (own or not obj.users):
-        copies = [system.settings for system in obj.particle_systems]
         owned.delete([obj])
-        for settings in copies:
-            _module("particles").remove_copy(settings)
 
 
 def write_wake(drive: "Drive", name: str) -> None:

@@ -7,6 +7,7 @@ import numpy as np
 
 from ...sim.records import Floats
 from ..bake.drives import Drive
+from ..deleting import remove_unused
 from ..properties.effects import OWN_COPY
 from . import dust, owned, wakes
 
@@ -48,16 +49,9 @@ def _timed_copy(own: Any, faces: int, first: float, last: float) -> Any:
         slot.use_map_time = False
     slot = settings.texture_slots.add()
     slot.texture = bpy.data.textures.new(f"Skidpad {BIRTHS}", "BLEND")
+    slot.texture[OWN_COPY] = True
     slot.texture_coords, slot.uv_layer, slot.use_map_time = "UV", BIRTHS, True
     return settings
-
-
-def remove_copy(settings: Any) -> None:
-    """Once nothing uses it. The user's own settings and textures stay."""
-    if settings.get(OWN_COPY) and not settings.users:
-        timers = [slot.texture for slot in settings.texture_slots if slot and slot.use_map_time]
-        bpy.data.particles.remove(settings)
-        owned.remove_unused(timers)
 
 
 def write(obj: Any, drive: Drive) -> None:
@@ -76,4 +70,4 @@ def write(obj: Any, drive: Drive) -> None:
     wakes.place(obj, drive)
     before = obj.particle_systems[0].settings
     obj.particle_systems[0].settings = _timed_copy(own, len(frames), first, last)
-    remove_copy(before)
+    remove_unused([before])

@@ -6,25 +6,21 @@ import bpy
 
 from ... import sim
 from .declared import Row, declares, listed, nested
-
-_OVERRIDABLE: Any = {"LIBRARY_OVERRIDABLE"}
+from .options import FIXED, HIDDEN
 
 
 def _found(description: str) -> Any:
     """What the last bake found."""
-    return bpy.props.StringProperty(description=description, options={"HIDDEN"}, override=_OVERRIDABLE)
+    return bpy.props.StringProperty(description=description, **HIDDEN)
 
 
 @declares(sim.Direction)
 class SkidpadDirection(bpy.types.PropertyGroup, Row):
-    use: bpy.props.BoolProperty(
-        name="Use", description="Carry out this direction", default=True, options=set(), override=_OVERRIDABLE
-    )
+    use: bpy.props.BoolProperty(name="Use", description="Carry out this direction", default=True, **FIXED)
     frame: bpy.props.IntProperty(
         name="Frame",
         description="When it is at the mark, or begins the stunt",
-        options=set(),
-        override=_OVERRIDABLE,
+        **FIXED,
     )
     place: nested(
         bpy.types.Object, name="Place", description="Its origin is the place; move it like any object"
@@ -34,8 +30,7 @@ class SkidpadDirection(bpy.types.PropertyGroup, Row):
     result: _found("How it went in the last bake")
     earliest_frame: bpy.props.IntProperty(
         description="The first frame that the vehicle can make, if the mark is too soon; otherwise its own",
-        options={"HIDDEN"},
-        override=_OVERRIDABLE,
+        **HIDDEN,
     )
 
 
@@ -47,9 +42,7 @@ class SkidpadDirector(bpy.types.PropertyGroup):
     )
     problem: _found("Why the last bake could not keep to the target; empty if it did")
     directions: listed(SkidpadDirection, name="Directions", options=set())
-    active_direction: bpy.props.IntProperty(
-        name="Direction", min=0, options={"HIDDEN"}, override=_OVERRIDABLE
-    )
+    active_direction: bpy.props.IntProperty(name="Direction", min=0, **HIDDEN)
 
 
 CLASSES = (SkidpadDirection, SkidpadDirector)

@@ -6,8 +6,7 @@ import bpy
 
 from ...audio.settings import SoundSettings
 from .declared import declares, nested
-
-_HIDDEN: dict[str, Any] = {"options": {"HIDDEN"}, "override": {"LIBRARY_OVERRIDABLE"}}
+from .options import HIDDEN
 
 
 def _source(name: str, description: str) -> Any:
@@ -29,8 +28,8 @@ class SkidpadSound(bpy.types.PropertyGroup):
     running_clip: _clip("Running Clip", "A loop of the engine at high revs, blended in by rpm")
     shift_clip: _clip("Shift Clip", "Played once at each change of gear")
     tyre_clip: _clip("Tyre Clip", "A loop of tyres at work")
-    made_from: bpy.props.StringProperty(**_HIDDEN)  # a digest of the settings that the sound was made with
-    problem: bpy.props.StringProperty(**_HIDDEN)  # why it could not be made
+    made_from: bpy.props.StringProperty(**HIDDEN)  # a digest of the settings that the sound was made with
+    problem: bpy.props.StringProperty(**HIDDEN)  # why it could not be made
 
 
 CLASSES = (SkidpadSound,)

@@ -8,6 +8,7 @@ import bpy
 from ...geometry.models.mesh import Finish
 from ..finishes import LOOKS
 from .declared import Row, listed, nested
+from .options import FIXED
 
 # The finishes that have a colour field, and its name. Each also has a switch, "use_" and that name.
 COLOUR_FIELDS = {
@@ -16,7 +17,6 @@ COLOUR_FIELDS = {
     Finish.RIM: "rim_colour",
     Finish.TRACK: "track_colour",
 }
-_PLAIN: dict[str, Any] = {"options": set(), "override": {"LIBRARY_OVERRIDABLE"}}
 
 
 def _restyle(style: Any, context: bpy.types.Context) -> None:
@@ -44,7 +44,7 @@ def _colour(finish: Finish, description: str) -> Any:
         min=0,
         max=1,
         update=_switch_on(finish),
-        **_PLAIN,
+        **FIXED,
     )
 
 
@@ -53,15 +53,15 @@ def _switch(finish: Finish) -> Any:
         name=f"Use {finish.name.title()} Colour",
         description="Show this colour in place of the model's own material",
         update=_restyle,
-        **_PLAIN,
+        **FIXED,
     )
 
 
 class SkidpadCoveredSlot(bpy.types.PropertyGroup, Row):
     """What a material slot held before a colour or the body material covered it."""
 
-    index: bpy.props.IntProperty(**_PLAIN)
-    on_object: bpy.props.BoolProperty(**_PLAIN)
+    index: bpy.props.IntProperty(**FIXED)
+    on_object: bpy.props.BoolProperty(**FIXED)
     material: nested(bpy.types.Material)
 
 
@@ -92,19 +92,19 @@ class SkidpadStyle(bpy.types.PropertyGroup):
         description="Show the built-in rider in the viewport and in renders. Its weight stays either way",
         default=True,
         update=_show_rider,
-        **_PLAIN,
+        **FIXED,
     )
 
-    has_rider: bpy.props.BoolProperty(**_PLAIN)
-    body_is_replaced: bpy.props.BoolProperty(**_PLAIN)  # still set if the user deletes that empty
+    has_rider: bpy.props.BoolProperty(**FIXED)
+    body_is_replaced: bpy.props.BoolProperty(**FIXED)  # still set if the user deletes that empty
 
     # On its parts.
     covered: listed(SkidpadCoveredSlot)
-    is_rider: bpy.props.BoolProperty(**_PLAIN)
-    copied: bpy.props.BoolProperty(**_PLAIN)  # made for a chassis mesh, and deleted with it
+    is_rider: bpy.props.BoolProperty(**FIXED)
+    copied: bpy.props.BoolProperty(**FIXED)  # made for a chassis mesh, and deleted with it
     # Set while a chassis mesh stands in for this object, with how it was hidden before.
-    replaced: bpy.props.BoolProperty(**_PLAIN)
-    was_hidden: bpy.props.BoolVectorProperty(size=2, **_PLAIN)  # in the viewport, in renders
+    replaced: bpy.props.BoolProperty(**FIXED)
+    was_hidden: bpy.props.BoolVectorProperty(size=2, **FIXED)  # in the viewport, in renders
 
 
 CLASSES = (SkidpadCoveredSlot, SkidpadStyle)

@@ -6,29 +6,22 @@ import bpy
 
 from ...geometry.tracks.settings import RoadSettings
 from .declared import declares, nested
-
-
-def _tagging(group: Any) -> Any:
-    """Class decorator. Without an update function, Blender tells nobody of a value set from Python."""
-    for deferred in group.__annotations__.values():
-        deferred.keywords["update"] = lambda self, _context: self.id_data.update_tag(refresh={"OBJECT"})
-    return group
+from .options import HIDDEN, on_change
 
 
 def _may_be_terrain(track: Any, obj: Any) -> bool:
     return obj.type == "MESH" and obj != track.road
 
 
-@_tagging
+@on_change(lambda track, _context: track.id_data.update_tag(refresh={"OBJECT"}))
 @declares(RoadSettings)
 class SkidpadTrack(bpy.types.PropertyGroup):
-    format_version: bpy.props.IntProperty(options={"HIDDEN"}, override={"LIBRARY_OVERRIDABLE"})
+    format_version: bpy.props.IntProperty(**HIDDEN)
     unit_radius: bpy.props.FloatProperty(
         description="The point radius at which the road has its set width",
         default=1,
         min=1e-6,
-        options={"HIDDEN"},
-        override={"LIBRARY_OVERRIDABLE"},
+        **HIDDEN,
     )
     road: nested(bpy.types.Object, name="Road", description="The mesh that is generated along this curve")
     terrain: nested(

@@ -7,6 +7,7 @@ import bpy
 
 from ... import sim
 from .declared import NEXT_TO_NOTHING, ROW_GROUPS, Row, declares, enum_items, listed, nested
+from .options import FIXED, HIDDEN
 
 
 def _wheel_name(part: Any) -> str:
@@ -26,8 +27,7 @@ class SkidpadShaftPart(bpy.types.PropertyGroup, Row):
         description="The wheel that a wheel part drives",
         get=_wheel_name,
         set=_set_wheel_name,
-        options={"HIDDEN"},
-        override={"LIBRARY_OVERRIDABLE"},
+        **HIDDEN,
     )
 
 
@@ -94,8 +94,7 @@ class SkidpadAxle(bpy.types.PropertyGroup):
         precision=3,
         get=_track_width,
         set=_set_track_width,
-        options=set(),
-        override={"LIBRARY_OVERRIDABLE"},
+        **FIXED,
     )
     carrier: nested(
         bpy.types.Object, name="Carrier", description="Moves as a solid axle's beam, or as a fork"
@@ -109,7 +108,7 @@ class SkidpadWheel(bpy.types.PropertyGroup):
 
 
 class SkidpadHullPoint(bpy.types.PropertyGroup):
-    point: bpy.props.FloatVectorProperty(options=set(), override={"LIBRARY_OVERRIDABLE"})
+    point: bpy.props.FloatVectorProperty(**FIXED)
 
 
 class SkidpadChange(bpy.types.PropertyGroup):
@@ -129,8 +128,7 @@ class VehicleMixin:
         name="Kind",
         description="What it was sized as",
         items=enum_items(sim.Kind),
-        options=set(),
-        override={"LIBRARY_OVERRIDABLE"},
+        **FIXED,
     )
     chassis: nested(bpy.types.Object, name="Chassis", description="Carries the body and the wheels")
     steering_wheel: nested(bpy.types.Object, name="Steering Wheel", description="Turns about its own Z axis")
@@ -140,8 +138,7 @@ class VehicleMixin:
         default=12,
         min=0,
         max=100,
-        options=set(),
-        override={"LIBRARY_OVERRIDABLE"},
+        **FIXED,
     )
     controller: nested(SkidpadController)
     arcade: nested(SkidpadArcade)
@@ -159,10 +156,9 @@ class VehicleMixin:
             ("WHEEL", "Wheel", "Drag the hub, radius and travel of the wheel chosen in the list"),
             ("BODY", "Body", "Drag the centre of mass and the faces of the chassis box"),
         ],
-        options=set(),
-        override={"LIBRARY_OVERRIDABLE"},
+        **FIXED,
     )
-    active_wheel: bpy.props.IntProperty(name="Wheel", min=0, options=set(), override={"LIBRARY_OVERRIDABLE"})
+    active_wheel: bpy.props.IntProperty(name="Wheel", min=0, **FIXED)
 
 
 CLASSES = (
