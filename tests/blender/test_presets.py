@@ -62,7 +62,11 @@ def test_a_preset_suits_another_size_and_wheel_count(tmp_path, source, target):
     expected = flat(other)
     api.apply_preset(other, "MONSTER_TRUCK")
     api.apply_preset(other, api.save_preset(tuned, filepath=tmp_path / "tuned.json"))
-    speeds = {key: value for key, value in flat(tuned).items() if key[1].endswith("speed")}
+    speeds = {
+        (group, name): value
+        for (group, name), value in flat(tuned).items()
+        if isinstance(group, str) and name.endswith("speed")
+    }
     assert_same(expected | speeds, flat(other))
     assert [(wheel.hub.location[:], wheel.radius, wheel.width) for wheel in other.skidpad.wheels] == layout
     assert other.skidpad.kind == source
