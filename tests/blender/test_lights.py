@@ -225,3 +225,18 @@ def test_a_trailer_takes_the_state_of_its_tractor():
 @pytest.mark.parametrize("name", ["quaternius-tank", "zsky-light-tank"])
 def test_neither_paint_that_is_named_light_nor_a_mudguard_is_a_lamp(import_model, name):
     assert api.add_lights(api.rig(import_model(name))) == []
+
+
+@pytest.mark.parametrize(("sun", "least", "most"), [(0.1, 1, 1), (1, 0.03, 0.15), (4, 0.01, 0.03)])
+def test_beams_suit_the_light_of_the_scene_and_lamps_glow_the_same(scene, sun, least, most):
+    at_night, root = base_car("Night", (9, 0, 0)), base_car()
+    api.add_lights(at_night)
+    light = bpy.data.objects.new("Sun", bpy.data.lights.new("Sun", "SUN"))
+    light.data.energy = sun
+    scene.collection.objects.link(light)
+    api.add_lights(root)
+    assert (
+        least <= watts(beams(root, "HEADLIGHTS")[0], 1) / watts(beams(at_night, "HEADLIGHTS")[0], 1) <= most
+    )
+    glows = [evaluated(bpy.data.objects[f"{each.name} Headlight Glow"], 1) for each in (root, at_night)]
+    assert glows[0][emission.DIMMED] == glows[1][emission.DIMMED] < 0

@@ -9,6 +9,9 @@ from ...sim.fields import METRES, PLAIN, SECONDS, SPEED, Vec3, field
 class LightSettings:
     brake_threshold: float = field(0.1, "The brake lights come on above this much brake", PLAIN, 0, 1)
     brightness: float = field(1.0, "Multiplies the power of every lamp in the lists", PLAIN, 0, 1000)
+    beams: float = field(
+        1.0, "Multiplies the light that lamps cast, and not their glow. 1 suits the night", PLAIN, 0, 1000
+    )
 
 
 @dataclass

@@ -7,7 +7,7 @@ Angles are in the side view, anticlockwise from +Y, which is the way that the be
 import math
 from typing import Any
 
-from ..effects.nodes import Nodes, geometry_group
+from ..nodes import Nodes, geometry_group
 
 LINK, LOCAL = "belt_link", "belt_local"  # point attributes: see `geometry.belts.Links`
 ARC_POINTS = 20  # on each wheel

@@ -7,11 +7,11 @@ import numpy as np
 
 from ...geometry.effects import puffs
 from ...geometry.effects.settings import DustSettings
-from .. import compat
+from .. import compat, nodes
 from ..bake.drives import Drive
+from ..nodes import Nodes
 from ..properties import declared
-from . import nodes, owned, wakes
-from .nodes import Nodes
+from . import owned, wakes
 
 NAME = "Dust"
 THICKNESS = 0.75  # optical depth through the middle of a new puff of density 1

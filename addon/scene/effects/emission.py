@@ -8,8 +8,8 @@ from typing import Any
 
 import bpy
 
+from ..nodes import COLUMN, Nodes
 from . import wiring
-from .nodes import COLUMN, Nodes
 
 DIMMED = "skidpad_dimmed"  # 0 is the material's own emission, 1 is none, and below 0 is brighter
 PATH = f'["{DIMMED}"]'

@@ -7,9 +7,10 @@ import bpy
 import numpy as np
 
 from ...geometry.effects.lamps import Lamp, find_lamps
+from .. import nodes
+from ..nodes import Nodes
 from ..vehicles import settings_of
-from . import emission, lights, nodes, owned
-from .nodes import Nodes
+from . import daylight, emission, lights, owned
 from .skin import Skin
 
 CAR_SIZE = 1.85  # m; the powers below suit a body this wide
@@ -117,6 +118,8 @@ def add_lights(root: bpy.types.Object) -> list[str]:
     skin = Skin(root)
     narrow = all(abs(wheel.hub.location.x) < wheel.width for wheel in settings_of(root).wheels)
     found = find_lamps(skin.corners, skin.sample, narrow)
+    if not lights.entries(root) and (stored := owned.effects_of(root).lights).beams == 1:
+        stored.beams = daylight.beam_share(bpy.context.scene)
     lights.remove_made(root)
     scale = settings_of(root).chassis.matrix_world.median_scale * found.size / CAR_SIZE
     filled = {entry.list for entry in lights.entries(root) if entry.object.type == "LIGHT"}

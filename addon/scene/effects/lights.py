@@ -134,7 +134,8 @@ def update(root: bpy.types.Object) -> None:
     stored = settings_of(root)
     lights, conditions, terms = stored.effects.lights, _conditions(root), defaultdict(list)
     for entry in entries(root):
-        terms[entry.object].append(f"{entry.power * lights.brightness:.5g}*({conditions[entry.list]})")
+        watts = entry.power * lights.brightness * (lights.beams if entry.object.type == "LIGHT" else 1)
+        terms[entry.object].append(f"{watts:.5g}*({conditions[entry.list]})")
     if not terms:
         return
     light_state.ensure(light_state.holder(root))

@@ -9,10 +9,11 @@ from ...geometry.effects import marks
 from ...geometry.effects.settings import MarkSettings
 from ...sim.ground.rays import cast_rays
 from ...sim.records import Floats
+from .. import nodes
 from ..bake.drives import Drive
+from ..nodes import Nodes
 from ..properties import declared
-from . import nodes, owned, wakes
-from .nodes import Nodes
+from . import owned, wakes
 
 NAME = "Skid Marks"
 LUGS = 2.2  # of a tread's pattern, in a length of one tyre width

@@ -5,12 +5,12 @@ from typing import Any
 import bpy
 
 from ...geometry.effects.trails import resting_load
-from .. import compat, deleting
+from .. import compat, deleting, nodes
 from ..bake.parts import Hierarchy
 from ..belts import belts_of
+from ..nodes import Nodes
 from ..vehicles import read_vehicle, settings_of
-from . import nodes, wiring
-from .nodes import Nodes
+from . import wiring
 
 NAME = "Flatten"
 MODIFIER = "Skidpad Flatten"
