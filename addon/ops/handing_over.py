@@ -12,6 +12,7 @@ from ..sim import SkidpadError
 from ..sim.work import Work
 from .ai import Fitting
 from .directing import Directing, directed_in_focus, vehicle_to_direct
+from .redoing import keeps_redo_panel
 
 
 def _chosen_target(context: Any, root: Any) -> Any:
@@ -46,6 +47,7 @@ class SKIDPAD_OT_follow_target(Fitting):
         yield from ()
 
 
+@keeps_redo_panel
 class SKIDPAD_OT_convert_to_keys(Directing, bpy.types.Operator):
     """Key the throttle, steering and brakes as the AI and the stunts work them, for you to edit, and bake"""
 

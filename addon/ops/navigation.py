@@ -10,6 +10,7 @@ from ..scene.properties import declared
 from ..scene.selection import select_only
 from ..sim.navigation.settings import OrderKind
 from .props import selected_things, topmost
+from .redoing import keeps_redo_panel
 from .reporting import Reporting
 
 
@@ -20,6 +21,7 @@ class _OnAgents(Reporting):
         return agent_of(context.object) is not None
 
 
+@keeps_redo_panel
 class SKIDPAD_OT_add_agent(Reporting):
     """Let the selected characters walk in the bake. Their own animation keeps playing"""
 

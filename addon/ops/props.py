@@ -9,6 +9,7 @@ from ..scene.properties.declared import enum_items
 from ..scene.props import is_joint, prop_of
 from ..scene.selection import select_only
 from ..scene.vehicles import root_of, settings_of
+from .redoing import keeps_redo_panel
 from .reporting import Reporting
 
 
@@ -78,6 +79,7 @@ class SKIDPAD_OT_remove_props(Reporting):
             )
 
 
+@keeps_redo_panel
 class SKIDPAD_OT_add_joint(Reporting):
     """Join the active object to the other selected one, or else to its vehicle or the world"""
 

@@ -9,7 +9,9 @@ from ..scene.properties.declared import enum_items
 from ..scene.rigging.choices import LONGEST
 from ..scene.rigging.family import Family
 from ..scene.selection import leave_edit_mode
+from ..scene.tracks import curve_of, is_track
 from ..scene.vehicles import root_of
+from .redoing import keeps_redo_panel
 from .reporting import reported
 
 _KINDS = [("AUTO", "Automatic", "Guess from the size and the wheels", 1000), *enum_items(sim.Kind)]
@@ -17,6 +19,7 @@ _SWITCHES = ("generate_wheels", "split_trailers", "solid_axles")
 MANY_FACES = 300_000  # a model with more takes about a second or longer, so Rig shows its progress
 
 
+@keeps_redo_panel
 class SKIDPAD_OT_rig(bpy.types.Operator):
     """Find the wheels of the selected model and make it a vehicle that drives"""
 
@@ -64,7 +67,7 @@ class SKIDPAD_OT_rig(bpy.types.Operator):
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
-        selected = context.selected_objects
+        selected = [obj for obj in context.selected_objects if not is_track(curve_of(obj))]
         cls.poll_message_set(
             "The selection is rigged already" if selected else "Select a vehicle model, or just its body"
         )

@@ -1,6 +1,7 @@
 """Scenes for `window_scenes.py` in which Rig runs in stages, as it does on a huge model."""
 
 import bpy
+import pytest
 import unrigged as models
 from window_input import operate, press, until, viewport, window
 
@@ -50,4 +51,21 @@ def a_long_rig_offers_generated_wheels():
     yield from until(lambda: roots_in(bpy.context.scene))
 
 
-SCENES = (esc_stops_a_long_rig_and_a_finished_one_is_one_undo_step, a_long_rig_offers_generated_wheels)
+def rig_can_be_redone_with_the_other_end_forward():
+    yield from _start(lambda: models.joined(models.car()))
+    operate(bpy.ops.skidpad.rig, "INVOKE_DEFAULT", True)
+    nose = roots_in(bpy.context.scene)[0].matrix_world.col[1].copy()
+    yield
+    bpy.context.window_manager.operators[-1].flip_forward = True
+    operate(bpy.ops.ed.undo_redo)  # as the redo panel does, which shows only if this may run
+    (root,) = roots_in(bpy.context.scene)
+    assert root.matrix_world.col[1].dot(nose) < -0.99
+    with pytest.raises(RuntimeError, match="does not apply to what is selected"):
+        operate(bpy.ops.skidpad.rig, "INVOKE_DEFAULT")
+
+
+SCENES = (
+    esc_stops_a_long_rig_and_a_finished_one_is_one_undo_step,
+    a_long_rig_offers_generated_wheels,
+    rig_can_be_redone_with_the_other_end_forward,
+)
