@@ -21,6 +21,18 @@ def _clip_for_distance() -> None:
             view.clip_start, view.clip_end = 0.25 / metres, 20_000 / metres
 
 
+def _settle(operator: Any, curve: Any) -> None:
+    """Makes sure that the new road can be seen."""
+    from ..scene.tracks.burial import burying
+
+    if not curve.skidpad.track.terrain and (terrain := burying(curve, bpy.context)):
+        api.make_track(curve, terrain)
+        operator.report(
+            {"INFO"}, f"Laid the road over {terrain.name}; clear Terrain to keep the curve's height"
+        )
+    _clip_for_distance()
+
+
 class SKIDPAD_OT_add_track(bpy.types.Operator):
     """Add a track that starts at the 3D cursor. Edit its curve, and the road follows"""
 
@@ -38,9 +50,8 @@ class SKIDPAD_OT_add_track(bpy.types.Operator):
             self.layout.prop(self, "seed")
 
     @reported
-    def execute(self, _context: bpy.types.Context) -> None:
-        api.add_track(self.preset, self.seed)
-        _clip_for_distance()
+    def execute(self, context: bpy.types.Context) -> None:
+        _settle(self, api.add_track(self.preset, self.seed))
 
 
 class SKIDPAD_OT_import_track(bpy.types.Operator, ImportHelper):
@@ -63,10 +74,9 @@ class SKIDPAD_OT_import_track(bpy.types.Operator, ImportHelper):
     )
 
     @reported
-    def execute(self, _context: bpy.types.Context) -> None:
+    def execute(self, context: bpy.types.Context) -> None:
         closed = None if self.ends == "AUTO" else self.ends == "CLOSED"
-        api.import_track(self.filepath, closed)
-        _clip_for_distance()
+        _settle(self, api.import_track(self.filepath, closed))
 
 
 class SKIDPAD_OT_make_track(bpy.types.Operator):
@@ -84,7 +94,7 @@ class SKIDPAD_OT_make_track(bpy.types.Operator):
     @reported
     def execute(self, context: bpy.types.Context) -> None:
         api.make_track(context.object)
-        _clip_for_distance()
+        _settle(self, context.object)
 
 
 class SKIDPAD_OT_remove_road(bpy.types.Operator):

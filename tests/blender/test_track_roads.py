@@ -247,3 +247,16 @@ def test_real_circuits(samples, name, length):
     assert path.closed and path.length == pytest.approx(length, rel=0.005)
     assert np.abs(curvatures(path.points, True)).max() < 1 / 8
     assert_path_is_on_the_ground(bpy.context.object)
+
+
+@pytest.mark.parametrize("scenery", ["hills", "floor", "dome", "none"])
+def test_the_buttons_lay_a_road_over_a_landscape_that_would_bury_it(scenery):
+    terrain = hills(30) if scenery == "hills" else None
+    if scenery == "floor":
+        bpy.ops.mesh.primitive_plane_add(size=400)
+    elif scenery == "dome":
+        bpy.ops.mesh.primitive_uv_sphere_add(radius=400)
+    bpy.context.view_layer.objects.active = curve = curve_object(WINDING)
+    assert bpy.ops.skidpad.make_track() == bpy.ops.skidpad.add_track(preset="SKID_PAD") == {"FINISHED"}
+    assert curve.skidpad.track.terrain == bpy.context.object.skidpad.track.terrain == terrain
+    assert not bpy.ops.skidpad.rig.poll()
