@@ -1,6 +1,5 @@
 """Bake, Clear Bake, and the operators that go with them."""
 
-import time
 from typing import TYPE_CHECKING, Any
 
 import bpy
@@ -12,15 +11,12 @@ from ..scene.props import has_props
 from ..scene.selection import leave_edit_mode
 from ..scene.vehicles import is_root, root_of
 from ..sim import SkidpadError
-from ..sim.work import Progress, Work, completed
+from ..sim.work import Work, completed
 from .reporting import reported, widen_undo_step
+from .working import Working
 
 if TYPE_CHECKING:
     from ..scene.bake.writing import Baked
-
-BUSY_SECONDS = 0.2  # how long a bake works before the window gets a turn
-# The view can move during a bake. Anything else could change the scene under it.
-NAVIGATION = {"MIDDLEMOUSE", "WHEELUPMOUSE", "WHEELDOWNMOUSE", "TRACKPADPAN", "TRACKPADZOOM", "NDOF_MOTION"}
 
 
 def _report_backups(operator: bpy.types.Operator, backups: list[str]) -> None:
@@ -44,10 +40,6 @@ def _offer_placing(menu: Any, _context: bpy.types.Context) -> None:
     menu.layout.operator("skidpad.bake_placed", icon="IMPORT")
 
 
-def _worded(step: Progress) -> str:
-    return f"Bake: {step.doing}" + ("" if step.share is None else f" {step.share:.0%}")
-
-
 class NeedsVehicle(bpy.types.Operator):
     bl_options = {"REGISTER", "UNDO"}
     takes_props = False  # whether a scene of props alone will do
@@ -64,26 +56,15 @@ class NeedsVehicle(bpy.types.Operator):
         return False
 
 
-class Baking(bpy.types.Operator):
+class Baking(Working):
     """Bakes at once when called, and behind a progress line with Esc when invoked."""
 
     bl_options = {"REGISTER", "UNDO"}
-
-    _work: Any = None  # the `Work` under way; Blender evaluates an operator's annotations
-    _can_stop = True
-    _timer: Any = None
-    _status: str | None = None
+    job, when_cancelled = "Bake", "the previous one is unchanged"
 
     def prepare(self, context: bpy.types.Context) -> Work[None]:
         """Changes the scene just before it is read."""
         yield from ()
-
-    def take_back(self, context: bpy.types.Context) -> None:
-        """Undoes `prepare`, or as much as it did, when the bake fails or is cancelled."""
-
-    def refuse(self, context: bpy.types.Context, problem: str) -> None:
-        """Tells the user at the window why there is no bake."""
-        self.report({"ERROR"}, problem)
 
     def execute(self, context: bpy.types.Context) -> set[Any]:
         try:
@@ -101,50 +82,7 @@ class Baking(bpy.types.Operator):
         if self.bl_idname in context.window.modal_operators:
             return {"CANCELLED"}  # one is already waiting for the compiler
         reading.start_compiler(context.scene)
-        result = self._turn(context)
-        if result == {"RUNNING_MODAL"}:
-            self._timer = context.window_manager.event_timer_add(0.01, window=context.window)
-            context.window_manager.modal_handler_add(self)
-        return result
-
-    def modal(self, context: bpy.types.Context, event: bpy.types.Event) -> set[Any]:
-        if event.type == "ESC":
-            self.cancel(context)
-            self.take_back(context)
-            self.report({"INFO"}, "Bake cancelled; the previous one is unchanged")
-            return {"CANCELLED"}
-        if event.type == "TIMER":
-            return self._turn(context)
-        # Nothing has been read while it waits for the compiler, so the user can work on.
-        return {"PASS_THROUGH"} if self._work is None or event.type in NAVIGATION else {"RUNNING_MODAL"}
-
-    def cancel(self, context: bpy.types.Context) -> None:
-        if self._timer:
-            context.window_manager.event_timer_remove(self._timer)
-        if self._work:
-            self._work.close()
-        self._work = self._timer = None
-        context.window_manager.progress_end()
-        self._show(context, None)
-
-    def _show(self, context: bpy.types.Context, status: str | None) -> None:
-        if status != self._status:  # each call redraws the window
-            self._status = status
-            context.workspace.status_text_set(status and status + "    Esc to cancel" * self._can_stop)
-
-    def _turn(self, context: bpy.types.Context) -> set[Any]:
-        result = {"CANCELLED"}
-        try:
-            result = self._advance(context)
-        except SkidpadError as error:
-            self.take_back(context)
-            self.refuse(context, str(error))
-        except ReferenceError:
-            self.report({"ERROR"}, "A vehicle was deleted during the bake")
-        finally:
-            if result != {"RUNNING_MODAL"}:
-                self.cancel(context)
-        return result
+        return self.start(context)
 
     def _bake(self, context: bpy.types.Context) -> "Work[Baked]":
         from ..scene.bake import reading, simulating, writing
@@ -154,41 +92,21 @@ class Baking(bpy.types.Operator):
         run = yield from simulating.simulated(shot, "Simulating")
         return (yield from writing.finish.steps(run))
 
-    def _advance(self, context: bpy.types.Context) -> set[Any]:
-        if self._work is None:
-            if sim.compiler.has_failed():
-                raise SkidpadError(sim.compiler.status())
-            if not sim.compiler.is_ready():
-                sim.compiler.start()  # its next part
-                self._show(context, sim.compiler.status())
-                return {"RUNNING_MODAL"}
-            self._work = self._bake(context)
-        deadline = time.perf_counter() + BUSY_SECONDS
-        while True:
-            try:
-                step = next(self._work)
-            except StopIteration as end:
-                return self._conclude(context, end.value)
-            if not self._can_stop:
-                # The window gets no turn while the scene is half changed, but the cursor can count.
-                context.window_manager.progress_update(step.share or 0)
-            elif not step.can_stop:
-                self._can_stop = False
-                context.window_manager.progress_begin(0, 1)
-                if self._status:
-                    self._show(context, _worded(step._replace(share=None)))
-                    return {"RUNNING_MODAL"}
-            elif time.perf_counter() > deadline:
-                self._show(context, _worded(step))
-                return {"RUNNING_MODAL"}
+    def begin(self, context: bpy.types.Context) -> "Work[Baked] | None":
+        if sim.compiler.has_failed():
+            raise SkidpadError(sim.compiler.status())
+        if not sim.compiler.is_ready():
+            sim.compiler.start()  # its next part
+            self.show(context, sim.compiler.status())
+            return None
+        return self._bake(context)
 
-    def _conclude(self, context: bpy.types.Context, baked: "Baked") -> set[Any]:
+    def conclude(self, context: bpy.types.Context, baked: "Baked") -> None:
         self.tell(baked)
         for area in context.screen.areas:
             area.tag_redraw()
         if baked.roots and not (baked.moved or baked.driven or any(map(intent.is_animated, baked.roots))):
             context.window_manager.popup_menu(_offer_starter_keys, title="Nothing moves yet", icon="INFO")
-        return {"FINISHED"}
 
     def tell(self, baked: "Baked") -> None:
         widen_undo_step()

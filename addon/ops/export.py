@@ -10,6 +10,8 @@ from ..scene.export.formats import FORMATS
 from ..scene.export.settings import ExportSettings
 from ..scene.properties.declared import declares
 from ..sim import fields
+from ..sim.work import Work, completed
+from .working import Working
 
 _KINDS = {
     "GLB": ("glTF (.glb)", "Motion and meshes in one file, for Godot, the web and most programs"),
@@ -32,12 +34,13 @@ def _formats(_self: Any, _context: Any) -> list[Any]:
 
 
 @declares(ExportSettings)
-class SKIDPAD_OT_export(bpy.types.Operator):
+class SKIDPAD_OT_export(Working):
     """Write the baked shot for another program or a game engine, or its telemetry for a spreadsheet"""
 
     bl_idname = "skidpad.export"
     bl_label = "Export"
     bl_options = {"PRESET"}
+    job, when_cancelled = "Export", "nothing was written"
 
     filepath: bpy.props.StringProperty(name="File", subtype="FILE_PATH", options=_PATH_OPTIONS)
     filter_glob: bpy.props.StringProperty(
@@ -92,23 +95,27 @@ class SKIDPAD_OT_export(bpy.types.Operator):
                 row.prop(self, spec.name)
 
     def execute(self, context: bpy.types.Context) -> set[Any]:
+        if self.options.is_invoke:  # from the file browser
+            return self.start(context)
+        try:
+            self.conclude(context, completed(self.begin(context)))
+        except api.SkidpadError as error:
+            self.refuse(context, str(error))
+            return {"CANCELLED"}
+        return {"FINISHED"}
+
+    def begin(self, context: bpy.types.Context) -> Work[Any]:
         options = {spec.name: getattr(self, spec.name) for spec in fields.specs(ExportSettings)}
         chosen = context.selected_objects if self.selected_only else None
         path = self._whole_path() if self.filepath and not Path(self.filepath).suffix else self.filepath
-        context.window_manager.progress_begin(0, 1)
-        try:
-            done = api.export(path, chosen, overwrite=True, **options)
-        except api.SkidpadError as error:
-            self.report({"ERROR"}, str(error))
-            return {"CANCELLED"}
-        finally:
-            context.window_manager.progress_end()
+        return api.export.steps(path, chosen, overwrite=True, **options)
+
+    def conclude(self, context: bpy.types.Context, done: Any) -> None:
         more = f" and {len(done.files) - 1} more" if done.files[1:] else ""
         rate = f" at {done.sample_rate:.5g} samples a second" if done.sample_rate else ""
         self.report({"INFO"}, f"Exported {done.files[0].name}{more}{rate}")
         for warning in done.warnings:
             self.report({"WARNING"}, warning)
-        return {"FINISHED"}
 
 
 def _draw_menu(self: Any, _context: Any) -> None:

@@ -64,8 +64,8 @@ def undo_steps():
 
 def a_long_bake_shows_progress_and_esc_keeps_the_last_one():
     root = yield from baked_car()
-    before, shown, show = all_keys(), [], SKIDPAD_OT_bake._show
-    SKIDPAD_OT_bake._show = lambda self, context, text: (shown.append(text), show(self, context, text))
+    before, shown, show = all_keys(), [], SKIDPAD_OT_bake.show
+    SKIDPAD_OT_bake.show = lambda self, context, text: (shown.append(text), show(self, context, text))
     root.skidpad.intent.steer, bpy.context.scene.frame_end = -0.3, 200_000
     assert operate(bpy.ops.skidpad.bake, "INVOKE_DEFAULT") == {"RUNNING_MODAL"}
     yield from until(lambda: len({text for text in shown if "Simulating" in text}) > 1)
