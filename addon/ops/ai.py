@@ -32,17 +32,30 @@ def _followers(context: Any) -> list[Any]:
     return followers(context.object, roots_in(context.scene))
 
 
+def _show_whole_range(context: Any) -> None:
+    for area in context.screen.areas if context.screen and not bpy.app.background else ():
+        if area.ui_type == "TIMELINE":
+            region = next(region for region in area.regions if region.type == "WINDOW")
+            with context.temp_override(area=area, region=region):
+                if "scene_range_frame" in dir(bpy.ops.anim):  # from Blender 4.3
+                    bpy.ops.anim.scene_range_frame()
+
+
 class Fitting(Baking):
     """A bake that first changes the scene, and takes that back unless it finishes."""
 
     _start: Any = None  # a `starting.Start`
     _end: int | None = None
+    _held_up = ""
 
     def fit(self, context: Any) -> Work[None]:
         from ..scene.ai import fitting
 
         self._end = context.scene.frame_end
-        yield from fitting.fit_range.steps(context)
+        try:
+            yield from fitting.fit_range.steps(context)
+        except fitting.HeldUpError as error:
+            context.scene.frame_end, self._held_up = error.frame, str(error)
 
     def take_back(self, context: Any) -> None:
         if self._end is not None:
@@ -52,7 +65,11 @@ class Fitting(Baking):
 
     def tell(self, baked: "Baked") -> None:
         super().tell(baked)
-        if (share := min(baked.driven.values(), default=1)) < 1 and not baked.tight_bends:
+        if self._end is not None:
+            _show_whole_range(bpy.context)
+        if self._held_up:
+            self.report({"WARNING"}, self._held_up)
+        elif (share := min(baked.driven.values(), default=1)) < 1 and not baked.tight_bends:
             self.report({"INFO"}, f"Baked {share:.0%} of the drive; Fit Range to the Drive bakes all of it")
 
 

@@ -8,16 +8,10 @@ from .. import api
 from ..geometry.cameras.settings import CameraKind
 from ..scene.properties.cameras import FASTEST, SLOWEST
 from ..scene.properties.declared import enum_items
-from ..scene.vehicles import root_of, settings_of
+from ..scene.vehicles import settings_of
 from ..sim import SkidpadError
+from .focus import vehicle_in_focus
 from .reporting import Reporting
-
-
-def filmed_root(context: Any) -> bpy.types.Object | None:
-    """The vehicle of the active object, which may be one of its cameras."""
-    obj = context.object
-    target = obj.data.skidpad.target if obj and obj.type == "CAMERA" else None
-    return target if target and target.users_collection else root_of(obj)
 
 
 def chosen_camera(root: bpy.types.Object) -> Any:
@@ -30,13 +24,13 @@ class OnVehicle(Reporting):
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
         cls.poll_message_set("Select a part of a rigged vehicle")
-        return filmed_root(context) is not None
+        return vehicle_in_focus(context) is not None
 
 
 class OnCamera(Reporting):
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
-        root = filmed_root(context)
+        root = vehicle_in_focus(context)
         cls.poll_message_set("Choose a camera in the vehicle's list")
         return bool(root and chosen_camera(root))
 
@@ -50,7 +44,7 @@ class SKIDPAD_OT_add_camera(OnVehicle):
     kind: bpy.props.EnumProperty(name="Kind", items=enum_items(CameraKind))
 
     def work(self, context: Any) -> None:
-        context.scene.camera = api.add_camera(filmed_root(context), self.kind)
+        context.scene.camera = api.add_camera(vehicle_in_focus(context), self.kind)
 
 
 class SKIDPAD_OT_list_cameras(OnVehicle):
@@ -64,7 +58,7 @@ class SKIDPAD_OT_list_cameras(OnVehicle):
         if cameras == [None]:
             raise SkidpadError("Select a camera along with the vehicle")
         for camera in cameras:
-            api.list_camera(filmed_root(context), camera)
+            api.list_camera(vehicle_in_focus(context), camera)
 
 
 class SKIDPAD_OT_remove_camera(OnCamera):
@@ -74,7 +68,7 @@ class SKIDPAD_OT_remove_camera(OnCamera):
     bl_label = "Remove Camera"
 
     def work(self, context: Any) -> None:
-        root = filmed_root(context)
+        root = vehicle_in_focus(context)
         if context.object == chosen_camera(root):
             context.view_layer.objects.active = root
         api.remove_camera(root, chosen_camera(root))
@@ -89,7 +83,7 @@ class SKIDPAD_OT_move_camera(OnCamera):
     step: bpy.props.IntProperty(name="Step", default=1)
 
     def work(self, context: Any) -> None:
-        film = settings_of(filmed_root(context)).film
+        film = settings_of(vehicle_in_focus(context)).film
         place = min(max(film.active_camera + self.step, 0), len(film.cameras) - 1)
         try:
             film.cameras.move(film.active_camera, place)
@@ -107,7 +101,7 @@ class SKIDPAD_OT_view_camera(OnVehicle):
     index: bpy.props.IntProperty(name="Place in the List", min=0)
 
     def work(self, context: Any) -> None:
-        root = filmed_root(context)
+        root = vehicle_in_focus(context)
         film = settings_of(root).film
         camera = film.cameras[self.index].camera if self.index < len(film.cameras) else None
         if not (camera and camera.users_collection):
@@ -126,7 +120,7 @@ class SKIDPAD_OT_refit_camera(OnCamera):
     bl_label = "Refit"
 
     def work(self, context: Any) -> None:
-        api.refit_camera(chosen_camera(filmed_root(context)))
+        api.refit_camera(chosen_camera(vehicle_in_focus(context)))
 
 
 class SKIDPAD_OT_add_camera_offset(OnCamera):
@@ -136,7 +130,7 @@ class SKIDPAD_OT_add_camera_offset(OnCamera):
     bl_label = "Add Offset"
 
     def work(self, context: Any) -> None:
-        api.add_camera_offset(chosen_camera(filmed_root(context)))
+        api.add_camera_offset(chosen_camera(vehicle_in_focus(context)))
 
 
 class SKIDPAD_OT_cut_to_camera(OnCamera):
@@ -146,7 +140,7 @@ class SKIDPAD_OT_cut_to_camera(OnCamera):
     bl_label = "Cut Here"
 
     def work(self, context: Any) -> None:
-        api.cut_to_camera(filmed_root(context), chosen_camera(filmed_root(context)))
+        api.cut_to_camera(vehicle_in_focus(context), chosen_camera(vehicle_in_focus(context)))
 
 
 class SKIDPAD_OT_switch_camera(OnCamera):
@@ -156,7 +150,7 @@ class SKIDPAD_OT_switch_camera(OnCamera):
     bl_label = "Cut to Next"
 
     def work(self, context: Any) -> None:
-        api.switch_camera(filmed_root(context))
+        api.switch_camera(vehicle_in_focus(context))
 
 
 class SKIDPAD_OT_clear_cuts(OnVehicle):
@@ -166,7 +160,7 @@ class SKIDPAD_OT_clear_cuts(OnVehicle):
     bl_label = "Clear Cuts"
 
     def work(self, context: Any) -> None:
-        api.clear_cuts(filmed_root(context))
+        api.clear_cuts(vehicle_in_focus(context))
 
 
 class SKIDPAD_OT_add_speed_ramp(Reporting):

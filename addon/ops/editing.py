@@ -8,14 +8,14 @@ from .. import api, sim
 from ..scene.properties.declared import enum_items
 from ..scene.selection import leave_edit_mode
 from ..scene.vehicles import active_wheel, root_of, roots_in, settings_of
+from .focus import vehicle_in_focus
 from .reporting import reported
 
 
 def edited_root(context: Any) -> Any:
-    """The vehicle of the active object, else of any selected one, else the scene's only vehicle."""
-    for obj in (context.object, *context.selected_objects):
-        if root := root_of(obj):
-            return root
+    """The vehicle in focus, else that of any selected object, else the scene's only one."""
+    if root := vehicle_in_focus(context) or next(filter(None, map(root_of, context.selected_objects)), None):
+        return root
     roots = roots_in(context.scene)
     return roots[0] if len(roots) == 1 else None
 

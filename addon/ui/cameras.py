@@ -6,16 +6,11 @@ import bpy
 
 from .. import api
 from ..geometry.cameras.settings import ChaseSettings
-from ..ops.cameras import chosen_camera, filmed_root
+from ..ops.cameras import chosen_camera
+from ..ops.focus import vehicle_in_focus
 from ..scene.bake.offsets import offset_of
 from ..scene.vehicles import settings_of
-from .sidebar import VehiclePanel, draw_fields, draw_message, draw_property
-
-
-class FilmPanel(VehiclePanel):
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        return filmed_root(context) is not None
+from .sidebar import ShotPanel, draw_fields, draw_message, draw_property
 
 
 class SKIDPAD_UL_cameras(bpy.types.UIList):
@@ -69,11 +64,11 @@ def _draw_settings(layout: Any, context: Any, camera: Any) -> None:
     column.prop(offset, "rotation_euler", text="Turn")
 
 
-class SKIDPAD_PT_cameras(FilmPanel, bpy.types.Panel):
+class SKIDPAD_PT_cameras(ShotPanel, bpy.types.Panel):
     bl_label = "Cameras"
 
     def draw(self, context: bpy.types.Context) -> None:
-        layout, root = self.layout, filmed_root(context)
+        layout, root = self.layout, vehicle_in_focus(context)
         film = settings_of(root).film
         if not film.cameras:
             layout.operator_menu_enum("skidpad.add_camera", "kind", text="Add Camera", icon="ADD")
@@ -94,7 +89,7 @@ class SKIDPAD_PT_cameras(FilmPanel, bpy.types.Panel):
             _draw_settings(layout, context, camera)
 
 
-class SKIDPAD_PT_speed_ramps(FilmPanel, bpy.types.Panel):
+class SKIDPAD_PT_speed_ramps(ShotPanel, bpy.types.Panel):
     bl_label = "Speed Ramps"
 
     def draw(self, context: Any) -> None:

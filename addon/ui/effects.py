@@ -4,11 +4,11 @@ from typing import Any
 
 import bpy
 
+from ..ops.focus import vehicle_in_focus
 from ..scene.effects import following, light_state, owned
 from ..scene.properties.effects import LAMP_LISTS
-from ..scene.vehicles import root_of
 from ..sim import fields
-from .sidebar import VehiclePanel, draw_property
+from .sidebar import ShotPanel, draw_property
 
 _BUTTONS = {
     "lights": ("skidpad.add_lights", "LIGHT_SPOT"),
@@ -29,28 +29,28 @@ def _draw_fields(layout: Any, group: Any, *colours: str) -> None:
         column.row().prop(group, name)
 
 
-class SKIDPAD_PT_effects(VehiclePanel, bpy.types.Panel):
+class SKIDPAD_PT_effects(ShotPanel, bpy.types.Panel):
     bl_label = "Effects"
-    bl_order = 12
 
     def draw(self, context: bpy.types.Context) -> None:
-        root, column = root_of(context.object), self.layout.column()
+        root, column = vehicle_in_focus(context), self.layout.column()
         for name, (operator, icon) in _BUTTONS.items():
-            if not _has(root, name):
-                column.operator(operator, icon=icon)  # type: ignore[arg-type]
+            row = column.row()
+            row.enabled = not _has(root, name)  # it stays, so that the next is not suddenly under the mouse
+            row.operator(operator, icon=icon)  # type: ignore[arg-type]
         tyres = owned.effects_of(root).tyres
         column.prop(tyres, "flatten", text="Flatten Tyres")
         if tyres.flatten:
             column.prop(tyres, "flattening")
 
 
-class _EffectPanel(VehiclePanel):
+class _EffectPanel(ShotPanel):
     bl_parent_id = "SKIDPAD_PT_effects"
     effect: str
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
-        return super().poll(context) and _has(root_of(context.object), cls.effect)
+        return super().poll(context) and _has(vehicle_in_focus(context), cls.effect)
 
     def draw_header_preset(self, context: bpy.types.Context) -> None:
         button = self.layout.operator("skidpad.remove_effect", text="", icon="X", emboss=False)
@@ -62,7 +62,7 @@ class SKIDPAD_PT_lights(_EffectPanel, bpy.types.Panel):
     effect = "lights"
 
     def draw(self, context: bpy.types.Context) -> None:
-        root: Any = root_of(context.object)
+        root: Any = vehicle_in_focus(context)
         layout: Any = self.layout
         lights = owned.effects_of(root).lights
         if light_state.NAME in (holder := light_state.holder(root)):
@@ -94,7 +94,7 @@ class SKIDPAD_PT_skid_marks(_EffectPanel, bpy.types.Panel):
     effect = "marks"
 
     def draw(self, context: bpy.types.Context) -> None:
-        marks = owned.effects_of(root_of(context.object)).marks
+        marks = owned.effects_of(vehicle_in_focus(context)).marks
         _draw_fields(self.layout, marks, "rubber_colour", "track_colour")
 
 
@@ -103,7 +103,7 @@ class SKIDPAD_PT_dust(_EffectPanel, bpy.types.Panel):
     effect = "dust"
 
     def draw(self, context: bpy.types.Context) -> None:
-        effects = owned.effects_of(root_of(context.object))
+        effects = owned.effects_of(vehicle_in_focus(context))
         _draw_fields(self.layout, effects.dust, "dust_colour", "smoke_colour")
         draw_property(self.layout, effects.dust, "shape")
         draw_property(self.layout, effects.particles, "settings")

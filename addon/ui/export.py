@@ -2,10 +2,10 @@
 
 import bpy
 
-from .sidebar import VehiclePanel
+from .sidebar import ShotPanel
 
 
-class SKIDPAD_PT_export(VehiclePanel, bpy.types.Panel):
+class SKIDPAD_PT_export(ShotPanel, bpy.types.Panel):
     bl_label = "Export"
 
     def draw(self, context: bpy.types.Context) -> None:

@@ -4,9 +4,12 @@ from typing import Any
 
 import bpy
 
+from ..ops.focus import vehicle_in_focus
+from ..ops.rigging import SKIDPAD_OT_rig
 from ..scene.ai.routes import is_driven_by_ai
 from ..scene.bake import intent, parts
 from ..scene.takes.stored import plays_take
+from ..scene.tracks import curve_of
 from ..scene.vehicles import root_of, settings_of, tower_of
 from . import compile_status, driver, live_update, takes
 from .sidebar import Sidebar, draw_intent, draw_message
@@ -80,12 +83,14 @@ class SKIDPAD_PT_main(Sidebar, bpy.types.Panel):
         layout = self.layout
         root = root_of(context.object)
         row = layout.row(align=True)
-        row.operator("skidpad.rig", icon="AUTO")
+        button = row.row(align=True)
+        button.active = SKIDPAD_OT_rig.applies(context)  # type: ignore[attr-defined]
+        button.operator("skidpad.rig", icon="AUTO")
         row.operator_menu_enum("skidpad.add_vehicle", "preset", text="Add Vehicle", icon="ADD")
         if root:
             _draw_name(layout, root)
             _draw_intent(layout, root)
-        elif driver.driver_in_focus(context) is None:
+        elif not (vehicle_in_focus(context) or getattr(curve_of(context.object), "type", "") == "CURVE"):
             column = layout.column(align=True)
             column.label(text="Select a model and press Rig,")
             column.label(text="or select a vehicle to drive it")

@@ -7,6 +7,7 @@ from typing import Any
 import bpy
 
 from .. import sim
+from ..ops.focus import vehicle_in_focus
 from ..scene.bake import intent
 from ..scene.properties import declared
 from ..scene.vehicles import root_of, settings_of
@@ -43,6 +44,14 @@ class VehiclePanel(Sidebar):
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
         return root_of(context.object) is not None
+
+
+class ShotPanel(VehiclePanel):
+    """One that also shows for the vehicle's cameras, its path and the places that it is directed to."""
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return vehicle_in_focus(context) is not None
 
 
 class SKIDPAD_UL_rows(bpy.types.UIList):

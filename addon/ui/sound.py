@@ -5,9 +5,10 @@ from typing import Any
 import bpy
 
 from ..audio.settings import SoundSettings
+from ..ops.focus import vehicle_in_focus
 from ..scene.sound import following, speakers
-from ..scene.vehicles import root_of, settings_of
-from .sidebar import VehiclePanel, draw_fields, draw_message, draw_property
+from ..scene.vehicles import settings_of
+from .sidebar import ShotPanel, draw_fields, draw_message, draw_property
 
 
 def _draw_clip(layout: Any, stored: Any, name: str) -> None:
@@ -28,11 +29,11 @@ def _section(layout: Any, title: str, closed: bool = True) -> Any:
     return body and body.column()
 
 
-class SKIDPAD_PT_sound(VehiclePanel, bpy.types.Panel):
+class SKIDPAD_PT_sound(ShotPanel, bpy.types.Panel):
     bl_label = "Sound"
 
     def draw(self, context: bpy.types.Context) -> None:
-        root, layout = root_of(context.object), self.layout
+        root, layout = vehicle_in_focus(context), self.layout
         stored = settings_of(root).sound
         if not following.follows(root):
             layout.operator("skidpad.add_sound", icon="SPEAKER")

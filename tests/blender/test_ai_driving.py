@@ -112,6 +112,19 @@ def test_a_drive_that_is_held_up_leaves_the_range(scene):
     with pytest.raises(api.SkidpadError, match="Car is held up after"):
         api.fit_range_to_drive()
     assert scene.frame_end == 250 and not api.is_stale()
+    assert bpy.ops.skidpad.drive_along_curve(fit_range=True) == {"FINISHED"}  # the button shows where
+    (root,) = roots_in(scene)
+    assert 100 < scene.frame_end < 200 and abs(api.drive_state(root, scene.frame_end - 24).speed) < 3
+
+
+def test_a_shot_can_be_dressed_while_the_track_of_one_of_two_vehicles_is_active():
+    other, root, track = base_car("Other", (50, 0, 0)), base_car(), api.add_track("SKID_PAD")
+    api.drive_along_curve(root, track)
+    select(track)
+    for panel in ("cameras", "effects", "sound", "export"):
+        assert getattr(bpy.types, f"SKIDPAD_PT_{panel}").poll(bpy.context)
+    assert bpy.ops.skidpad.add_camera() == bpy.ops.skidpad.add_skid_marks() == {"FINISHED"}
+    assert root.skidpad.effects.marks.object and api.vehicle_cameras(root) and not api.vehicle_cameras(other)
 
 
 def test_a_tight_bend_is_named():

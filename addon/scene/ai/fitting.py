@@ -14,7 +14,14 @@ from .progress import planned_seconds, shares_driven
 
 PATIENCE = 1.5, 15.0  # times the planned time, plus seconds, after which a vehicle counts as held up
 REST = 1.0  # s shown after a stop at the end
+STUCK = 3.0  # s shown after a vehicle has got as far as it will
 NEAR_FINISH = 8  # vehicle lengths
+
+
+class HeldUpError(SkidpadError):
+    """A vehicle does not finish. A range that ends at `frame` shows why."""
+
+    frame = 0
 
 
 @stepwise
@@ -27,12 +34,14 @@ def fit_range(context: Any) -> Work[None]:
     if not drivers:
         raise SkidpadError("No vehicle that is unlocked is driven by the AI; use Drive Along Curve first")
 
-    def end_at(seconds: float) -> None:
+    def frame_at(seconds: float) -> int:
         frame = max(float(timing.frames_at(np.array(seconds))), timing.start + 1)
-        scene.frame_end = max(math.ceil(frame / max(time_stretch(scene), 1)), scene.frame_start)
+        return int(max(math.ceil(frame / max(time_stretch(scene), 1)), scene.frame_start))
 
     try:
-        end_at(PATIENCE[0] * max(planned_seconds(planned, i) for i in drivers) + PATIENCE[1])
+        scene.frame_end = frame_at(
+            PATIENCE[0] * max(planned_seconds(planned, i) for i in drivers) + PATIENCE[1]
+        )
         shot = yield from reading.read_shot_to_bake.steps(context)
         run = yield from simulated(shot, "Finding the end of the drive")
         recording, ends = run.recording(), []
@@ -42,13 +51,15 @@ def fit_range(context: Any) -> Work[None]:
             # A lap that starts just past a prop, such as Blender's cube, can only end against it.
             slack = plan.closed * vehicle.body.box_size[1] / plan.distances[-1]
             if shares.max() < 1 - NEAR_FINISH * slack:
-                raise SkidpadError(
+                error = HeldUpError(
                     f"{run.shot.rigs[index].root.name} is held up after {max(shares.max(), 0):.0%} "
                     "of its drive; clear its way, or set the range by hand"
                 )
+                error.frame = frame_at(recording.times[(shares >= shares.max() - 0.002).argmax()] + STUCK)
+                raise error
             finish = 1 if shares.max() >= 1 else shares.max() - slack
             ends.append(recording.times[(shares >= finish).argmax()] + (0 if plan.closed else REST))
     except SkidpadError:
         scene.frame_end = before
         raise
-    end_at(max(ends))
+    scene.frame_end = frame_at(max(ends))
