@@ -223,7 +223,7 @@ def test_a_car_scatters_cones_and_stays_on_its_wheels():
     assert (np.linalg.norm(result.props[-1, :, :3] - result.props[0, :, :3], axis=1) > 1).sum() >= 30
     assert result.props[..., 2].min() > -0.03
     assert result.position[-1, 0, 1] < -35
-    assert np.abs(result.position[:, 0, 2]).max() < 0.6  # it may ride over those that lie on their sides
+    assert np.abs(result.position[:, 0, 2]).max() < 0.25
     assert rotate(result.orientation[:, 0], (0, 0, 1))[:, 2].min() > 0.9
 
 

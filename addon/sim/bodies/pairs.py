@@ -5,6 +5,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
+from ..fields import Vec3
 from ..jit import as_int, kernel
 from ..records import Table
 from ..vectors import box_reach, dot, length, load, load_matrix, scale, store, sub
@@ -15,6 +16,7 @@ from .records import GROUND, SCENERY, SHELL, Body, BodyModel, Extent
 Integers = NDArray[np.int64]
 LINE = (0.8, 0.6, 0.0)  # of the sweep; oblique, since roads often follow an axis
 SMALL = 2.0  # m of reach; a smaller body at rest looks for nothing, and is found by those that move
+FLIMSY = 0.01  # of a vehicle's mass; a lighter prop would fold under it
 
 
 @kernel
@@ -99,6 +101,13 @@ def host_of(models: Table[BodyModel], one: int, other: int) -> int:
 
 
 @kernel
+def _is_run_over(model: BodyModel, other_model: BodyModel, normal: Vec3) -> bool:
+    """Whether a vehicle presses down on a flimsy prop. Rigid, a fallen cone would jack the vehicle up."""
+    flimsy = other_model.inverse_mass < FLIMSY * model.inverse_mass
+    return model.is_prop and not other_model.is_prop and flimsy and normal[2] < -0.5
+
+
+@kernel
 def collide_pair(bodies: Bodies, one: int, two: int, step: float) -> None:
     """The smaller of two props keeps the contacts, so that a plank has room for all that stands on it."""
     swap = bodies.models[two].is_prop and (
@@ -125,7 +134,7 @@ def collide_pair(bodies: Bodies, one: int, two: int, step: float) -> None:
     deep = 0.5 * min(load(model.half_size) + load(other_model.half_size)) if model.is_prop else near
     if body.ghost and other.ghost and separation < -max(near, deep):
         body.overlapping = other.overlapping = True
-    elif separation < math.inf:
+    elif separation < math.inf and not _is_run_over(model, other_model, normal):
         friction, bounce = (
             (model.friction * other_model.friction) ** 0.5,
             max(model.bounce, other_model.bounce),
