@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import fields, start
 from .bodies.joint_description import Joint
+from .bodies.pairs import pair_of
 from .bodies.props import Collisions, Prop, PropTable
 from .bodies.records import FIRM, YIELDING
 from .errors import SkidpadError
@@ -161,6 +162,20 @@ class Simulation:
         if len(track) != (count := body["end_key"] - body["first_key"]):
             raise SkidpadError(f"{self.props[number].name} has a motion of {count} samples, not {len(track)}")
         self.editable_model().keys[body["first_key"] : body["end_key"]] = track
+
+    def let_go(self, bodies: range) -> None:
+        """Frees these from their motions and their joints' motors, and lets vehicles meet them."""
+        model = self.editable_model()
+        joints = model.joints[np.isin(model.joints["second"], bodies)]
+        for each in (*model.bodies[bodies], *joints):
+            model.keys["mode"][each["first_key"] : each["end_key"]] = 0
+        one, other = pair_of(model.apart)
+        self.model = model._replace(apart=model.apart[(one >= len(self.vehicles)) | ~np.isin(other, bodies)])
+
+    def give_way_to(self, walks: Floats, rate: float) -> None:
+        """Traffic stops for these walkers: an array (times, walkers, 3), with `rate` rows a second."""
+        if self._flow:
+            self._flow.give_way_to(walks, rate)
 
     def poses_changed(self) -> None:
         """Call this after editing `state`, so that contacts are found again."""

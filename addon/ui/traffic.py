@@ -16,6 +16,7 @@ _FILL = {
 _FOLLOWING = ("time_gap", "least_gap", "overtake", "oncoming")
 _MANNERS = {
     "ALONE": (),
+    "AUTOMATIC": ("time_gap", "least_gap"),
     "TRAFFIC": (*_FOLLOWING, "lanes_left", "lanes_right", "lane_width"),
     "RACE": _FOLLOWING,
     "CHASE": ("quarry", *_FOLLOWING),

@@ -5,7 +5,7 @@ import pytest
 from machines import box
 
 from skidpad import sim
-from skidpad.sim.traffic.minding import safe_speed
+from skidpad.sim.traffic.giving_way import safe_speed
 from skidpad.sim.vehicle.settings import ControlSource
 
 LENGTH = 4.0

@@ -35,9 +35,10 @@ def waypoints_of(root: bpy.types.Object) -> list[Any]:
 
 
 def followers(obj: Any, roots: Sequence[Any]) -> list[Any]:
-    """Those of the vehicles that have this object as their path, its road or a waypoint."""
+    """Those that have this object as their path, its road or a waypoint, but for Fill Road's copies."""
     if obj is None:
         return []
+    roots = [root for root in roots if not settings_of(root).traffic.filled]
     return [r for r in roots if curve_of(ai_of(r).path) == curve_of(obj) or obj in waypoints_of(r)]
 
 

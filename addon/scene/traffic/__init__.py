@@ -16,4 +16,6 @@ def traffic_of(path: bpy.types.Object) -> Any:
 
 
 def minds_others(root: bpy.types.Object) -> bool:
-    return manners_of(root).manner != "ALONE" and settings_of(root).controller.control_source == "AI"
+    """By a manner of its own, and not only by joining those that do."""
+    chosen = manners_of(root).manner not in ("ALONE", "AUTOMATIC")
+    return chosen and settings_of(root).controller.control_source == "AI"

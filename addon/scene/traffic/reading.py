@@ -11,7 +11,7 @@ from ...sim import SkidpadError
 from ..ai.routes import ai_of, has_route
 from ..properties import declared
 from ..vehicles import root_of
-from . import manners_of, minds_others
+from . import joining, manners_of, minds_others
 
 if TYPE_CHECKING:
     from ..bake.reading import Rig
@@ -56,4 +56,18 @@ def with_manners(rigs: list["Rig"], with_driver: Callable[["Rig"], sim.Vehicle])
             vehicle = replace(vehicle, route=replace(turned[id(route.points)][1], obstacles=route.obstacles))
         return replace(vehicle, manners=manners)
 
-    return [rig if rig.locked else replace(rig, vehicle=driven(rig)) for rig in rigs]
+    rigs = [rig if rig.locked else replace(rig, vehicle=driven(rig)) for rig in rigs]
+    traffic = [rig.vehicle for rig in rigs if gives_way(rig.vehicle)]
+    return [_joined(rig, traffic) for rig in rigs] if traffic else rigs
+
+
+def gives_way(vehicle: sim.Vehicle) -> bool:
+    return bool(vehicle.route and vehicle.manners and vehicle.manners.manner == sim.Manner.TRAFFIC)
+
+
+def _joined(rig: "Rig", traffic: list[sim.Vehicle]) -> "Rig":
+    stored, vehicle = manners_of(rig.root), rig.vehicle
+    if stored.manner != "AUTOMATIC" or vehicle.brief or not vehicle.route:
+        return rig
+    manners = replace(declared.read(stored, sim.Manners), oncoming=False)
+    return replace(rig, vehicle=joining.among(traffic, vehicle, manners))

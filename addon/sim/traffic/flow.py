@@ -1,6 +1,7 @@
 """Sets up the drivers that mind others, and lets them look ten times a second."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -13,8 +14,8 @@ from ..records import Floats, assign, row, table
 from ..vehicle.description import Vehicle
 from ..vehicle.records import NO_TOWER
 from ..vehicle.settings import Form
-from .minding import Road, mind
-from .records import MOST_SEEN, NOBODY, Minder, Seen
+from .minding import mind
+from .records import MOST_SEEN, NOBODY, SLICES, Approach, Minder, Road, Seen, Slice
 from .settings import Manner, MannerSettings
 
 LOOKS_PER_SECOND = 10
@@ -51,11 +52,14 @@ def _minders(vehicles: Sequence[Vehicle], model: Model, plans: Mapping[int, Plan
         hardest=np.where(hardest > 0, hardest, UNKNOWN_BRAKING),
     )
     numbers = {vehicle.name: index for index, vehicle in enumerate(vehicles)}
+    routes: dict[int, int] = {}
     for index, vehicle in enumerate(vehicles):
         head, own = index, minders[index]
         while towers[head] != NO_TOWER:
             head = towers[head]
         own["head"], leader = head, minders[head]
+        if vehicle.route:
+            own["route"] = routes.setdefault(id(vehicle.route.points), len(routes))
         if head != index:
             middles = [
                 np.add(each.position, np.dot(each.body.box_centre, each.axes()))
@@ -68,6 +72,8 @@ def _minders(vehicles: Sequence[Vehicle], model: Model, plans: Mapping[int, Plan
             )
         if index in plans and vehicle.manners:
             manners = fields.checked(vehicle.manners, vehicle.name)
+            if manners.manner == Manner.AUTOMATIC:  # a vehicle is given manners in order to use them
+                manners = replace(manners, manner=Manner.TRAFFIC)
             cruise = 1e3 if vehicle.ai.cues or vehicle.brief else vehicle.ai.max_speed
             assign(own, manners=row(MannerSettings, manners), cruise=cruise, steers=vehicle.brief is None)
             if manners.manner == Manner.CHASE:
@@ -85,17 +91,21 @@ class Flow:
         for first, index in rings.items():
             ring = slice(first, drivers.models["end_mark"][index])
             asides[ring] = _asides(vehicles[index], drivers.marks[ring])
-        self._road = Road(
-            minders, drivers.models, drivers.marks, asides, model.bodies, table(Seen, MOST_SEEN)
-        )
+        scratch = table(Seen, MOST_SEEN), table(Approach, len(minders)), table(Slice, (len(minders), SLICES))
+        nobody = np.zeros((1, 0, 3))
+        self._road = Road(minders, drivers.models, drivers.marks, asides, model.bodies, nobody, 1.0, *scratch)
         step = float(model.world["step"][0])
         self._interval = max(round(1 / (LOOKS_PER_SECOND * step)), 1)
         self._seconds = self._interval * step
+
+    def give_way_to(self, walks: Floats, rate: float) -> None:
+        self._road = self._road._replace(walks=np.array(walks, np.float64, order="C"), walk_rate=float(rate))
 
     def look(self, state: State) -> int:
         """If it is due. Returns the step of the next look, which is the same however a run is sliced."""
         now, minded = int(state.clock["steps"][0]), state.clock["minded"]
         if now % self._interval == 0 and minded[0] != now + 1:
-            mind(self._road, state.drivers, state.bodies, state.extents, state.sweep_order, self._seconds)
+            times = now // self._interval * self._seconds, self._seconds
+            mind(self._road, state.drivers, state.bodies, state.extents, state.sweep_order, *times)
             minded[0] = now + 1
         return now + self._interval - now % self._interval

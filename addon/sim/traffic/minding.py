@@ -5,17 +5,17 @@ if that brakes too. So v T + v² / 2b = gap + u² / 2b, where u is the other's s
 """
 
 import math
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..bodies.records import Body, BodyModel, Extent
-from ..drivers.records import DriverModel, DriverState, Mark
+from ..bodies.records import Body, Extent
+from ..drivers.records import DriverState
 from ..jit import entry, kernel
-from ..records import Floats, Table
+from ..records import Table
 from ..vectors import clamp, length, load, sub
-from .records import Minder, Seen
+from .giving_way import at_junctions, for_walkers, lay_out, safe_speed
+from .records import Minder, Road, Seen
 from .seeing import measure
 from .settings import Manner
 
@@ -28,21 +28,6 @@ LANE_CHANGE_TIME = 1.2  # s; slower than its own length in this, it would stand 
 SQUEEZE = 1.5  # m/s at which it edges past an oncoming vehicle
 DODGE = 0.25  # of a lane, by which it moves over for a vehicle that is too close
 ROOM_TO_PULL_OUT = 3.5  # wheelbases that it leaves behind a parked vehicle
-
-
-class Road(NamedTuple):
-    minders: Table[Minder]
-    drivers: Table[DriverModel]
-    marks: Table[Mark]
-    asides: Floats  # for each mark, how far it is to the right of the road's middle
-    shapes: Table[BodyModel]
-    seen: Table[Seen]  # scratch: the driver's own vehicle, then those near it
-
-
-@kernel
-def safe_speed(gap: float, speed_ahead: float, braking: float, time_gap: float) -> float:
-    lag = braking * time_gap
-    return math.sqrt(max(lag * lag + speed_ahead * speed_ahead + 2.0 * braking * gap, 0.0)) - lag
 
 
 @kernel
@@ -167,8 +152,8 @@ def _steer(road: Road, index: int, own: DriverState, count: int, wish: float, se
 
 @kernel
 def _limit(road: Road, index: int, own: DriverState, count: int, seconds: float) -> None:
-    minder, me, limit = road.minders[index], road.seen[0], road.minders[index].cruise
-    manners = minder.manners
+    minder, me = road.minders[index], road.seen[0]
+    manners, limit = minder.manners, min(minder.cruise, road.approaches[index].limit)
     can_pass = manners.overtake and (
         manners.manner != Manner.TRAFFIC or manners.lanes_left + manners.lanes_right > 0
     )
@@ -198,9 +183,19 @@ def mind(
     bodies: Table[Body],
     extents: Table[Extent],
     order: NDArray[np.int64],
+    time: float,
     seconds: float,
 ) -> None:
     """Every driver in turn, so that each knows of the moves that the earlier ones have just begun."""
+    for index in range(len(states)):
+        driver, own = road.drivers[index], states[index]
+        if driver.first_mark < driver.end_mark:
+            grip = driver.stopping * road.marks[driver.first_mark + own.mark].grip * driver.gravity
+            own.braking = 0.7 * min(grip, driver.most_brake * driver.brakes, road.minders[index].hardest)
+            lay_out(road, index, own, bodies[index])
+            for_walkers(road, index, time)
+    for decides in (False, True):
+        at_junctions(road, extents, order, decides)
     for place in range(len(order)):
         index = order[place]
         if index >= len(states) or road.minders[index].manners.manner == Manner.ALONE:
@@ -208,9 +203,6 @@ def mind(
         minder, driver, own = road.minders[index], road.drivers[index], states[index]
         marks, me = road.marks[driver.first_mark : driver.end_mark], road.seen[0]
         mark, speed = marks[own.mark], length(load(bodies[index].velocity))
-        own.braking = 0.7 * min(
-            driver.stopping * mark.grip * driver.gravity, driver.most_brake * driver.brakes, minder.hardest
-        )
         wish = min(math.sqrt(mark.leave), minder.cruise)
         fast = max(speed, min(wish, speed + 10.0))
         reach = fast * (minder.manners.time_gap + 1.0 + fast / (2.0 * own.braking))

@@ -10,14 +10,15 @@ MAX_COUNT = 2000
 
 class Manner(Choice):
     ALONE = 0, "Takes no notice of other vehicles, but for what Avoid Obstacles finds"
-    TRAFFIC = 1, "Keeps its lane and its distance, and passes in a free lane"
+    TRAFFIC = 1, "Keeps its lane and its distance, gives way, and passes in a free lane"
     RACE = 2, "Follows closely, and passes wherever the road has room"
     CHASE = 3, "Stays on the tail of its quarry"
+    AUTOMATIC = 4, "Joins the traffic in a scene that has some, unless it is directed; otherwise drives alone"
 
 
 @dataclass
 class MannerSettings:
-    manner: Manner = field(Manner.ALONE, "How the AI treats other vehicles")
+    manner: Manner = field(Manner.AUTOMATIC, "How the AI treats other vehicles")
     time_gap: float = field(1.5, "How long after the vehicle ahead it passes a spot", SECONDS, 0.2, 10)
     least_gap: float = field(2.5, "How far behind a standing vehicle it stops", DISTANCE, 0.05, 100)
     overtake: bool = field(True, "Leave its line to pass slower vehicles")
