@@ -8,12 +8,14 @@ import bpy
 from .. import api, sim
 from ..scene.live import under_way
 from ..scene.live.bindings import STOP_KEYS, key_hints
+from ..scene.selection import select_only
 from ..scene.takes import stored
 from ..sim import SkidpadError
 from .bake import NeedsVehicle
 from .rigging import leave_edit_mode
 
 TICK = 1 / 120  # s; Blender skips those that fall within a redraw
+COUNT_IN = 3.0  # s to get from the mouse to the keys, since a punch-in may start at speed
 LOOK_BUTTONS = {"MIDDLEMOUSE", "RIGHTMOUSE"}
 _CLUTTER = ("show_region_ui", "show_region_toolbar", "show_gizmo")
 
@@ -145,7 +147,7 @@ class SKIDPAD_OT_drive(NeedsVehicle):
         except SkidpadError as error:
             self.report({"ERROR"}, str(error))
             return {"CANCELLED"}
-        self._session = Session(context, area, Player(drive, area.spaces.active))
+        self._session = Session(context, area, Player(drive, area.spaces.active, COUNT_IN * self.punch_in))
         context.window_manager.modal_handler_add(self)
         return {"RUNNING_MODAL"}
 
@@ -196,6 +198,7 @@ class SKIDPAD_OT_drive(NeedsVehicle):
         drive = session.player.drive
         session.close()
         names = drive.keep()
+        select_only(list(names))  # so that the Takes panel shows
         kept = ", ".join(f"{name} of {root.name}" for root, name in names.items())
         try:
             for warning in api.bake(drive.shot.scene).warnings:

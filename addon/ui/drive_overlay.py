@@ -1,5 +1,6 @@
 """Puts the telemetry overlay and the on-screen controls into the viewport."""
 
+import math
 from typing import Any
 
 import bpy
@@ -42,6 +43,7 @@ def _live_telemetry(context: Any, player: Any) -> hud.Sheet:
     name = drive.simulation.vehicles[drive.watched].name
     title = f"{name[:18]}   {drive.cameras.name[:14]}   {drive.time // 60:.0f}:{drive.time % 60:04.1f}"
     states = (
+        (player.count_in, f"Starts in {math.ceil(player.count_in)}, or as you touch a control"),
         (player.slow_motion, "Slow motion"),
         (not drive.holder, "Its own driver has the controls"),
         (drive.holder and player.cockpit.in_reverse, "Reverse"),

@@ -225,3 +225,15 @@ def test_the_overlay_reads_the_same_live_and_on_playback(scene):
     front = live.axles[0].readings
     assert front.steer_angle > 0.03 and front.articulation > 0  # a right turn loads the left
     assert front.anti_roll_force == pytest.approx(vehicle.axles[0].anti_roll * (travel[0] - travel[1]))
+
+
+@pytest.mark.parametrize(("key", "started"), [(None, 3.0), ("W", 1.0)])
+def test_a_count_in_holds_the_drive_until_it_ends_or_a_control_is_touched(key, started):
+    player = Player(api.begin_drive(base_car()), None, count_in=3)
+    player.drive.cameras.show = lambda _: None  # there is no viewport
+    for frame in range(40):
+        if key and frame == 10:
+            player.keyboard.handle(key, "PRESS")
+        player.play(0.1)
+    api.end_drive(keep=False)
+    assert player.drive.time == pytest.approx(4 - started, abs=0.11)

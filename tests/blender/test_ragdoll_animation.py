@@ -223,13 +223,20 @@ def test_a_live_drive_shows_it_as_it_is_then_baked():
         obj.location.z += 0.5
 
 
-def test_one_that_stands_does_not_stop_a_live_drive_and_falls_in_its_bake():
+@pytest.mark.parametrize(("mode", "slices"), [("KINEMATIC", 1), ("POWERED", 240)])
+def test_one_that_stands_is_knocked_over_in_a_live_drive_and_in_its_bake(mode, slices):
     root = base_car()
     stage(24)
-    obj = api.add_ragdoll(figure((0, -10, 0)), "KINEMATIC")
+    obj = api.add_ragdoll(figure((0, -10, 0)), mode)
+    spared = api.add_ragdoll(figure((4, -10, 0)), mode)
     drive = api.begin_drive()
     drive.set_intent(throttle=1)
-    drive.advance(4)
+    for _ in range(slices):
+        drive.advance(4 / slices)
+    drive.show()
+    bpy.context.view_layer.update()
+    assert (obj.matrix_world @ obj.pose.bones[0].head).y < -12
+    assert (spared.matrix_world @ spared.pose.bones[0].head)[:] == pytest.approx((4, -10, 0.95), abs=0.1)
     api.end_drive()
     assert api.drive_state(root, 96).speed > 8
     assert heads(obj, 96)[0, 1] < -12

@@ -18,8 +18,9 @@ ZOOM_RATE = 5  # notches of the mouse wheel a second, for a button that is held
 
 
 class Player:
-    def __init__(self, drive: LiveDrive, space: Any) -> None:
+    def __init__(self, drive: LiveDrive, space: Any, count_in: float = 0.0) -> None:
         self.drive, self.space = drive, space
+        self.count_in = count_in  # s for which the drive still waits, unless a control is touched
         self.input_map = InputMap(drive.shot.rigs[drive.watched].root)
         self.keyboard, self.on_screen = Keyboard(self.input_map), OnScreen()
         self.slow_motion = drive.shot.scene.skidpad.drive.slow_motion
@@ -63,14 +64,17 @@ class Player:
             device.read() for device in (self.keyboard, self.on_screen, self._gamepads) if device
         )
         self.held, self.clock = reading.held, self.clock + elapsed
-        if (reading.held or reading.throttle) and not pointed:
+        touched = reading.held or reading.throttle or reading.steer
+        if touched and not pointed:
             self.on_screen.shown = False
+        self.count_in = 0.0 if touched else max(self.count_in - elapsed, 0.0)
         for name in reading.presses:
             self._press(name)
         seconds = elapsed * (drive.shot.scene.skidpad.drive.slow_speed if self.slow_motion else 1)
-        if drive.holder:
-            drive.ask(self.cockpit.intent(reading, seconds))
-        drive.advance(seconds)
+        if not self.count_in:
+            if drive.holder:
+                drive.ask(self.cockpit.intent(reading, seconds))
+            drive.advance(seconds)
         drive.show()
         self._aim(reading, elapsed)
         self.wants_to_stop |= drive.is_full

@@ -11,7 +11,7 @@ from ..bake import evaluation
 from ..bake.reading import Shot
 from ..effects import light_state
 from ..vehicles import root_of, settings_of
-from .pose_tables import PoseTable, Slot, last_inputs
+from .pose_tables import PoseTable, Slot
 from .prop_posing import PropPoser
 from .ragdoll_posing import RagdollPoser
 
@@ -63,8 +63,8 @@ def _scenery_plays(shot: Shot) -> bool:
 class Poser:
     def __init__(self, shot: Shot, sample: sim.Recording) -> None:
         self._shot, scene = shot, shot.scene
-        self._tables = [PoseTable(shot, sample, index) for index in range(len(shot.rigs))]
-        self._vectors = _Vectors([slot for table in self._tables for slot in table.slots])
+        self._table = PoseTable(shot, sample)
+        self._vectors = _Vectors(self._table.slots)
         lit = [(n, rig.root) for n, rig in enumerate(shot.rigs) if rig.root.get(light_state.NAME) is not None]
         self._lamps = [(n, settings_of(root).chassis) for n, root in lit]
         self._lamps_before = [(c, name, c[name]) for _, c in self._lamps for name in LAMP_INPUTS if name in c]
@@ -76,8 +76,7 @@ class Poser:
     def show(self, sample: sim.Recording) -> None:
         if self._follows_frames:
             self._go_to(math.floor(self._shot.timing.frames_at(sample.times[-1:])[0] + 1e-6))
-        inputs = last_inputs(sample)
-        self._vectors.set(np.concatenate([table.values(inputs) for table in self._tables]))
+        self._vectors.set(self._table.values(sample))
         self._props.show(sample)
         for doll in self._dolls:
             doll.show(sample)

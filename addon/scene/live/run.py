@@ -22,6 +22,7 @@ from ..bake.reading import Shot
 from ..bake.simulating import Run, simulation_of
 from ..takes.replaying import Handover
 from ..takes.take import SAME_TIME, Take, hands_off, motion_of
+from .knocking import Knocks
 from .pose_tables import rows_of
 
 MOST_SECONDS = 1800  # of a take
@@ -36,6 +37,7 @@ class LiveRun(Run):
         for doll in shot.stage.dolls:
             doll.passable = doll.waits_for_hit  # or it would stop the vehicle like a post
         super().__init__(shot)
+        self._knocks = Knocks(self.simulation)
         self._rate = shot.solver.step_rate
         # For each vehicle that has been taken: from which step, which input. None is its own driver's.
         self._inputs: dict[int, list[tuple[int, NDArray[Any] | None]]] = {}
@@ -78,7 +80,8 @@ class LiveRun(Run):
         sample = int(np.searchsorted(self._times, seconds + SAME_TIME)) - 1
         if sample > len(self._times) - 3:
             raise SkidpadError(f"A take is at most {MOST_SECONDS // 60} minutes long; punch in earlier")
-        if bake := self._same_bake():
+        # A bake's snapshot does not say which ragdolls have been let go.
+        if self._knocks.due == np.inf and (bake := self._same_bake()):
             # A held vehicle needs a moment to be brought exactly onto its take.
             latest_time = self._times[sample] - CLOSE_SECONDS
             if earlier := [point for point in bake.checkpoints if self._times[point.done] <= latest_time]:
@@ -105,7 +108,13 @@ class LiveRun(Run):
         """Steps on to this time, recording the frames on the way. Its last sample is of this time."""
         self.seconds = min(max(seconds, self.seconds), self._times[-1])
         goal, before = int(np.searchsorted(self._times, self.seconds, "right")), self._done
-        if before < goal <= min(self._guides.due, self._replays.due) and goal - before < FEW_SAMPLES:
+        while self._done < goal and self._knocks.due <= self.seconds:
+            self.advance(max(int(np.searchsorted(self._times, self._knocks.due)), self._done + 1))
+            self._knocks.look(2 / self.shot.timing.fps)
+        if (
+            self._done == before < goal <= min(self._guides.due, self._replays.due)
+            and goal - before < FEW_SAMPLES
+        ):
             # Nothing is corrected on the way, so one call serves the frames and this instant.
             both = self._simulate(np.append(self._times[before:goal], self.seconds))
             self._accept(rows_of(both, slice(-1)))

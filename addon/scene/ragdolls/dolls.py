@@ -28,7 +28,7 @@ class Doll:
     poses: Any  # (times, bones, 4, 4) in the armature's space
     gear: list[Gear]
     hit: float = np.inf  # s, when a vehicle reaches it
-    passable: bool = False  # by vehicles, in a live drive, whose hits nobody knows beforehand
+    passable: bool = False  # by vehicles, until a live drive lets it go
 
     @property
     def waits_for_hit(self) -> bool:
@@ -39,10 +39,13 @@ class Doll:
         return np.array([limb.thickness(self.obj.skidpad.ragdoll) for limb in self.limbs])
 
     @property
+    def gear_count(self) -> int:
+        return len({self.carrier(gear.bone) for gear in self.gear})
+
+    @property
     def body_count(self) -> int:
         """Of its `DollBodies`."""
-        carriers = {self.carrier(gear.bone) for gear in self.gear}
-        return len(self.limbs) + len(carriers) + bool((self.modes == POWERED).any())
+        return len(self.limbs) + self.gear_count + bool((self.modes == POWERED).any())
 
     def carrier(self, bone: str) -> int:
         """The limb that a bone is, or rides on."""
