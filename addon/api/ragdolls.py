@@ -16,6 +16,7 @@ def add_ragdoll(character: Any, mode: str = "DYNAMIC") -> Any:
 
     Returns the armature. Of several in a file, it takes the one with the most bones.
     """
+    from ..scene.agents import striding
     from ..scene.ragdolls.skeleton import limbs_of
 
     if mode not in ("KINEMATIC", "DYNAMIC", "POWERED"):
@@ -27,6 +28,7 @@ def add_ragdoll(character: Any, mode: str = "DYNAMIC") -> Any:
     if armature is None or armature.library:
         raise SkidpadError(f"{obj.name} has no armature that can be keyed")
     limbs_of(armature, armature.matrix_world)  # refuses a skeleton that will not do
+    striding.clear(armature)  # an agent's ragdoll plays its own action
     armature.skidpad.ragdoll.format_version, armature.skidpad.ragdoll.mode = FORMAT_VERSION, mode
     return armature
 

@@ -25,6 +25,14 @@ def assigned_fcurves(user: Any) -> Any:
     return ()
 
 
+def slots_of(action: Any) -> list[tuple[Any, Any]]:
+    """Each slot of an action with its F-curves. Where there are no slots, the one is None."""
+    if not HAS_SLOTS:
+        return [(None, action.fcurves)]
+    strips = (strip for layer in action.layers for strip in layer.strips)
+    return [(bag.slot, bag.fcurves) for strip in strips for bag in strip.channelbags]
+
+
 def fcurves(owner: Any) -> Any:
     """The F-curves of a data-block's active action. Empty if it has none."""
     return assigned_fcurves(owner.animation_data)

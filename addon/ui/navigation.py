@@ -38,6 +38,9 @@ def _draw_agent(layout: Any, agent: Any) -> None:
     column = layout.column(align=True)
     column.prop(stored, "speed")
     column.prop(stored, "order")
+    column = layout.column()
+    for name in ("walk", "idle", "stride") if stored.walk else ("walk",):
+        draw_property(column, stored, name)
     row = layout.row()
     row.template_list("SKIDPAD_UL_orders", "", stored, "orders", stored, "active_order", rows=3)
     buttons = row.column(align=True)
@@ -48,6 +51,8 @@ def _draw_agent(layout: Any, agent: Any) -> None:
         moving = ("target",) if order.target else ("target", "point")
         for name in ("kind", *(moving if order.kind == "MOVE_TO" else _FIELDS.get(order.kind, ()))):
             draw_property(layout.column(), order, name)
+        if order.kind != "STOP":
+            draw_property(layout.column(), order, "mind_traffic")
     if agent.skidpad.bake.stamp:
         layout.label(
             text=f"Now: moving at {agent.get(SPEED, 0):.1f} m/s" if agent.get(MOVING) else "Now: standing"

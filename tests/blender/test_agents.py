@@ -174,7 +174,7 @@ def test_bad_input_is_named_and_changes_nothing():
 
 
 @pytest.mark.parametrize("name", ["cesium-man", "kaykit-knight", "quaternius-human"])
-def test_an_imported_character_walks_with_its_own_animation(scene, import_model, name):
+def test_with_no_walk_an_imported_character_plays_its_own_animation(scene, import_model, name):
     objects = import_model(name)
     armature = next(obj for obj in objects if obj.type == "ARMATURE")
 
@@ -187,6 +187,7 @@ def test_an_imported_character_walks_with_its_own_animation(scene, import_model,
     assert bpy.ops.skidpad.add_agent() == {"FINISHED"}
     (agent,) = bpy.context.selected_objects
     assert np.abs(agent.location).max() < 0.15
+    agent.skidpad.agent.walk = None
     api.move_to(agent, (0, -6, 0), 1)
     assert not api.bake().warnings
     assert armature.animation_data.action == action

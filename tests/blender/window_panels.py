@@ -115,6 +115,7 @@ def _each_state(root):
     joints = [api.add_joint(crate, kind=kind) for kind in ("HINGE", "SLIDER")]
     bpy.ops.mesh.primitive_cube_add(location=(-9, 0, 1))
     agent = api.add_agent(bpy.context.object)
+    agent.skidpad.agent.walk = bpy.data.actions.new("Walk")
     bpy.ops.curve.primitive_bezier_circle_add(radius=50)
     road = bpy.context.object
     for objects.active in (crate, *joints, agent, road):
@@ -131,7 +132,7 @@ def _each_state(root):
     for rpm, torque in rows:
         point = curve.add()
         point.rpm, point.torque = rpm, torque
-    for root.skidpad.manners.manner in ("TRAFFIC", "CHASE", "ALONE"):
+    for root.skidpad.manners.manner in ("TRAFFIC", "CHASE", "ALONE", "AUTOMATIC"):
         yield
     for controller.control_source in ("AI", "KEYS"):
         yield

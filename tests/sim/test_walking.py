@@ -95,7 +95,7 @@ def test_one_follows_another_at_its_distance():
 def test_it_goes_around_a_lorry_that_stands_for_now(degrees):
     half = np.radians(degrees) / 2
     poses = np.tile((0, 0, 1, np.cos(half), 0, 0, np.sin(half)), (len(ticks_of(20)[::GLANCE]), 1, 1))
-    boxes = footprints_of(poses, np.zeros((1, 3)), np.array([(2.5, 9, 2)]))
+    boxes = footprints_of(poses, -np.array([(1.25, 4.5, 1)]), np.array([(1.25, 4.5, 1)]))
     places = walks([going((-7, 0, 0), (7, 0, 0))], 20, footprints=boxes)["position"][:, 0]
     assert np.hypot(*np.maximum(np.abs(turned(places, -degrees))[:, :2] - (1.25, 4.5), 0).T).min() > 0.39
     assert places[-1] == pytest.approx((7, 0, 0), abs=0.03)

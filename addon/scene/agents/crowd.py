@@ -5,7 +5,7 @@ planned again around what it showed.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -18,12 +18,14 @@ from ...sim.navigation.records import GLANCE, RATE
 from ...sim.navigation.settings import NavigationSettings
 from ...sim.records import Floats
 from ...sim.work import Progress, Work
+from ..traffic.reading import gives_way
 from .meshes import mesh_of
 
 if TYPE_CHECKING:
     from ..bake.reading import Shot
+    from .striding import Strides
 
-REHEARSALS = 3  # at most, where vehicles and agents heed each other
+REHEARSALS = 4  # at most, where vehicles and agents heed each other
 AGREED = 0.25  # m between two rehearsals
 CAPSULE = 0.75  # of the agents' radius, so that it does not brush what they pass
 HEAVY = 1e6  # kg; a held body's mass moves nothing, but an AI driver ignores what is light
@@ -45,7 +47,9 @@ class Crowd:
     seconds: float
     metres: float
     bodiless: set[Any] = field(default_factory=set)  # those for which other bodies stand in
+    strides: dict[Any, "Strides"] = field(default_factory=dict)  # of those that have a walk cycle
     plan: Plan | None = None
+    stops_traffic: bool = False  # some agent finds no gap, so drivers must heed them all
 
     def __post_init__(self) -> None:
         self._columns = {obj: column for column, obj in enumerate(self.agents)}
@@ -55,7 +59,11 @@ class Crowd:
         return [obj for obj in self.agents if obj not in self.bodiless]
 
     def signature(self) -> list[Any]:
-        return [list(self.agents.values()), self.settings]
+        return [
+            list(self.agents.values()),
+            self.settings,
+            *(own.signature() for own in self.strides.values()),
+        ]
 
     def steps_of(self, obj: Any) -> Any:
         return self.plan.steps[:, self._columns[obj]]
@@ -102,6 +110,11 @@ class Crowd:
             for obj in self.bodies
         ]
 
+    def walks(self) -> tuple[Floats, float]:
+        """Of those that traffic stops for, as an array (times, agents, 3), and the rate of its rows."""
+        heeded = [self._columns[obj] for obj in self.bodies] if self.stops_traffic else []
+        return self.plan.steps["position"][::GLANCE, heeded], RATE / GLANCE
+
     def apart(self, vehicles: int, first: int) -> list[tuple[int, int]]:
         """The pairs that do not collide, when the capsules are the bodies from `first` on.
 
@@ -123,25 +136,39 @@ class Crowd:
             yield from self._walk(shot, None)
             return
         low, high = np.array([_bounds(thing) for thing in things]).transpose(1, 0, 2)
+        yields = [gives_way(rig.vehicle) for rig in shot.rigs]
         starts = np.array([(*thing.position, *thing.orientation) for thing in things])
-        boxes = footprints.footprints_of(starts[None], (low + high) / 2, high - low).repeat(
-            len(times), axis=0
-        )
+        boxes = footprints.footprints_of(starts[None], low, high, yields).repeat(len(times), axis=0)
         yield from self._walk(shot, boxes, guessed=True)
         heeded = any(rig.vehicle.ai.avoid_obstacles for rig in shot.rigs)
-        for turn in range(REHEARSALS if heeded else 1):
+        for turn in range(REHEARSALS):
             poses, before = _poses((yield from rehearse()), len(shot.stage.things), times), boxes
-            boxes = footprints.footprints_of(poses, (low + high) / 2, high - low)
-            if turn and np.hypot(boxes["x"] - before["x"], boxes["y"] - before["y"]).max() < AGREED:
-                break
+            boxes = footprints.footprints_of(poses, low, high, yields)
+            if turn:
+                self._find_hits(boxes)
+                agreed = np.hypot(boxes["x"] - before["x"], boxes["y"] - before["y"]).max() < AGREED
+                if agreed or turn == REHEARSALS - 1 or not (heeded or self.plan.hits):
+                    break
             yield from self._walk(shot, boxes)
+            self._find_hits(boxes)
+            self.stops_traffic |= any(yields[vehicle] for _, vehicle, _ in self.plan.hits)
+            if not (heeded or self.stops_traffic):
+                break
+
+    def _find_hits(self, boxes: Any) -> None:
+        size = self.settings.radius, self.settings.height
+        hits = footprints.first_hits(self.plan.steps, boxes[:, boxes["drives"][0]], *size)
+        ragdolls = {self._columns[obj] for obj in self.bodiless}
+        self.plan.hits = [hit for hit in hits if hit[0] not in ragdolls]
 
     def _walk(self, shot: "Shot", boxes: Any, guessed: bool = False) -> Work[None]:
-        agents, extra, walked = list(self.agents.values()), [np.zeros((0, 3, 3))], boxes
+        agents = [_heedless(own) if obj in self.bodiless else own for obj, own in self.agents.items()]
+        extra, walked = [np.zeros((0, 3, 3))], boxes
         if boxes is not None:
             walked, parked = boxes.copy(), footprints.are_parked(boxes) & (not guessed)
             extra.append(footprints.fences(boxes[-1, parked], self.settings.step))
             walked["stands"] &= ~parked
+            walked["drives"] &= ~parked
         if not shot.survey.patches:
             corners = np.array([(-1, -1, 0), (1, -1, 0), (1, 1, 0), (-1, 1, 0)]) * PLAIN
             lowest = min((agent.position for agent in agents), key=lambda place: place[2])
@@ -152,9 +179,11 @@ class Crowd:
         setting = mesh, shot.ground, self.seconds, walked, gravity
         steps = yield from walks_of.steps(agents, *setting)
         self.plan = Plan(steps, guessed=guessed, source=(steps, agents, setting))
-        if shot.rigs and not guessed:
-            size = self.settings.radius, self.settings.height
-            self.plan.hits = footprints.first_hits(self.plan.steps, boxes[:, : len(shot.rigs)], *size)
+
+
+def _heedless(agent: Agent) -> Agent:
+    """A ragdoll is there to be hit."""
+    return replace(agent, orders=[replace(order, mind_traffic=False) for order in agent.orders])
 
 
 def _bounds(thing: sim.Vehicle | sim.Prop) -> tuple[Floats, Floats]:

@@ -1,6 +1,6 @@
 """Keys the agents' walks, and says what went wrong on them."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from ...sim.navigation.records import RATE
 from ...sim.work import Progress, Work
 from .. import keyframes
 from ..keyframes import Channel, Curve
-from . import DISTANCE, MOVING, SPEED
+from . import DISTANCE, MOVING, SPEED, cycles, striding
 
 if TYPE_CHECKING:
     from ..bake.reading import Shot
@@ -16,9 +16,14 @@ if TYPE_CHECKING:
 GROUP = "Walk"
 
 
-def curves(shot: "Shot", keys: Any) -> Work[dict[Any, list[Curve]]]:
+class Walk(NamedTuple):
+    curves: list[Curve]
+    strips: list[striding.Strip]
+
+
+def curves(shot: "Shot", keys: Any) -> Work[dict[Any, Walk]]:
     """Of each agent, for `write`."""
-    crowd, found = shot.stage.crowd, dict[Any, list[Curve]]()
+    crowd, found = shot.stage.crowd, dict[Any, Walk]()
     seconds = shot.timing.seconds_at(shot.timing.sampled_frames())
     for obj, agent in crowd.agents.items():
         yield Progress("Keying walks", len(found) / len(crowd.agents))
@@ -34,17 +39,20 @@ def curves(shot: "Shot", keys: Any) -> Work[dict[Any, list[Curve]]]:
         channels = [Channel("delta_location", axis, values, GROUP) for axis, values in enumerate(shift.T)]
         channels.append(Channel("delta_rotation_euler", 2, keys.held(turn), GROUP))
         channels += [Channel(f'["{name}"]', 0, keys.held(values), GROUP) for name, values in reports.items()]
-        found[obj] = keyframes.curves_for(obj, keys.frames, channels)
+        cycle, distances = crowd.strides.get(obj), keys.held(reports[DISTANCE])
+        strips = striding.strips_for(cycle, shot.timing, keys.frames, distances) if cycle else []
+        found[obj] = Walk(keyframes.curves_for(obj, keys.frames, channels), strips)
     return found
 
 
-def write(wanted: dict[Any, list[Curve]], stamp: str) -> list[str]:
+def write(wanted: dict[Any, Walk], stamp: str) -> list[str]:
     """Returns the names of the backups that edited keys needed."""
-    for obj in wanted:
+    for obj, walk in wanted.items():
+        striding.write(cycles.armature_of(obj), walk.strips)
         for name, still in ((MOVING, 0), (SPEED, 0.0), (DISTANCE, 0.0)):
             if name not in obj:
                 obj[name] = still
-    return keyframes.write_all(wanted, stamp)
+    return keyframes.write_all({obj: walk.curves for obj, walk in wanted.items()}, stamp)
 
 
 def warnings(shot: "Shot") -> list[str]:
@@ -60,9 +68,8 @@ def warnings(shot: "Shot") -> list[str]:
         for tick in np.flatnonzero(crowd.steps_of(obj)["lost"])[:1]:
             found.append(f"{obj.name} finds no way to its target at frame {frame(tick / RATE)}, and stops")
     for agent, vehicle, seconds in crowd.plan.hits:
-        if objects[agent] not in crowd.bodiless:
-            found.append(
-                f"{shot.rigs[vehicle].root.name} passes through {objects[agent].name} "
-                f"at frame {frame(seconds)}; change the timing, or make the character a ragdoll"
-            )
+        found.append(
+            f"{shot.rigs[vehicle].root.name} passes through {objects[agent].name} "
+            f"at frame {frame(seconds)}; change the timing, or make the character a ragdoll"
+        )
     return found

@@ -15,7 +15,7 @@ from ..ground import changes
 from ..properties import declared
 from ..props import animation, keying, prop_of
 from ..vehicles import root_of
-from . import DISTANCE, MOVING, ORDER_PATH, SPEED, agent_of
+from . import DISTANCE, MOVING, ORDER_PATH, SPEED, agent_of, cycles
 
 
 def character_of(obj: Any) -> Any:
@@ -60,7 +60,18 @@ def add_agent(context: Any, character: Any, settings: AgentSettings, facing: flo
     agent[MOVING], agent[SPEED], agent[DISTANCE] = 0, 0.0, 0.0
     for obj in (character, *skins):
         _reparent(obj, agent, agent.matrix_basis)
+    _keep_in_place(character, context.scene.frame_current_final)
+    context.view_layer.update()
+    cycles.choose(agent)
     return agent
+
+
+def _keep_in_place(character: Any, frame: float) -> None:
+    """An FBX action keys the character's own place, and would undo a move or a scaling at the next frame."""
+    shown = character.matrix_basis.copy()
+    for curve in animation.curves_of(character, (*animation.POSE, "scale")):
+        getattr(character, curve.data_path)[curve.array_index] = curve.evaluate(frame)
+    character.matrix_parent_inverse @= shown @ character.matrix_basis.inverted_safe()
 
 
 def _feet(context: Any, character: Any, family: list[Any]) -> Any:

@@ -14,7 +14,7 @@ from ..bake.timing import Timing
 from ..properties import declared
 from ..props import animation, prop_of
 from ..vehicles import root_of
-from . import ORDER_PATH, SPEED_PATH, agent_of
+from . import ORDER_PATH, SPEED_PATH, agent_of, striding
 from .crowd import Crowd
 from .meshes import read_settings
 
@@ -34,7 +34,8 @@ def read_crowd(context: Any, rigs: list["Rig"], stage: "Stage", timing: Timing) 
     bodies = [*(rig.root for rig in rigs), *(thing.obj for thing in stage.things)]
     reader = _Reader(context, timing, ticks_of(seconds, len(objects)), objects, bodies)
     agents = {obj: reader.agent(obj) for obj in objects}
-    return Crowd(agents, read_settings(context.scene), seconds, reader.metres)
+    strides = striding.read_strides(objects, reader.metres)
+    return Crowd(agents, read_settings(context.scene), seconds, reader.metres, strides=strides)
 
 
 def _require_free(obj: Any) -> None:

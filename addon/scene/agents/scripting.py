@@ -60,6 +60,7 @@ def walk_as_given(simulation: "SceneSimulation") -> None:
     stage.crowd.plan.steps = walks_of(list(agents.values()), *setting)
     for number, motion in stage.walking_motions().items():
         simulation.set_motion(number, motion)
+    simulation.give_way_to(*stage.crowd.walks())
 
 
 class AgentHandle:

@@ -32,6 +32,8 @@ class SceneSimulation(sim.Simulation):
         self.lights: Cues = defaultdict(list)
         self.cuts: Cues = defaultdict(list)
         self.orders: list[Given] = []
+        if shot.stage.crowd:
+            self.give_way_to(*shot.stage.crowd.walks())
 
     @property
     def frame(self) -> float:

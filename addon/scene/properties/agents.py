@@ -23,6 +23,25 @@ class SkidpadOrder(bpy.types.PropertyGroup, Row):
 class SkidpadAgent(bpy.types.PropertyGroup):
     format_version: bpy.props.IntProperty(**HIDDEN)  # 0: no agent
     former_parent: nested(bpy.types.Object, options={"HIDDEN"})
+    walk: nested(
+        bpy.types.Action,
+        name="Walk",
+        description="A cycle on the spot, which the bake loops in step with the ground. "
+        "With none, the character's own animation plays",
+    )
+    idle: nested(
+        bpy.types.Action,
+        name="Idle",
+        description="Loops while it stands. With none, it holds the walk with its feet together",
+    )
+    stride: bpy.props.FloatProperty(
+        name="Stride (m)",
+        description="How far one round of the walk takes it; at 0, that is measured from its feet",
+        min=0,
+        max=1000,
+        options=set(),
+        override={"LIBRARY_OVERRIDABLE"},
+    )
     orders: listed(SkidpadOrder)
     active_order: bpy.props.IntProperty(name="Order", min=0, **HIDDEN)
 

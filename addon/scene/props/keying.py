@@ -11,6 +11,7 @@ from ...sim import SkidpadError
 from ...sim.bodies.frames import inverse, multiplied, without_flips
 from ...sim.work import Progress, Work
 from .. import keyframes
+from ..agents import cycles, is_agent, striding
 from ..bake import parts
 from ..keyframes import Channel, Curve
 from ..ragdolls import actions, is_ragdoll
@@ -91,6 +92,8 @@ def clear(objects: Sequence[Any]) -> list[str]:
     backups = [name for obj in objects if is_ragdoll(obj) for name in actions.clear(obj)]
     backups += parts.clear_parts([obj for obj in objects if keyframes.is_baked(obj)])
     for obj in objects:
+        if is_agent(obj):
+            striding.clear(cycles.armature_of(obj))
         settings_of(obj).bake.stamp = ""
         if VALUE in obj:
             obj[VALUE] = 0.0

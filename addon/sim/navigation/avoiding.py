@@ -17,7 +17,7 @@ def _into(box: Footprint, x: float, y: float) -> Vec2:
 
 
 @kernel
-def _turned(x: float, y: float, cos: float, sin: float) -> Vec2:
+def turned(x: float, y: float, cos: float, sin: float) -> Vec2:
     return x * cos - y * sin, x * sin + y * cos
 
 
@@ -31,7 +31,7 @@ def outside(box: Footprint, x: float, y: float) -> tuple[float, Vec2]:
         du, dv = max(du, 0.0) / gap, max(dv, 0.0) / gap
     else:
         gap, du, dv = (du, 1.0, 0.0) if du > dv else (dv, 0.0, 1.0)
-    return gap, _turned(math.copysign(du, u), math.copysign(dv, v), box.cos, box.sin)
+    return gap, turned(math.copysign(du, u), math.copysign(dv, v), box.cos, box.sin)
 
 
 @kernel
@@ -40,7 +40,7 @@ def _blocks(crowd: Crowd, walker: Walker, box: Footprint) -> bool:
 
 
 @kernel
-def _is_open(mesh: MeshArrays, walker: Walker, x: float, y: float) -> bool:
+def is_open(mesh: MeshArrays, walker: Walker, x: float, y: float) -> bool:
     if walker.cell < 0:
         return True
     place = slide(mesh, Place(walker.cell, walker.x, walker.y), x, y)
@@ -56,7 +56,7 @@ def around_boxes(crowd: Crowd, mesh: MeshArrays, walker: Walker, wanted: Vec2, t
         box = crowd.footprints[tick // GLANCE, index]
         if not _blocks(crowd, walker, box) or index == crowd.commands[walker.command].body:
             continue
-        start, along = _into(box, walker.x, walker.y), _turned(wanted[0], wanted[1], box.cos, -box.sin)
+        start, along = _into(box, walker.x, walker.y), turned(wanted[0], wanted[1], box.cos, -box.sin)
         halves, enters, leaves = (box.half_x + room, box.half_y + room), 0.0, math.inf
         for axis in range(2):
             one = (-halves[axis] - start[axis]) * speed / (along[axis] + 1e-12)
@@ -70,14 +70,14 @@ def around_boxes(crowd: Crowd, mesh: MeshArrays, walker: Walker, wanted: Vec2, t
             for corner in range(4):
                 u = (halves[0] + 0.4 * room) * (1.0 if corner & 1 else -1.0)
                 v = (halves[1] + 0.4 * room) * (1.0 if corner & 2 else -1.0)
-                x, y = _turned(u - start[0], v - start[1], box.cos, box.sin)
+                x, y = turned(u - start[0], v - start[1], box.cos, box.sin)
                 # From the box's middle, since no corner is behind the walker then.
-                ahead = _turned(x, y, box.x - walker.x, walker.y - box.y)
+                ahead = turned(x, y, box.x - walker.x, walker.y - box.y)
                 if side * math.atan2(ahead[1], ahead[0]) > widest and distance(x, y) > 0.3 * room:
                     widest, aim = side * math.atan2(ahead[1], ahead[0]), (x, y)
             gain = speed / distance(aim[0], aim[1])
             cost = -gain * (aim[0] * (wanted[0] + walker.vx) + aim[1] * (wanted[1] + walker.vy))
-            cost += 0.0 if _is_open(mesh, walker, walker.x + aim[0], walker.y + aim[1]) else 1e6
+            cost += 0.0 if is_open(mesh, walker, walker.x + aim[0], walker.y + aim[1]) else 1e6
             if cost < least:
                 best, least, walker.pushed = (gain * aim[0], gain * aim[1]), cost, True
     return best
@@ -117,7 +117,7 @@ def among_walkers(crowd: Crowd, mesh: MeshArrays, walker: Walker, neighbours: in
     horizon = min(HORIZON, walker.nearest / (speed + 1e-9))  # it does not mind who stands past its goal
     for trial in range(2 * len(TURNS) if speed > 0.0 and neighbours else 0):
         turn, gain = TURNS[trial % len(TURNS)], 1.0 if trial < len(TURNS) else 0.4
-        velocity = _turned(wanted[0], wanted[1], gain * math.cos(turn), gain * math.sin(turn))
+        velocity = turned(wanted[0], wanted[1], gain * math.cos(turn), gain * math.sin(turn))
         cost = 0.5 * abs(turn) + 0.05 * (turn > 0.0) + 0.8 * (1.0 - gain)
         if cost >= least:
             continue
@@ -126,7 +126,7 @@ def among_walkers(crowd: Crowd, mesh: MeshArrays, walker: Walker, neighbours: in
             break
         cost += 0.2 * distance(velocity[0] - walker.vx, velocity[1] - walker.vy) / speed
         if cost < least and trial:
-            cost += not _is_open(mesh, walker, walker.x + 0.3 * velocity[0], walker.y + 0.3 * velocity[1])
+            cost += not is_open(mesh, walker, walker.x + 0.3 * velocity[0], walker.y + 0.3 * velocity[1])
         if cost < least:
             best, least, walker.pushed = velocity, cost, True
     return best

@@ -16,8 +16,9 @@ from ..ground.rays import cast_rays
 from ..ground.world import Ground
 from ..records import Floats, assign, dtype_of, row, table
 from ..work import Progress, Work, stepwise
+from .lanes import lanes_of
 from .mesh import NavMesh
-from .records import GLANCE, RATE, Command, Crowd, Footprint, Step, Walker
+from .records import FORESIGHT, GLANCE, RATE, Command, Crowd, Footprint, Step, Walker
 from .settings import NavigationSettings, OrderKind, OrderSettings
 from .walking import walk
 
@@ -81,6 +82,7 @@ def walks_of(
         first += len(agent.orders)
     settings: Any = np.array([row(NavigationSettings, mesh.settings)], dtype_of(NavigationSettings))
     steps, origin = table(Step, (ticks, len(agents))), (float(mesh.origin[0]), float(mesh.origin[1]))
+    lanes = lanes_of(boxes)
     while True:
         walkers, by_x = _walkers(agents, mesh, ground), np.argsort([agent.position[0] for agent in agents])
         crowd = Crowd(
@@ -94,7 +96,9 @@ def walks_of(
             points,
             tracks,
             boxes,
+            lanes,
             by_x.copy(),
+            np.zeros((FORESIGHT, 2)),
         )
         scratch, stride = (table(Box, 1), table(Triangle, 256)), SLICE // max(len(agents), 1) + 1
         for tick in range(0, ticks, stride):

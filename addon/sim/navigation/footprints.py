@@ -1,5 +1,6 @@
 """Vehicles and props as agents see them: upright boxes."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -12,8 +13,12 @@ CRAWL = 0.7  # m/s; agents go around what is slower
 PARKED = 0.2  # m; what moves less than this in all is part of the mesh
 
 
-def footprints_of(poses: Floats, centres: Floats, sizes: Floats) -> Any:
-    """`poses` are (glances, bodies, 7). Each body fills a box in its own space."""
+def footprints_of(poses: Floats, low: Floats, high: Floats, yields: Sequence[bool] = ()) -> Any:
+    """`poses` are (glances, bodies, 7). Each body fills a box in its own space.
+
+    The vehicles come first, and `yields` says of each whether its driver stops for agents.
+    """
+    centres, sizes = (low + high) / 2, high - low
     axes = axes_from(poses[..., 3:].reshape(-1, 4)).reshape(*poses.shape[:2], 3, 3)
     middle = poses[..., :3] + np.einsum("bi,gbij->gbj", centres, axes)
     halves = axes * sizes[:, :, None] / 2
@@ -34,6 +39,7 @@ def footprints_of(poses: Floats, centres: Floats, sizes: Floats) -> Any:
         high=middle[..., 2] + up,
         stands=np.linalg.norm(moves, axis=2) < CRAWL * GLANCE * TICK,
     )
+    assign(boxes[:, : len(yields)], drives=True, yields=yields)
     return boxes
 
 
@@ -54,7 +60,10 @@ def fences(boxes: Any, step: float) -> Floats:
 
 
 def first_hits(steps: Any, boxes: Any, radius: float, height: float) -> list[tuple[int, int, float]]:
-    """The agent, the body and the time, for each agent that a moving body runs into."""
+    """The agent, the body and the time, for each agent that a moving body runs into.
+
+    Traffic that stands counts too, since it may have stopped for a plan that had it elsewhere.
+    """
     feet = steps["position"][::GLANCE]
     hits: dict[int, tuple[int, int, float]] = {}
     for body in np.flatnonzero(~boxes["stands"].all(axis=0)).tolist():
@@ -62,7 +71,7 @@ def first_hits(steps: Any, boxes: Any, radius: float, height: float) -> list[tup
         x, y, z = feet[..., 0] - box["x"], feet[..., 1] - box["y"], feet[..., 2]
         hit = np.abs(x * box["cos"] + y * box["sin"]) < box["half_x"] + radius / 2
         hit &= np.abs(y * box["cos"] - x * box["sin"]) < box["half_y"] + radius / 2
-        hit &= ~box["stands"] & (box["low"] < z + height) & (box["high"] > z)
+        hit &= (box["yields"] | ~box["stands"]) & (box["low"] < z + height) & (box["high"] > z)
         for agent in np.flatnonzero(hit.any(axis=0)).tolist():
             hits.setdefault(agent, (agent, body, float(hit[:, agent].argmax() * GLANCE * TICK)))
     return list(hits.values())

@@ -6,17 +6,17 @@ from ..fields import Vec3
 from ..jit import as_float, as_int, kernel
 from ..vectors import clamp, length, load, load_row, store, sub
 from .avoiding import outside
-from .records import CORNERS, GLANCE, RATE, TICK, Command, Crowd, Walker
+from .crossing import meets_roadway
+from .records import CORNERS, FOLLOW, GLANCE, MOVE_TO, PATH, RATE, TICK, WANDER, Command, Crowd, Walker
 from .search import NO_ROOM, SNAP, Search, find_trail, goal_for
-from .settings import OrderKind
 from .surface import ANY_ISLAND, MeshArrays, Place, Vec2, distance, height_at, nearest, random_place
 
-MOVE_TO, FOLLOW, PATH, WANDER = (int(OrderKind[name]) for name in ("MOVE_TO", "FOLLOW", "PATH", "WANDER"))
 ARRIVED = 0.02  # m
 BRAKING = 3.0  # m/s²
 RETHINK = RATE // 2  # ticks between plans, at least
 PATIENCE = 2.0  # s without headway, after which a goal that others crowd counts as reached
 CROWDED = 10.0  # radii from such a goal
+STROLLS = 24  # that a wanderer tries, for one that keeps off the roadway
 
 
 @kernel
@@ -37,6 +37,7 @@ def take_order(crowd: Crowd, walker: Walker, number: int, tick: int) -> None:
         command = crowd.commands[number]
         walker.busy = command.settings.kind in (MOVE_TO, FOLLOW, PATH, WANDER)
         walker.point, walker.planned, walker.nearest = command.first_point, -RETHINK, math.inf
+        walker.kerbed = 0.0
         store(walker.goal, _target(crowd, command, tick))
         store(walker.home, (walker.x, walker.y, walker.level))
 
@@ -119,10 +120,14 @@ def plan(crowd: Crowd, mesh: MeshArrays, search: Search, index: int, tick: int) 
             stale = True
     elif order.kind == WANDER and walker.nearest == math.inf and stale:
         home = nearest(mesh, load(walker.home), mesh.cells[walker.cell].island)[0]
-        walker.point += 1
-        place = random_place(mesh, home, order.radius, (order.seed * 4099 + index) * 4093 + walker.point)
-        store(walker.goal, (place.x, place.y, height_at(mesh, place)))
-    if not (stale or (due and walker.pushed)):
+        for _ in range(STROLLS):
+            walker.point += 1
+            place = random_place(mesh, home, order.radius, (order.seed * 4099 + index) * 4093 + walker.point)
+            store(walker.goal, (place.x, place.y, height_at(mesh, place)))
+            if not (order.mind_traffic and len(crowd.lanes) and meets_roadway(crowd, mesh, walker, place)):
+                break
+    goes_straight_over = walker.kerbed > 0.0 and not walker.whole
+    if not (stale or (due and walker.pushed and not goes_straight_over)):
         return True
     walker.planned, girth = tick, command.girth + (order.distance if order.kind == FOLLOW else 0.0)
     fitted = _plan(mesh, search, walker, girth)

@@ -4,12 +4,14 @@ from typing import Annotated, NamedTuple
 
 from ..records import Floats, Slot3, Table
 from .floors import Integers
-from .settings import NavigationSettings, OrderSettings
+from .settings import NavigationSettings, OrderKind, OrderSettings
 
 RATE = 30  # ticks in a second
 TICK = 1 / RATE
 GLANCE = 3  # ticks from one sample of the vehicles and props to the next
 CORNERS = 16  # of its path that a walker remembers
+FORESIGHT = 200  # glances of a crossing that it checks before it steps out
+MOVE_TO, FOLLOW, PATH, WANDER = (int(OrderKind[name]) for name in ("MOVE_TO", "FOLLOW", "PATH", "WANDER"))
 
 
 class Command:
@@ -36,6 +38,20 @@ class Footprint:
     low: float
     high: float
     stands: bool  # so agents go around it
+    drives: bool  # a vehicle, which makes a lane of where it goes
+    yields: bool  # its driver stops for agents
+
+
+class Lane:
+    """A disc of road that a vehicle drives over."""
+
+    key: float  # what the table is sorted by
+    x: float
+    y: float
+    cos: float  # of the vehicle's heading, or of the opposite
+    sin: float
+    radius: float
+    level: float
 
 
 class Walker:
@@ -63,6 +79,7 @@ class Walker:
     planned: int  # the tick
     nearest: float  # that it has been to its goal
     waited: float  # s since then
+    kerbed: float  # s that it has waited to make this crossing
     rank: int  # in `Crowd.by_x`
 
 
@@ -84,4 +101,6 @@ class Crowd(NamedTuple):
     points: Floats
     tracks: Floats  # (ticks, tracks, 3)
     footprints: Table[Footprint]  # (glances, bodies)
-    near: Integers  # scratch: a walker's neighbours
+    lanes: Table[Lane]
+    near: Integers  # scratch: a walker's neighbours,
+    ahead: Floats  # and (FORESIGHT, 2): where it will be

@@ -43,3 +43,4 @@ class OrderSettings:
     distance: float = field(1.0, "The gap that it leaves to what it follows", METRES, 0, 1000)
     radius: float = field(8.0, "How far it wanders", METRES, 0.1, 1000)
     seed: int = field(0, "Another number gives another stroll", low=0, high=1_000_000)
+    mind_traffic: bool = field(True, "Wait at the kerb for a gap, cross straight over, and dodge vehicles")

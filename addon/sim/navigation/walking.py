@@ -8,6 +8,7 @@ from ..jit import entry, kernel
 from ..records import Table
 from ..vectors import clamp, store
 from .avoiding import HORIZON, among_walkers, around_boxes, find_neighbours, kept_apart
+from .crossing import among_traffic
 from .orders import plan, take_order, wish
 from .records import TICK, Crowd, Step, Walker
 from .search import Search
@@ -98,7 +99,7 @@ def walk(
             if not plan(crowd, mesh, search, index, tick):
                 return False
             wanted = wish(crowd, mesh, index, tick) if tick else (0.0, 0.0)
-            _move(crowd, mesh, walker, wanted, tick)
+            _move(crowd, mesh, walker, among_traffic(crowd, mesh, walker, wanted, tick), tick)
             step.moving, step.lost = walker.busy and (wanted != (0.0, 0.0) or tick < 3), walker.lost
             if tick == 0 or walker.vx or walker.vy or walker.fall or walker.z != walker.level:
                 rise = crowd.settings[0].step + 0.02 + TICK * distance(walker.vx, walker.vy)
