@@ -29,6 +29,20 @@ report(
 for name, driver in (("that does nothing", lambda _: None), ("that reads and sets", hold_speed)):
     taken = seconds(lambda driver=driver: api.bake(driver=driver))
     report(f"Bake with a driver at each step {name}, a step", 1e6 * taken / STEPS, "µs")
+report(
+    "Bake with a listener at each frame",
+    1000 * seconds(lambda: api.bake(on_event=lambda *_: None, every="FRAME"), 3),
+    "ms",
+)
+running = api.simulation().vehicle()
+
+
+def retune():
+    with running.tuning() as vehicle:
+        vehicle.controller.brake_bias = 0.6
+
+
+report("Changing a field mid-drive", 1000 * seconds(retune, 10), "ms")
 report("The plot's curves", 1000 * seconds(lambda: api.power_curves(root), 10), "ms")
 api.set_network(root, api.generated_network(root))
 report("Bake from keys, with an own network's state", 1000 * seconds(api.bake, 3), "ms")

@@ -1,15 +1,13 @@
 """Correcting a rig: its wheels, its collision shape and its kind. `vehicle` is any object of the rig."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
 
 import bpy
 
 from .. import sim
 from ..scene.rigging import resizing, wheel_list
-from ..scene.vehicles import settings_of
 from ..sim import SkidpadError
-from .arguments import checked_kind, checked_objects, checked_root
+from .arguments import checked_kind, checked_objects, checked_root, checked_wheel
 
 __all__ = [
     "add_generated_wheel",
@@ -45,13 +43,13 @@ def add_generated_wheel(vehicle: bpy.types.Object, hub: Sequence[float], radius:
 def mirror_wheel(vehicle: bpy.types.Object, index: int) -> int:
     """Adds this wheel's twin on the other side, from the body's meshes there or else a mirrored copy."""
     root = checked_root(vehicle)
-    return wheel_list.mirror(root, _checked_index(root, index))
+    return wheel_list.mirror(root, checked_wheel(root, index))
 
 
 def remove_wheel(vehicle: bpy.types.Object, index: int) -> None:
     """Gives a wheel's meshes back to the body. A generated or mirrored mesh is deleted."""
     root = checked_root(vehicle)
-    wheel_list.remove(root, _checked_index(root, index))
+    wheel_list.remove(root, checked_wheel(root, index))
 
 
 def refit_collision(vehicle: bpy.types.Object) -> None:
@@ -62,10 +60,3 @@ def refit_collision(vehicle: bpy.types.Object) -> None:
 def size_for_kind(vehicle: bpy.types.Object, kind: str | sim.Kind) -> None:
     """Sizes mass, suspension, brakes and drive afresh. Wheels and the collision shape stay as they are."""
     resizing.size_for_kind(checked_root(vehicle), checked_kind(kind))
-
-
-def _checked_index(root: bpy.types.Object, index: Any) -> int:
-    count = len(settings_of(root).wheels)
-    if not isinstance(index, int) or not 0 <= index < count:
-        raise SkidpadError(f"{root.name} has wheels 0 to {count - 1}, not {index!r}")
-    return index

@@ -13,7 +13,15 @@ from ..scene.properties import declared
 from ..scene.vehicles import require_root
 from ..sim import SkidpadError, fields
 
-__all__ = ["GroundReport", "ground_report", "paint_surface", "place_on_ground", "read_ground", "set_surface"]
+__all__ = [
+    "GroundReport",
+    "ground_report",
+    "paint_surface",
+    "place_on_ground",
+    "read_ground",
+    "remove_paint_layer",
+    "set_surface",
+]
 
 _CHANNELS = ("VALUE", "RED", "GREEN", "BLUE", "ALPHA")
 
@@ -79,6 +87,17 @@ def paint_surface(
     layer = next(same, None) or layers.add()
     layer.attribute, layer.channel, layer.invert = attribute, channel, bool(invert)
     _store(layer, surface)
+
+
+def remove_paint_layer(obj: bpy.types.Object, index: int) -> None:
+    """Removes a row of `obj.skidpad.ground.paint`. The paint itself stays."""
+    if not isinstance(obj, bpy.types.Object):
+        raise SkidpadError(f"Paint is on an object, not on {obj!r}")
+    layers = ground_of(obj).paint
+    try:
+        layers.remove(fields.checked_index(index, len(layers), obj.name, "paint layers"))
+    except TypeError:
+        raise SkidpadError(f"{obj.name}: that paint layer belongs to the library") from None
 
 
 def _checked(surface: Any, owner: str) -> str | sim.Surface:

@@ -77,11 +77,7 @@ class SKIDPAD_OT_remove_paint_layer(_PaintOperator, bpy.types.Operator):
 
     @reported
     def execute(self, context: bpy.types.Context) -> Any:
-        try:
-            ground_of(context.object).paint.remove(self.index)
-        except TypeError:
-            self.report({"ERROR"}, f"{context.object.name}: that paint layer belongs to the library")
-            return {"CANCELLED"}
+        api.remove_paint_layer(context.object, self.index)
         return {"FINISHED"}
 
 

@@ -6,7 +6,7 @@ import bpy
 
 from .. import api
 from ..scene.properties.ragdolls import MODES
-from ..scene.ragdolls import armature_of
+from ..scene.ragdolls import armature_in
 from ..scene.selection import select_only
 from .reporting import Reporting
 
@@ -66,7 +66,7 @@ class SKIDPAD_OT_override_bone_limits(_OnObject):
     bl_label = "Override Active Bone"
 
     def work(self, context: Any) -> None:
-        armature = armature_of(context.object)
+        armature = armature_in(context.object)
         if not (armature and armature.data.bones.active):
             raise api.SkidpadError("Select a bone in Pose Mode")
         api.set_ragdoll_limits(armature, armature.data.bones.active.name)
@@ -81,7 +81,7 @@ class SKIDPAD_OT_remove_bone_limits(_OnObject):
     bone: bpy.props.StringProperty(options={"HIDDEN"})
 
     def work(self, context: Any) -> None:
-        armature = armature_of(context.object)
+        armature = armature_in(context.object)
         if not (armature and self.bone in armature.skidpad.ragdoll.overrides):
             raise api.SkidpadError(f'There is no override for a bone named "{self.bone}"')
         overrides = armature.skidpad.ragdoll.overrides

@@ -1,7 +1,7 @@
 """A simulation's arrays: the constant model, the state that changes, and caches that follow from both."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -161,7 +161,8 @@ def fill_rows(
     model: Model, index: int, vehicle: Vehicle, shape: Floats, parts: list[ShaftPart], loads: Floats
 ) -> None:
     """Writes a vehicle's constants afresh, into the rows that the model has set aside for it."""
-    record, first_point = model.vehicles[index], model.bodies["first_point"][index]
+    record: Any = model.vehicles[index]
+    first_point = model.bodies["first_point"][index]
     places = {name: int(record[name]) for name in ("first_wheel", "first_part", "tower")}
     first_wheel, first_part, _ = places.values()
     wheels = model.wheels[first_wheel : first_wheel + len(vehicle.wheels)]

@@ -62,8 +62,8 @@ def _same(value: Any, before: Any) -> bool:
 
 def _retune(simulation: "Simulation", index: int, vehicle: Vehicle) -> None:
     model, state, before = simulation.model, simulation.state, simulation.vehicles[index]
-    first_part, *later = (*model.vehicles["first_part"][index:], len(model.parts))
-    room, parts = later[0] - first_part, assembly.driven_network(vehicle)
+    first_part, end = np.append(model.vehicles["first_part"], len(model.parts))[index : index + 2]
+    room, parts = end - first_part, assembly.driven_network(vehicle)
     if len(parts) > room:
         raise SkidpadError(
             f"{vehicle.name} cannot gain shafts during a drive; start it with all that it needs"
@@ -76,14 +76,15 @@ def _retune(simulation: "Simulation", index: int, vehicle: Vehicle) -> None:
     fill_rows(model, index, vehicle, assembly.shape_points(vehicle), parts, loads)
     mine = model.wheels["body"] == index
     assign(
-        model.bodies[index], floor=floor, reach=max(model.bodies[index][name] for name in ("reach", "radius"))
+        model.bodies[index], floor=floor, reach=max(model.bodies[name][index] for name in ("reach", "radius"))
     )
     reach_to_wheels(model.bodies, model.wheels[mine])
 
-    own, gears = state.vehicles[index], model.vehicles["engine"]["gear_count"][index]
+    own: Any = state.vehicles[index]
+    gears = model.vehicles["engine"]["gear_count"][index]
     own["connected"], own["engine"]["gear"] = False, min(own["engine"]["gear"], max(gears, 1))
     if [part.name for part in parts] != [part.name for part in assembly.driven_network(before)]:
-        state.parts[first_part : first_part + room], state.wheels["shaft_impulse"][mine] = 0, 0
+        state.parts[first_part:end], state.wheels["shaft_impulse"][mine] = 0, 0
     straight = mine & (model.wheels["steer_gain"] == 0)
     state.wheels["steer_cos"][straight], state.wheels["steer_sin"][straight] = 1, 0
     simulation.forget_sample()

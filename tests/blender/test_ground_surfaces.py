@@ -96,3 +96,14 @@ def test_overlay_colours_stop_at_a_materials_edge_and_blend_with_paint():
     expected = np.tile(colour_of(TARMAC), (32, 3, 1))
     expected[:2], expected[patch.shape.triangles == 24] = colour_of(GRASS), colour_of(ICE)
     assert colours[triangles] == pytest.approx(expected, abs=1e-6)
+
+
+def test_a_paint_layer_is_removed_by_its_number():
+    bpy.ops.mesh.primitive_plane_add()
+    obj = bpy.context.object
+    for name in ("Mud", "Ice"):
+        api.paint_surface(obj, name, "DIRT")
+    api.remove_paint_layer(obj, 0)
+    with pytest.raises(api.SkidpadError, match="paint layers 0 to 0, not 1"):
+        api.remove_paint_layer(obj, 1)
+    assert [layer.attribute for layer in obj.skidpad.ground.paint] == ["Ice"]

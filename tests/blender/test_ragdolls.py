@@ -54,6 +54,17 @@ def test_a_thin_figure_keeps_its_limits_when_dropped_on_a_slope(drop, slope):
     )
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_dropped_askew_on_a_slope_it_is_asleep_within_five_seconds(seed):
+    random = np.random.default_rng(seed)
+    api.add_ragdoll(character(MODELS[0]))
+    stage(132)
+    bpy.context.object.rotation_euler = (*random.uniform(-0.1, 0.1, 2), 0)
+    bpy.context.object.location.z = -random.uniform(0.2, 1.5)
+    poses = api.bake().recording.props
+    assert np.array_equal(poses[120], poses[-1])
+
+
 def test_powered_it_holds_its_pose():
     obj = api.add_ragdoll(figure((0, 0, 0.2)), "POWERED")
     stage(48)

@@ -92,3 +92,24 @@ def test_a_swing_twist_joint_falls_to_its_limits():
     angles = arm(Kind.SWING_TWIST, 3, tilted, low=(-0.5, -0.1, -0.2), high=(0, 0.1, 0.2)).joints[:, 0]
     assert np.abs(angles[-1, ::2]) == pytest.approx([0.5, 0.2], abs=0.005)
     assert (np.abs(angles) < (0.51, 0.11, 0.21)).all()
+
+
+def test_a_joint_slides_as_its_track_says():
+    slide = np.outer([0, 1, 1], (0.1, 0.2, -0.3))
+    result = arm(Kind.SWING_TWIST, 2, gravity=0, motor=sim.Motor(Mode.POSITION, slide=slide, times=[0, 1, 2]))
+    assert result.props[-1, 0, :3] == pytest.approx((0.1, 1.2, -0.3), abs=1e-3)
+
+
+@pytest.mark.parametrize("share", [0.5, 1.1])
+def test_a_tether_pulls_with_its_torque_over_its_length(share):
+    motor = sim.Motor(Mode.POSITION, max_force=share * MASS * G * 2)
+    joint = sim.Joint(Kind.SWING_TWIST, sim.WORLD, 0, motor=motor, tether=2)
+    simulation = sim.Simulation([], props=[sim.Prop(mass=MASS)], joints=[joint])
+    assert simulation.step(240).props[0, 0, 2] == pytest.approx(min(share - 1, 0) * G / 2, abs=0.02)
+
+
+@pytest.mark.parametrize(("creep_speed", "travel"), [(0, 0.3), (0.2, 0.1)])
+def test_a_second_of_creeping_counts_as_rest(creep_speed, travel):
+    prop = sim.Prop(start_velocity=(0.1, 0, 0), creep_speed=creep_speed)
+    simulation = sim.Simulation([], gravity=(0, 0, 0), props=[prop])
+    assert simulation.step(720).props[0, 0, 0] == pytest.approx(travel, abs=0.01)

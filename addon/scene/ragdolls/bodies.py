@@ -124,7 +124,7 @@ class DollBodies:
 
     def _gear_points(self, crowd: Any) -> dict[int, Any]:
         """For each limb that carries any, in its own space."""
-        doll, found = self._doll, {}
+        doll, found = self._doll, dict[int, Any]()
         for bone, points in doll.gear:
             number, posed = doll.carrier(bone), doll.poses[0, doll.obj.pose.bones.find(bone)]
             matrix = np.linalg.inv(self._poses[0, number]) @ doll.world_with(crowd)[0] @ posed
