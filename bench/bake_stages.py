@@ -1,11 +1,10 @@
 """Where a re-bake's time goes, and how it grows with length, vehicles, scenery and drivers."""
 
-import math
-
 import bpy
 import numpy as np
 
 from harness import report, seconds
+from harness.shots import new_file, weaving_car
 from skidpad import api
 from skidpad.scene.bake import reading, simulating, writing
 
@@ -13,17 +12,10 @@ MINUTE = 1440  # frames
 
 
 def new_shot(vehicles=1, frames=MINUTE):
-    """Cars far apart whose throttle and steering never hold still, which is the most work to read."""
-    bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
-    bpy.context.scene.frame_end = frames
+    """Of cars that are far apart."""
+    new_file(frames)
     for index in range(vehicles):
-        root = api.add_vehicle("ROAD_CAR")
-        root.location.x = 2000 * (index + 1)
-        for frame in range(1, frames + 60, 60):
-            root.skidpad.intent.throttle = 0.25 + 0.1 * math.sin(frame)
-            root.skidpad.intent.steer = 0.2 * math.cos(frame)
-            for name in ("throttle", "steer"):
-                root.keyframe_insert(f"skidpad.intent.{name}", frame=frame)
+        root = weaving_car(x=2000 * (index + 1))
     api.bake()
     return root
 

@@ -8,36 +8,13 @@ import bpy
 import numpy as np
 
 from harness import report, seconds
+from harness.shots import ROAD_EACH, garage, ring_road
 from skidpad import api, sim
-
-KINDS = ("ROAD_CAR", "PICKUP", "STANDARD")
-ROAD_EACH = 15.0  # m of a road of four lanes for each vehicle
-
-
-def ring_road(length):
-    """With a gentle bend every 250 m."""
-    curve = bpy.data.objects.new("Road", bpy.data.curves.new("Road", "CURVE"))
-    bpy.context.scene.collection.objects.link(curve)
-    angles = np.linspace(0, 2 * np.pi, int(length / 25), endpoint=False)
-    radii = length / (2 * np.pi) + 10 * np.sin(angles * round(length / 250))
-    spline = curve.data.splines.new("NURBS")
-    spline.points.add(len(angles) - 1)
-    for point, angle, radius in zip(spline.points, angles, radii, strict=True):
-        point.co = radius * np.cos(angle), radius * np.sin(angle), 0, 1
-    spline.use_cyclic_u, curve.data.dimensions = True, "3D"
-    api.make_track(curve, width=14)
-    return curve
 
 
 def filled(count):
     bpy.data.batch_remove([*bpy.data.objects, *bpy.data.collections, *bpy.data.actions])
-    cars = bpy.data.collections.new("Cars")
-    for kind in KINDS:
-        api.add_vehicle(kind)
-    for obj in list(bpy.context.scene.collection.objects):
-        cars.objects.link(obj)
-        bpy.context.scene.collection.objects.unlink(obj)
-    road = ring_road(count * ROAD_EACH)
+    cars, road = garage(), ring_road(count * ROAD_EACH)
     report(f"Fill a road with {count}", seconds(lambda: api.fill_road(road, cars, count=count, lanes=2)), "s")
 
 

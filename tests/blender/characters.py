@@ -5,7 +5,6 @@ from pathlib import Path
 
 import bpy
 import numpy as np
-import pytest
 
 from skidpad.scene.bake import reading
 from skidpad.scene.ragdolls.bodies import DollBodies
@@ -42,6 +41,8 @@ def figure(location=(0, 0, 0.05)):
 def sample_path(name):
     path = Path(os.environ.get("SKIDPAD_SAMPLES", "")) / "models" / name
     if not path.exists():
+        import pytest  # late, since the benchmarks use `figure` without it
+
         pytest.skip("needs the sample models")
     return path
 
