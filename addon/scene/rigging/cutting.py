@@ -1,6 +1,7 @@
 """Copies some faces of a mesh into a new one, with everything that they carry."""
 
 from collections import defaultdict
+from functools import cache, cached_property
 from typing import Any
 
 import bpy
@@ -29,10 +30,21 @@ _TOPOLOGY = (".edge_verts", ".corner_vert", ".corner_edge")
 _KEY_FIELDS = ("interpolation", "mute", "vertex_group", "slider_min", "slider_max", "slider_min", "value")
 
 
-def cut(obj: Any, mesh: Any, faces: NDArray[np.bool_], with_loose: bool) -> None:
-    """Gives `obj` a new mesh of these faces of `mesh`, and if asked of the vertices and edges in no face."""
-    topology = {name: _values(mesh.attributes[name]) for name in _TOPOLOGY}
-    kept = _kept(mesh, topology, faces, with_loose)
+class Source:
+    """A mesh to cut pieces from, whose arrays are read once for all of them."""
+
+    def __init__(self, mesh: Any) -> None:
+        self.mesh, self.sizes = mesh, arrays.face_sizes(mesh)
+        self.values = cache(lambda name: _values(mesh.attributes[name]))
+
+    @cached_property
+    def normals(self) -> NDArray[np.float32]:
+        return arrays.read(self.mesh.corner_normals, "vector", np.float32, 3)
+
+
+def cut(obj: Any, source: Source, faces: NDArray[np.bool_], with_loose: bool) -> None:
+    """Gives `obj` a new mesh of these faces, and if asked of the vertices and edges in no face."""
+    mesh, kept = source.mesh, _kept(source, faces, with_loose)
     piece = mesh.copy()
     obj.data = piece
     clear_shape_keys(obj)
@@ -45,16 +57,16 @@ def cut(obj: Any, mesh: Any, faces: NDArray[np.bool_], with_loose: bool) -> None
     piece.edges.add(len(kept["EDGE"]))
     piece.loops.add(len(kept["CORNER"]))
     piece.polygons.add(len(kept["FACE"]))
-    sizes = arrays.face_sizes(mesh)[faces]
+    sizes = source.sizes[faces]
     piece.polygons.foreach_set("loop_start", np.cumsum(sizes, dtype=np.int32) - sizes)
     new_vertex, new_edge = _places(kept["POINT"], len(mesh.vertices)), _places(kept["EDGE"], len(mesh.edges))
     renumbered = dict(zip(_TOPOLOGY, (new_vertex, new_vertex, new_edge), strict=True))
     for attribute in mesh.attributes:
-        _copy_attribute(attribute, piece, kept[attribute.domain], renumbered.get(attribute.name))
+        _copy_attribute(source, attribute, piece, kept[attribute.domain], renumbered.get(attribute.name))
     piece.update()
 
     _copy_active_layers(mesh, piece)
-    _copy_normals(mesh, piece, kept, topology[".corner_vert"])
+    _copy_normals(source, piece, kept)
     _copy_weights(mesh, obj, kept["POINT"])
     if mesh.shape_keys:
         shapes = [shape_of(key)[kept["POINT"]] for key in mesh.shape_keys.key_blocks]
@@ -112,18 +124,20 @@ def _values(attribute: Any) -> NDArray[Any]:
     return arrays.read(attribute.data, *_LAYOUTS[attribute.data_type])
 
 
-def _kept(
-    mesh: Any, topology: dict[str, Indices], faces: NDArray[np.bool_], with_loose: bool
-) -> dict[str, NDArray[np.intp]]:
-    corners = np.repeat(faces, arrays.face_sizes(mesh))
-    edges = np.full(len(mesh.edges), with_loose)
-    edges[topology[".corner_edge"]] = False
-    edges[topology[".corner_edge"][corners]] = True
-    vertices = np.full(len(mesh.vertices), with_loose)
-    vertices[topology[".edge_verts"]] = False
-    vertices[topology[".edge_verts"][edges]] = True
+def _kept(source: Source, faces: NDArray[np.bool_], with_loose: bool) -> dict[str, NDArray[np.intp]]:
+    corners = np.repeat(faces, source.sizes)
+    edges = _used(source.values(".corner_edge"), corners, len(source.mesh.edges), with_loose)
+    vertices = _used(source.values(".edge_verts"), edges, len(source.mesh.vertices), with_loose)
     masks = {"POINT": vertices, "EDGE": edges, "CORNER": corners, "FACE": faces}
     return {domain: np.flatnonzero(mask) for domain, mask in masks.items()}
+
+
+def _used(users: Indices, chosen: NDArray[np.bool_], count: int, with_loose: bool) -> NDArray[np.bool_]:
+    used = np.full(count, with_loose)
+    if with_loose:
+        used[users] = False
+    used[users[chosen]] = True
+    return used
 
 
 def _places(kept: NDArray[np.intp], count: int) -> Indices:
@@ -132,7 +146,9 @@ def _places(kept: NDArray[np.intp], count: int) -> Indices:
     return places
 
 
-def _copy_attribute(attribute: Any, piece: Any, kept: NDArray[np.intp], renumbered: Indices | None) -> None:
+def _copy_attribute(
+    source: Source, attribute: Any, piece: Any, kept: NDArray[np.intp], renumbered: Indices | None
+) -> None:
     name = attribute.name
     if name.startswith((".select_", ".uv_select", ".vs.", ".es.")):
         return
@@ -141,7 +157,7 @@ def _copy_attribute(attribute: Any, piece: Any, kept: NDArray[np.intp], renumber
         for item, index in zip(target.data, kept.tolist(), strict=True):
             item.value = attribute.data[index].value
         return
-    values = _values(attribute)[kept]
+    values = source.values(name)[kept]
     values = values if renumbered is None else renumbered[values]
     target.data.foreach_set(_LAYOUTS[attribute.data_type][0], values.ravel())
 
@@ -157,14 +173,16 @@ def _copy_active_layers(mesh: Any, piece: Any) -> None:
             setattr(piece.attributes, name, getattr(mesh.attributes, name))
 
 
-def _copy_normals(mesh: Any, piece: Any, kept: dict[str, NDArray[np.intp]], corner_vertices: Indices) -> None:
-    if not mesh.has_custom_normals:
+def _copy_normals(source: Source, piece: Any, kept: dict[str, NDArray[np.intp]]) -> None:
+    if not source.mesh.has_custom_normals:
         return
     # Normals are stored relative to the faces around a vertex, so a copy is right unless the cut parts those.
-    uses = np.bincount(corner_vertices, minlength=len(mesh.vertices))[kept["POINT"]].sum()
+    uses = np.bincount(source.values(".corner_vert"), minlength=len(source.mesh.vertices))[
+        kept["POINT"]
+    ].sum()
     if uses > len(kept["CORNER"]) or not piece.has_custom_normals:
-        normals = arrays.read(mesh.corner_normals, "vector", np.float32, 3)
-        piece.normals_split_custom_set(normals[kept["CORNER"]].tolist())
+        # As tuples, since millions of lists keep Python's garbage collector busy.
+        piece.normals_split_custom_set(source.normals[kept["CORNER"]].view("f,f,f").ravel().tolist())
 
 
 def _copy_weights(mesh: bpy.types.Mesh, obj: bpy.types.Object, kept: NDArray[np.intp]) -> None:

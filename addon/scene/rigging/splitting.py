@@ -33,16 +33,16 @@ def split(obj: Any, labels: Indices) -> dict[int, bpy.types.Object]:
         origins = face_origins(obj, frozen, stack[depth:])
         faces[origins] = seen
         first, *others = np.unique(faces).tolist()
-        pieces = {first: obj}
+        pieces, source = {first: obj}, cutting.Source(frozen)
         for label in others:
             pieces[label] = _copy_without(obj, applied)
             for collection in editable_collections(obj):
                 collection.objects.link(pieces[label])
-            cutting.cut(pieces[label], frozen, faces == label, with_loose=False)
+            cutting.cut(pieces[label], source, faces == label, with_loose=False)
         if live_body is not None:
-            cutting.cut(obj, mesh, live_body, with_loose=True)
+            cutting.cut(obj, cutting.Source(mesh), live_body, with_loose=True)
         else:
-            cutting.cut(obj, frozen, faces == first, with_loose=True)
+            cutting.cut(obj, source, faces == first, with_loose=True)
             for entry in stack[:depth]:
                 entry.show_viewport = entry.show_render = False
     finally:
