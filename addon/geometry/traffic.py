@@ -37,12 +37,13 @@ class Course:
     def __init__(self, points: Floats, closed: bool) -> None:
         self.points, self.closed = points, closed
         self.along = distances(points[:, :2], closed)
-        self.length, self._lefts = float(self.along[-1]), lefts(points, closed)
+        self.length = float(self.along[-1])
+        self._rows = np.ascontiguousarray(looped(np.hstack((points, lefts(points, closed))), closed).T)
 
     def at(self, distance: Floats, offset: float) -> Floats:
         distance = np.mod(distance, self.length) if self.closed else distance
-        lane = self.points - offset * np.pad(self._lefts, ((0, 0), (0, 1)))
-        return np.stack([np.interp(distance, self.along, axis) for axis in looped(lane, self.closed).T], -1)
+        x, y, z, left_x, left_y = (np.interp(distance, self.along, row) for row in self._rows)
+        return np.stack([x - offset * left_x, y - offset * left_y, z], -1)
 
     def safe_speeds(self) -> Floats:
         """At each of `along`, for the bends and the end that lie ahead."""
