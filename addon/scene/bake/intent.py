@@ -3,8 +3,9 @@
 Plain F-curves are evaluated directly. Only drivers and NLA strips need Blender to step through time.
 """
 
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack
+from operator import attrgetter
 from typing import Any
 
 import bpy
@@ -14,6 +15,7 @@ from numpy.typing import NDArray
 from ... import sim
 from ...sim import SkidpadError, fields
 from .. import compat, keyframes
+from ..ground import changes
 from ..vehicles import settings_of
 from . import evaluation
 from .sampling import CurveSampler
@@ -124,34 +126,33 @@ def _animation_of(owner: Any) -> list[Any]:
     ]
 
 
-@contextmanager
-def evaluated_apart(scene: bpy.types.Scene, objects: Sequence[bpy.types.Object]) -> Iterator[bpy.types.Scene]:
-    """A scene in which to step the objects through time. The real one ends up as it was."""
+def stepped(
+    scene: Any, objects: Sequence[Any], frames: NDArray[np.float64], read: Callable[[Any], Any]
+) -> NDArray[np.float64]:
+    """What `read` gives for each object as Blender evaluates it, as an array (objects, frames, ...)."""
     with ExitStack() as stack:
-        if read_the_scene(objects) or any(obj.rigid_body for obj in objects):
+        if read_the_scene(objects) or any(getattr(each, "rigid_body", None) for each in sources_of(objects)):
             stack.enter_context(evaluation.frame_restored(scene))
         else:
             # An empty scene evaluates only what the objects depend on, however heavy the real one is.
-            real, scene = scene, bpy.data.scenes.new("Skidpad Intent")
+            real, scene = scene, bpy.data.scenes.new("Skidpad Stand-In")
             stack.callback(bpy.data.scenes.remove, scene)
+            stack.enter_context(changes.unheeded())
             scene.render.fps, scene.render.fps_base = real.render.fps, real.render.fps_base
             for obj in objects:
                 scene.collection.objects.link(obj)
         stack.enter_context(evaluation.kept_evaluated(scene, objects))
-        yield scene
-
-
-def _stepped(real: bpy.types.Scene, roots: Sequence[bpy.types.Object], frames: NDArray[np.float64]) -> Any:
-    """The roots' intent as Blender evaluates it, as an array (frames, roots, fields)."""
-    names = [spec.name for spec in fields.specs(sim.Intent)]
-    with evaluated_apart(real, roots) as scene:
-        rows = []
+        layer, rows = scene.view_layers[0], []
         for frame in frames.tolist():
             evaluation.go_to_frame(scene, frame)
-            depsgraph: Any = scene.view_layers[0].depsgraph
-            intents = [settings_of(root.evaluated_get(depsgraph)).intent for root in roots]
-            rows.append([[getattr(intent, name) for name in names] for intent in intents])
-    return np.array(rows, dtype=np.float64).reshape(len(frames), len(roots), len(names))
+            rows.append([read(obj.evaluated_get(layer.depsgraph)) for obj in objects])
+    return np.array(rows, np.float64).swapaxes(0, 1)
+
+
+def _stepped(scene: bpy.types.Scene, roots: Sequence[bpy.types.Object], frames: NDArray[np.float64]) -> Any:
+    """The roots' intent, as an array (roots, frames, fields)."""
+    values_of = attrgetter(*(spec.name for spec in fields.specs(sim.Intent)))
+    return stepped(scene, roots, frames, lambda root: values_of(settings_of(root).intent))
 
 
 class KeyedIntent:
@@ -186,7 +187,7 @@ class KeyedIntent:
         if self.stepped:
             values = _stepped(self._scene, [self._roots[index] for index in self.stepped], frames)
             for column, index in enumerate(self.stepped):
-                for spec, series in zip(self._specs, values[:, column].T, strict=True):
+                for spec, series in zip(self._specs, values[column].T, strict=True):
                     self._store(intent, index, spec, series)
         return intent
 

@@ -13,7 +13,7 @@ from ...geometry.tracks import catmull_rom
 from ...sim import SkidpadError
 from ...sim.directing.settings import DirectionKind
 from ..ai.routes import RouteReader, ai_of, waypoints_of
-from ..bake import evaluation, intent
+from ..bake import intent
 from ..bake.timing import Timing
 from ..properties import declared
 from ..tracks.curves import to_metres
@@ -33,14 +33,9 @@ def read_target(root: Any, scene: Any, timing: Timing) -> sim.Target:
         raise SkidpadError(
             f"{root.name}: its target, {target.name}, is a part of a vehicle; animate an empty"
         )
-    frames, points = np.arange(timing.start - timing.pre_roll, timing.end + 2, dtype=np.float64), []
-    with intent.evaluated_apart(scene, [target]) as stand_in:
-        for frame in frames.tolist():
-            evaluation.go_to_frame(stand_in, frame)
-            points.append(target.evaluated_get(stand_in.view_layers[0].depsgraph).matrix_world.translation[:])
-    return sim.Target(
-        timing.seconds_at(frames), np.array(points) * scene.unit_settings.scale_length, target.name
-    )
+    frames = np.arange(timing.start - timing.pre_roll, timing.end + 2, dtype=np.float64)
+    (points,) = intent.stepped(scene, [target], frames, lambda own: own.matrix_world.translation[:])
+    return sim.Target(timing.seconds_at(frames), points * scene.unit_settings.scale_length, target.name)
 
 
 def _direction(row: Any, scene: Any, timing: Timing) -> sim.Direction:

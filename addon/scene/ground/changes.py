@@ -1,5 +1,7 @@
 """Keeps track of what has changed since the ground was last read."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -32,6 +34,17 @@ def take() -> Changes:
 
 def note_settings() -> None:
     pending.anything = True
+
+
+@contextmanager
+def unheeded() -> Iterator[None]:
+    """While only a stand-in scene is evaluated. Its many updates change no ground."""
+    global pending
+    kept, pending = pending, Changes(everything=True)
+    try:
+        yield
+    finally:
+        pending = kept
 
 
 @bpy.app.handlers.persistent
