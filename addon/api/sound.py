@@ -101,9 +101,12 @@ def add_sound_source(vehicle: bpy.types.Object, part: str) -> bpy.types.Object:
     root = checked_root(vehicle)
     if part not in ("SHIFT", "TYRE"):
         raise SkidpadError(f"part must be SHIFT or TYRE, not {part!r}")
-    add_sound(root)
-    speaker = speakers.source_of(root, part.lower()) or speakers.add(root, part.lower())
-    add_sound(root)
+    if not speakers.source_of(root, "engine"):
+        add_sound(root)
+    keyframes.require_writable(root)
+    with importers.undone_on_error():
+        speaker = speakers.source_of(root, part.lower()) or speakers.add(root, part.lower())
+        add_sound(root)
     return speaker
 
 
