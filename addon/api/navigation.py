@@ -1,7 +1,7 @@
 """Walking agents, their orders, and queries of the navigation mesh. Points are in the scene's units."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from numbers import Integral, Real
 from typing import TYPE_CHECKING, Any
 
@@ -35,6 +35,7 @@ __all__ = [
     "wander",
 ]
 Object = bpy.types.Object
+Agents = Object | Iterable[Object]
 Spot = Object | Sequence[float]
 FACINGS = {"-Y": 0.0, "X": math.pi / 2, "Y": math.pi, "-X": -math.pi / 2}
 
@@ -53,44 +54,44 @@ def add_agent(character: Object, speed: float = 1.4, *, facing: str = "-Y") -> O
     if agent := agent_of(character):
         agent.skidpad.agent.speed = settings.speed
     else:
-        making.require_fit(character)
-        agent = making.add_agent(bpy.context, character, settings, FACINGS[facing])
+        (agent,) = making.add_agents(bpy.context, [character], settings, FACINGS[facing])
     bpy.context.view_layer.update()
     return agent
 
 
-def remove_agent(agent: Object) -> list[str]:
+def remove_agent(agent: Agents) -> list[str]:
     """Leaves the character at the start pose. Returns the actions that now hold any edited baked keys."""
     from ..scene.agents import making
 
-    backups = making.remove_agent(bpy.context, _agent(agent))
+    backups = making.remove_agents(bpy.context, _agents(agent))
     bpy.context.view_layer.update()
     return backups
 
 
-def move_to(agent: Object, target: Spot, frame: int | None = None) -> Any:
+def move_to(agent: Agents, target: Spot, frame: int | None = None) -> Any:
     """From a frame, by default the current one, to a point or to where an object is then.
 
     Like each of the orders, it replaces the one before, and returns its entry in `skidpad.agent.orders`.
+    Several agents can be given one order at once, and the entry is then the first one's.
     """
     if isinstance(target, Object):
         return _order(agent, frame, target, kind=OrderKind.MOVE_TO)
     return _order(agent, frame, None, kind=OrderKind.MOVE_TO, point=tuple(_in_metres(target)))
 
 
-def chase(agent: Object, target: Object, frame: int | None = None, *, distance: float = 1.0) -> Any:
+def chase(agent: Agents, target: Object, frame: int | None = None, *, distance: float = 1.0) -> Any:
     """Keeps going after an object, a vehicle, a prop or another agent, to within `distance` metres."""
     return _order(agent, frame, checked_objects([target])[0], kind=OrderKind.FOLLOW, distance=distance)
 
 
-def follow_path(agent: Object, path: Object | Sequence[Spot], frame: int | None = None) -> Any:
+def follow_path(agent: Agents, path: Object | Sequence[Spot], frame: int | None = None) -> Any:
     """Walks straight through the points of a curve, or of a list, which becomes a curve."""
-    agent, frame = _agent(agent), checked_frame(frame)
+    agents, frame = _agents(agent), checked_frame(frame)
     if not isinstance(path, Object):
         if not (isinstance(path, Sequence | np.ndarray) and len(path)):
             raise SkidpadError(f"A path is a curve object or a list of points, not {path!r}")
         points = [(*_in_metres(point) / _metres(), 1.0) for point in path]
-        curve = bpy.data.curves.new(f"{agent.name} Path", "CURVE")
+        curve = bpy.data.curves.new(f"{agents[0].name} Path", "CURVE")
         curve.dimensions = "3D"
         spline = curve.splines.new("POLY")
         spline.points.add(len(points) - 1)
@@ -99,15 +100,15 @@ def follow_path(agent: Object, path: Object | Sequence[Spot], frame: int | None 
         bpy.context.scene.collection.objects.link(path)
     elif path.type != "CURVE":
         raise SkidpadError(f"{path.name} is not a curve")
-    return _order(agent, frame, path, kind=OrderKind.PATH)
+    return _order(agents, frame, path, kind=OrderKind.PATH)
 
 
-def wander(agent: Object, radius: float = 8.0, frame: int | None = None, *, seed: int = 0) -> Any:
+def wander(agent: Agents, radius: float = 8.0, frame: int | None = None, *, seed: int = 0) -> Any:
     """Strolls between random places within `radius` metres of where it is at the frame."""
     return _order(agent, frame, None, kind=OrderKind.WANDER, radius=radius, seed=seed)
 
 
-def stop_agent(agent: Object, frame: int | None = None) -> Any:
+def stop_agent(agent: Agents, frame: int | None = None) -> Any:
     return _order(agent, frame, None, kind=OrderKind.STOP)
 
 
@@ -177,18 +178,28 @@ def _in_metres(spot: Any) -> Any:
     return np.array([*spot], np.float64) * _metres()
 
 
+def _agents(objects: Any) -> list[Any]:
+    found = {}
+    for obj in checked_objects(objects):
+        if (agent := agent_of(obj)) is None:
+            raise SkidpadError(f"{obj.name} is not an agent; use add_agent first")
+        keyframes.require_writable(agent)
+        found[agent] = None
+    if not found:
+        raise SkidpadError("Expected at least one agent")
+    return list(found)
+
+
 def _agent(obj: Any) -> Any:
-    if (agent := agent_of(checked_objects([obj])[0])) is None:
-        raise SkidpadError(f"{obj.name} is not an agent; use add_agent first")
-    keyframes.require_writable(agent)
-    return agent
+    return _agents([obj])[0]
 
 
-def _order(obj: Object, frame: int | None, target: Object | None, **values: Any) -> Any:
+def _order(objects: Agents, frame: int | None, target: Object | None, **values: Any) -> Any:
     from ..scene.agents import making
 
-    agent = _agent(obj)
-    if target is not None and agent_of(checked_objects([target])[0]) == agent:
-        raise SkidpadError(f"{agent.name} cannot be its own target")
-    order = fields.checked(OrderSettings(**values), agent.name)
-    return making.add_order(agent, order, target, checked_frame(frame))
+    agents, frame = _agents(objects), checked_frame(frame)
+    if target is not None and (aimed := agent_of(checked_objects([target])[0])) in agents:
+        raise SkidpadError(f"{aimed.name} cannot be its own target")
+    order = fields.checked(OrderSettings(**values), agents[0].name)
+    first, *_ = (making.add_order(agent, order, target, frame) for agent in agents)
+    return first

@@ -47,9 +47,8 @@ class SKIDPAD_OT_add_agent(Reporting):
 
         chosen = map(making.character_of, selected_things(context))
         characters = topmost([obj for obj in dict.fromkeys(chosen) if not agent_of(obj)])
-        for character in characters:
-            making.require_fit(character)
-        select_only([api.add_agent(character, self.speed, facing=self.facing) for character in characters])
+        facing = api.navigation.FACINGS[self.facing]
+        select_only(making.add_agents(context, characters, sim.AgentSettings(self.speed), facing))
         sim.compiler.include_navigation()
         if not bpy.app.background:
             sim.compiler.start()
@@ -63,7 +62,7 @@ class SKIDPAD_OT_remove_agent(_OnAgents):
 
     def work(self, context: Any) -> None:
         agents = dict.fromkeys(map(agent_of, (context.object, *context.selected_objects)))
-        if backups := [name for agent in filter(None, agents) for name in api.remove_agent(agent)]:
+        if backups := api.remove_agent(filter(None, agents)):
             self.report(
                 {"WARNING"}, f"Your edits to baked keys are kept in the actions: {', '.join(backups)}"
             )
@@ -89,13 +88,12 @@ class SKIDPAD_OT_add_order(_OnAgents):
             raise api.SkidpadError(f"Select one {what}, and then the agent")
         target = targets[0] if targets else context.scene.cursor.location
         aimed: Any = {"MOVE_TO": api.move_to, "FOLLOW": api.chase, "PATH": api.follow_path}
-        for agent in agents:
-            if self.kind in aimed:
-                aimed[self.kind](agent, target)
-            elif self.kind == "WANDER":
-                api.wander(agent)
-            else:
-                api.stop_agent(agent)
+        if self.kind in aimed:
+            aimed[self.kind](agents, target)
+        elif self.kind == "WANDER":
+            api.wander(agents)
+        else:
+            api.stop_agent(agents)
 
 
 class SKIDPAD_OT_remove_order(_OnAgents):

@@ -111,6 +111,8 @@ def routing(watch, waypoints):
     select(root)
     watch.ops.add_waypoint()
     watch.ops.add_cue()
+    watch.api.set_driving_style(root, "CALM")
+    watch.ops.set_driving_style(style="RACE")
     watch.ops.move_waypoint(direction="UP")
     watch.ops.remove_waypoint()
 

@@ -14,6 +14,7 @@ from ..formats import FORMAT_VERSION
 from ..ground import changes
 from ..properties import declared
 from ..props import animation, keying, prop_of
+from ..rigging.family import Family
 from ..vehicles import root_of
 from . import DISTANCE, MOVING, ORDER_PATH, SPEED, agent_of, cycles
 
@@ -23,10 +24,10 @@ def character_of(obj: Any) -> Any:
     return (obj.find_armature() if obj.type == "MESH" else None) or obj
 
 
-def require_fit(character: Any) -> None:
+def _require_fit(character: Any, family: list[Any]) -> None:
     if agent := agent_of(character):
         raise SkidpadError(f"{character.name} already walks as {agent.name}")
-    for obj in (character, *character.children_recursive):
+    for obj in family:
         if root_of(obj) or prop_of(obj) or agent_of(obj):
             raise SkidpadError(f"{obj.name} is a vehicle, a prop or an agent, or a part of one")
     if character.library:
@@ -35,9 +36,23 @@ def require_fit(character: Any) -> None:
         raise SkidpadError(f"{character.name} is parented to {character.parent.name}, which moves; use that")
 
 
-def add_agent(context: Any, character: Any, settings: AgentSettings, facing: float) -> Any:
-    """`facing` is the way that the character looks, as an angle from its own -Y."""
-    family = {character, *character.children_recursive}
+def add_agents(context: Any, characters: list[Any], settings: AgentSettings, facing: float) -> list[Any]:
+    """`facing` is the way that they look, as an angle from their own -Y."""
+    hierarchy, depsgraph = Family(), context.evaluated_depsgraph_get()
+    families = [hierarchy.with_descendants([character]) for character in characters]
+    for family in families:
+        _require_fit(family[0], family)
+    agents = [_add_agent(context, depsgraph, family, settings, facing) for family in families]
+    context.view_layer.update()
+    for agent in agents:
+        cycles.choose(agent)
+    return agents
+
+
+def _add_agent(
+    context: Any, depsgraph: Any, family: list[Any], settings: AgentSettings, facing: float
+) -> Any:
+    character = family[0]
     skins = [
         obj
         for obj in (context.scene.objects if character.type == "ARMATURE" else ())
@@ -46,7 +61,7 @@ def add_agent(context: Any, character: Any, settings: AgentSettings, facing: flo
     skins = [obj for obj in skins if obj.parent not in skins]
     across = character.matrix_world.col[0]
     agent: Any = bpy.data.objects.new(f"{character.name} Agent", None)
-    agent.location = _feet(context, character, [*family, *skins])
+    agent.location = _feet(depsgraph, character, [*family, *skins])
     agent.rotation_euler.z = math.atan2(across.y, across.x) + facing
     agent.empty_display_type = "PLAIN_AXES"
     agent.empty_display_size = (
@@ -61,8 +76,6 @@ def add_agent(context: Any, character: Any, settings: AgentSettings, facing: flo
     for obj in (character, *skins):
         _reparent(obj, agent, agent.matrix_basis)
     _keep_in_place(character, context.scene.frame_current_final)
-    context.view_layer.update()
-    cycles.choose(agent)
     return agent
 
 
@@ -74,9 +87,9 @@ def _keep_in_place(character: Any, frame: float) -> None:
     character.matrix_parent_inverse @= shown @ character.matrix_basis.inverted_safe()
 
 
-def _feet(context: Any, character: Any, family: list[Any]) -> Any:
+def _feet(depsgraph: Any, character: Any, family: list[Any]) -> Any:
     """Under the middle of its meshes, or at an armature's origin near there, which no pose moves."""
-    depsgraph, origin = context.evaluated_depsgraph_get(), np.array(character.matrix_world.translation)
+    origin = np.array(character.matrix_world.translation)
     meshes = [obj.evaluated_get(depsgraph) for obj in family if obj.type == "MESH" and not obj.hide_render]
     if not meshes:
         return origin
@@ -98,13 +111,15 @@ def _reparent(obj: Any, parent: Any, parent_matrix: Matrix) -> None:
         obj.matrix_basis = space @ obj.matrix_basis
 
 
-def remove_agent(context: Any, agent: Any) -> list[str]:
-    backups, former = keying.clear([agent]), agent.skidpad.agent.former_parent
+def remove_agents(context: Any, agents: list[Any]) -> list[str]:
+    backups, children = keying.clear(agents), Family().children
     context.view_layer.update()
-    former = former if former and former.users_collection else None
-    for child in agent.children:
-        _reparent(child, former, former.matrix_world if former else Matrix())
-    deleting.delete([agent])
+    for agent in agents:
+        former = agent.skidpad.agent.former_parent
+        former = former if former and former.users_collection else None
+        for child in children[agent]:
+            _reparent(child, former, former.matrix_world if former else Matrix())
+    deleting.delete(agents)
     return backups
 
 

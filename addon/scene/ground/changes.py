@@ -39,12 +39,11 @@ def note_settings() -> None:
 @contextmanager
 def unheeded() -> Iterator[None]:
     """While only a stand-in scene is evaluated. Its many updates change no ground."""
-    global pending
-    kept, pending = pending, Changes(everything=True)
+    before, pending.everything = pending.everything, True  # so that none is read
     try:
         yield
     finally:
-        pending = kept
+        pending.everything = before
 
 
 @bpy.app.handlers.persistent
