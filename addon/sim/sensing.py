@@ -4,6 +4,8 @@
 would change differently.
 """
 
+import math
+
 from .bodies.collision import collide_with_triangles, has_moved
 from .bodies.joints import Joints, is_driven, measure_joint
 from .bodies.kinematic import follow_track
@@ -14,10 +16,15 @@ from .bodies.records import GROUND
 from .bodies.sleeping import wake
 from .bodies.solids import around_body, around_patch, lend_triangles
 from .ground.patches import STALE, covers, fill, narrow, place
+from .ground.query import Region
+from .ground.query import gather as gather_ground
 from .jit import inlined
 from .model import Cache, Model, State
+from .sifting import Room, sift_for_body, sift_for_wheel
 from .vectors import absolute, add, add_scaled, load, load_matrix, scale, times
+from .vehicle.belts import above_belt, lay_belt
 from .vehicle.linkage import link_wheels
+from .vehicle.records import NO_WHEEL
 from .vehicle.sidewall import touch_sidewall
 from .vehicle.wheels import find_ground, wheel_frame
 
@@ -25,6 +32,11 @@ from .vehicle.wheels import find_ground, wheel_frame
 @inlined
 def joints_of(model: Model, state: State) -> Joints:
     return Joints(model.joints, state.joints, state.bodies, state.world)
+
+
+@inlined
+def _bodies_of(model: Model, state: State, cache: Cache) -> Bodies:
+    return Bodies(model.bodies, state.bodies, state.contacts, model.hull_points, cache.points)
 
 
 @inlined
@@ -36,6 +48,22 @@ def _follow_tracks(model: Model, state: State, step: float) -> None:
             idle = body.idle
             wake(state.bodies, state.awake, index)
             body.idle = idle
+
+
+@inlined
+def _sift(model: Model, state: State, cache: Cache, patch: int, region: Region, step: float) -> None:
+    span, wheel = cache.spans[patch], patch - len(state.bodies)
+    room = Room(model.ground, cache.triangles, span.first + span.floors, span.first + span.capacity)
+    if wheel < 0:
+        end = sift_for_body(room, region, _bodies_of(model, state, cache), patch, step)
+    else:
+        body = state.bodies[model.wheels[wheel].body]
+        end = sift_for_wheel(room, region, model.wheels[wheel], state.wheels[wheel], body, step)
+        for other in model.wheels[wheel].belt_ends:
+            if other != NO_WHEEL:
+                above = above_belt(model.wheels, state.wheels, wheel, other, body)
+                end += gather_ground(model.ground, above, cache.triangles, end, room.end)
+    span.standing, span.front, span.back = end - span.first, -math.inf, math.inf
 
 
 @inlined
@@ -70,7 +98,7 @@ def _gather_patches(model: Model, state: State, cache: Cache, step: float) -> No
             radius, velocity = wheel.tyre.radius, velocity_at(body, arm)
             bottom = lowest - radius
             centre = add_scaled(add(load(body.position), arm), axes[2], (wheel.hard_stop + bottom) / 2)
-            half_size = reach, radius, (wheel.hard_stop - bottom) / 2
+            half_size = reach, max(radius, wheel.belt_reach), (wheel.hard_stop - bottom) / 2
             spare = scale((0.2, 0.1, 0.25), radius)
         if not covers(box, centre, axes, half_size):
             place(box, centre, axes, add(half_size, spare), velocity)
@@ -78,7 +106,8 @@ def _gather_patches(model: Model, state: State, cache: Cache, step: float) -> No
         narrow(box, span, centre, axes, half_size)
         if span.count == STALE:
             fill(model.ground, shape.floor, box, span, cache.triangles)
-            span.standing = span.count
+        if span.dense:
+            _sift(model, state, cache, patch, Region(centre, axes, half_size), step)
         span.count = span.standing
         cache.room[0] &= span.count <= span.capacity
 
@@ -165,8 +194,19 @@ def _wake_the_touched(model: Model, state: State, cache: Cache, step: float) -> 
 
 
 @inlined
+def _lay_belts(model: Model, state: State, cache: Cache, index: int, step: float) -> None:
+    vehicle, body = model.vehicles[index], state.bodies[index]
+    for wheel in range(vehicle.first_wheel, vehicle.first_wheel + vehicle.wheel_count):
+        span = cache.spans[len(state.bodies) + wheel]
+        near = cache.triangles[span.first : span.first + span.count]
+        for other in model.wheels[wheel].belt_ends:
+            if other != NO_WHEEL:
+                lay_belt(model.wheels, state.wheels, wheel, other, body, model.ground, near, step)
+
+
+@inlined
 def find_contacts(model: Model, state: State, cache: Cache, step: float) -> None:
-    bodies = Bodies(model.bodies, state.bodies, state.contacts, model.hull_points, cache.points)
+    bodies = _bodies_of(model, state, cache)
     _touch_triangles(model, state, cache, bodies, step)
     for code in cache.pairs[1 : 1 + cache.pairs[0]]:
         one, other = pair_of(code)
@@ -181,11 +221,15 @@ def find_contacts(model: Model, state: State, cache: Cache, step: float) -> None
         if find_ground(wheel, own, body, model.ground, cache.triangles, span, step):
             near, friction = cache.triangles[span.first : end], model.bodies[wheel.body].friction
             touch_sidewall(wheel, own, state.bodies, state.contacts, near, friction, step)
-        if own.under != GROUND:
-            state.bodies[own.under].tyres += 1
-            state.bodies[own.under].stirred = state.bodies[own.under].asleep
+    for index in range(len(model.vehicles)):
+        if model.vehicles[index].belted:
+            _lay_belts(model, state, cache, index, step)
     has_props = len(state.bodies) > len(state.vehicles)
     if has_props:
+        for index in range(len(state.wheels)):
+            if state.wheels[index].under != GROUND:
+                under = state.bodies[state.wheels[index].under]
+                under.tyres, under.stirred = under.tyres + 1, under.asleep
         _wake_the_touched(model, state, cache, step)
     for index in state.awake[1 : 1 + state.awake[0]]:
         body = state.bodies[index]

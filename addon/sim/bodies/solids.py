@@ -1,7 +1,7 @@
 """Shows a body's own triangles, where they are now, to the tyres and bodies near it."""
 
 from ..fields import Vec3
-from ..ground.query import Box, GroundArrays, Region, Triangle, gather_piece, surface_at
+from ..ground.query import Box, GroundArrays, Region, Triangle, gather_piece, region_of, surface_at, view_of
 from ..ground.rays import crossing
 from ..jit import as_int, kernel
 from ..records import Table
@@ -22,11 +22,11 @@ def lend_triangles(
     first: int,
     end: int,
 ) -> int:
-    """Writes those of body `index` in the region to pool[first:end]. Returns their number, even if more."""
+    """Writes those of body `index` in the region to pool[first:end]. Counts them as `gather` does."""
     axes, own = load_matrix(host.axes), load_matrix(solids.pieces[piece].axes)
     placed = combine(axes, own[0]), combine(axes, own[1]), combine(axes, own[2])
     origin = to_world(host, load(solids.pieces[piece].origin))
-    cursor = gather_piece(solids, piece, placed, origin, region, pool, first, end)
+    cursor = gather_piece(solids, view_of(piece, placed, origin, region), pool, first, end)
     for slot in range(first, min(cursor, end)):
         triangle = pool[slot]
         middle = scale(add(add(load(triangle.a), load(triangle.b)), load(triangle.c)), 1 / 3)
@@ -64,7 +64,7 @@ def wall_along(
     found: Table[Triangle],
 ) -> float:
     """How far a ray runs to a steep face of a body. `ray` is the box that `gather_along` laid around it."""
-    region, distance = Region(load(ray.centre), load_matrix(ray.axes), load(ray.half_size)), 1e300
+    region, distance = region_of(ray), 1e300
     count = lend_triangles(solids, piece, host, as_int(0), region, found, as_int(0), len(found))
     for number in range(min(count, len(found))):
         if abs(found[number].normal[2]) < steep:

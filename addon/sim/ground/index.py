@@ -25,14 +25,23 @@ class Node:
     after: Annotated[int, "i4"]
 
 
-def build(vertices: Vertices, triangles: Indices) -> tuple[Table[Node], Indices, Indices]:
-    """The nodes, the triangles in the tree's order, and where each of those was before."""
+def build(
+    vertices: Vertices, triangles: Indices, guess: Indices | None = None
+) -> tuple[Table[Node], Indices, Indices]:
+    """The nodes, the triangles in the tree's order, and where each of those was before.
+
+    A `guess` at that order, as from before an edit, saves time and does not change the result.
+    """
     if not len(triangles):
         return table(Node, 0), triangles, np.zeros(0, np.int32)
     index_bits = len(triangles).bit_length()
     keys = np.empty(len(triangles), np.int64)
     _morton_keys(vertices, triangles, index_bits, keys)
-    keys.sort()
+    if guess is None:
+        keys.sort()
+    else:
+        keys = keys.take(guess)
+        keys.sort(kind="stable")  # which takes one pass over a stretch that is in order
     order = (keys & ((1 << index_bits) - 1)).astype(np.int32)
     ordered = triangles.take(order, axis=0)
     capacity, count = len(triangles) // 2 + 64, -1

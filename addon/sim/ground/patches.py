@@ -24,7 +24,7 @@ from ..vectors import (
     sub,
     times,
 )
-from .query import FLOOR, Box, GroundArrays, Triangle, gather, set_corners
+from .query import DENSE, FLOOR, Box, GroundArrays, Triangle, gather, region_of, set_corners
 
 LOOK_AHEAD = 0.2  # s of motion that a patch covers
 STALE = -1
@@ -39,6 +39,8 @@ class Span:
     back: float
     count: int  # STALE until gathered; above the capacity when the pool must grow
     standing: int  # how many of them are the ground's; the rest are lent by bodies for one step
+    floors: int  # 1 when the first is the flat floor
+    dense: bool  # too many to keep, so `sifting` finds the few that each step needs
 
 
 @inlined
@@ -70,14 +72,12 @@ def place(box: Box, centre: Vec3, axes: Mat3, half_size: Vec3, velocity: Vec3) -
 
 @kernel
 def fill(ground: GroundArrays, floor: float, box: Box, span: Span, pool: Table[Triangle]) -> None:
-    """Gathers a patch's triangles, with one more for the flat floor at height `floor` if it reaches that."""
-    span.count = gather(ground, box, pool, span.first, span.first + span.capacity)
-    half_size = load(box.half_size)
-    if box.centre[2] - box_reach(load_matrix(box.axes), half_size, (0.0, 0.0, 1.0)) > floor:
-        return
-    if span.count < span.capacity:
-        triangle = pool[span.first + span.count]
-        middle, size = (box.centre[0], box.centre[1], floor), 4.0 * length(half_size)
+    """Gathers a patch's triangles, after one for the flat floor at height `floor` if it reaches that."""
+    region = region_of(box)
+    span.floors = int(region.centre[2] - box_reach(region.axes, region.half_size, (0.0, 0.0, 1.0)) <= floor)
+    if span.floors:
+        triangle = pool[span.first]
+        middle, size = (box.centre[0], box.centre[1], floor), 4.0 * length(region.half_size)
         a, b, c = (
             add(middle, (-size, -size, 0.0)),
             add(middle, (size, -size, 0.0)),
@@ -85,4 +85,5 @@ def fill(ground: GroundArrays, floor: float, box: Box, span: Span, pool: Table[T
         )
         set_corners(triangle, a, b, c, as_bool(False))
         triangle.piece, triangle.front, triangle.back = FLOOR, -math.inf, math.inf
-    span.count += 1
+    count = gather(ground, region, pool, span.first + span.floors, span.first + span.capacity)
+    span.standing, span.dense = span.floors + count, count > DENSE

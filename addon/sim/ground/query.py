@@ -9,6 +9,7 @@ from ..fields import Vec3
 from ..jit import as_float, as_int, inlined, kernel
 from ..records import Slot3, Slot33, Table
 from ..vectors import (
+    ZERO,
     Mat3,
     absolute,
     add,
@@ -30,6 +31,7 @@ from .settings import Surface
 
 FLOOR = -1  # the `piece` of the flat plane that a vehicle with nothing beneath it gets
 STANDING = -1  # the `body` of a triangle of ground that does not move
+DENSE = 64  # triangles; with more in a patch, it is quicker to sift the ground anew at each step
 
 
 class Piece:
@@ -88,15 +90,71 @@ class Triangle:
     rolling_resistance: float
 
 
+class View(NamedTuple):
+    """A piece as a box sees it."""
+
+    piece: int
+    axes: Mat3  # the mesh's X, Y and Z in the world
+    origin: Vec3
+    box_axes: Mat3  # the same in the box's space
+    box_origin: Vec3
+    half_size: Vec3  # of the box
+
+
+class Cut(NamedTuple):
+    """A plane in a box's space. What does not rise above it is left out."""
+
+    up: Vec3
+    level: float
+
+
+@kernel
+def region_of(box: Box) -> Region:
+    return Region(load(box.centre), load_matrix(box.axes), load(box.half_size))
+
+
 @inlined
-def _node_misses(node: Node, axes: Mat3, origin: Vec3, half_size: Vec3) -> bool:
-    """`axes` and `origin` take the node's space into the box's."""
+def view_of(piece: int, axes: Mat3, origin: Vec3, box: Region) -> View:
+    box_axes = times(box.axes, axes[0]), times(box.axes, axes[1]), times(box.axes, axes[2])
+    return View(piece, axes, origin, box_axes, times(box.axes, sub(origin, box.centre)), box.half_size)
+
+
+@inlined
+def standing_view(ground: GroundArrays, piece: int, box: Region) -> View:
+    return view_of(piece, load_matrix(ground.pieces[piece].axes), load(ground.pieces[piece].origin), box)
+
+
+@inlined
+def _ends(node: Node) -> tuple[Vec3, Vec3]:
     low = as_float(node.low[0]), as_float(node.low[1]), as_float(node.low[2])
-    high = as_float(node.high[0]), as_float(node.high[1]), as_float(node.high[2])
-    offset = absolute(add_scaled(origin, combine(axes, add(low, high)), 0.5))
+    return low, (as_float(node.high[0]), as_float(node.high[1]), as_float(node.high[2]))
+
+
+@inlined
+def node_bounds(node: Node, view: View) -> tuple[Vec3, Vec3]:
+    """Its middle and its half size, in the box's space."""
+    (low, high), axes = _ends(node), view.box_axes
     spans = absolute(axes[0]), absolute(axes[1]), absolute(axes[2])
-    reach = add_scaled(half_size, combine(spans, sub(high, low)), 0.5)
-    return (offset[0] > reach[0]) | (offset[1] > reach[1]) | (offset[2] > reach[2])
+    middle = add_scaled(view.box_origin, combine(axes, add(low, high)), 0.5)
+    return middle, scale(combine(spans, sub(high, low)), 0.5)
+
+
+@inlined
+def is_outside(offset: Vec3, half_size: Vec3) -> bool:
+    x, y, z = absolute(offset)
+    return (x > half_size[0]) | (y > half_size[1]) | (z > half_size[2])
+
+
+@inlined
+def height_above(node: Node, view: View, middle: Vec3, cut: Cut) -> float:
+    low, high = _ends(node)
+    return dot(middle, cut.up) + 0.5 * dot(absolute(times(view.box_axes, cut.up)), sub(high, low)) - cut.level
+
+
+@inlined
+def _node_misses(node: Node, view: View) -> bool:
+    middle, half_size = node_bounds(node, view)
+    return is_outside(middle, add(half_size, view.half_size))
 
 
 @kernel
@@ -128,75 +186,82 @@ def set_corners(triangle: Triangle, a: Vec3, b: Vec3, c: Vec3, mirrored: bool) -
 
 
 @kernel
-def gather_piece(
-    ground: GroundArrays,
-    piece_index: int,
-    axes: Mat3,
-    origin: Vec3,
-    box: Region,
-    found: Table[Triangle],
-    cursor: int,
-    end: int,
+def take_leaf(
+    ground: GroundArrays, view: View, node: Node, cut: Cut, found: Table[Triangle], cursor: int, end: int
 ) -> int:
-    """Like `gather`, for one piece placed at these axes and origin. Returns the cursor after them."""
-    piece = ground.pieces[piece_index]
-    box_axes, half_size = box.axes, box.half_size
-    to_box = times(box_axes, axes[0]), times(box_axes, axes[1]), times(box_axes, axes[2])
-    shift = times(box_axes, sub(origin, box.centre))
-    index, stop = 0, ground.nodes[piece.first_node].after
-    while index < stop:
-        node = ground.nodes[piece.first_node + index]
-        if _node_misses(node, to_box, shift, half_size):
-            index = node.after
+    """Writes a leaf's triangles that are in the box to found[cursor:end]. Returns the cursor after them."""
+    piece = ground.pieces[view.piece]
+    first = piece.first_triangle + node.first
+    for number in range(first, first + node.count):
+        a = load_row(ground.vertices, piece.first_vertex + ground.triangles[number, 0])
+        b = load_row(ground.vertices, piece.first_vertex + ground.triangles[number, 1])
+        c = load_row(ground.vertices, piece.first_vertex + ground.triangles[number, 2])
+        in_box = (
+            add(view.box_origin, combine(view.box_axes, a)),
+            add(view.box_origin, combine(view.box_axes, b)),
+            add(view.box_origin, combine(view.box_axes, c)),
+        )
+        heights = times(in_box, cut.up)
+        if (heights[0] <= cut.level) & (heights[1] <= cut.level) & (heights[2] <= cut.level):
             continue
-        index += 1
-        if node.count > LEAF_SIZE:
+        if _triangle_misses(in_box[0], in_box[1], in_box[2], view.half_size):
             continue
-        first = piece.first_triangle + node.first
-        for number in range(first, first + node.count):
-            a = load_row(ground.vertices, piece.first_vertex + ground.triangles[number, 0])
-            b = load_row(ground.vertices, piece.first_vertex + ground.triangles[number, 1])
-            c = load_row(ground.vertices, piece.first_vertex + ground.triangles[number, 2])
-            in_box = (
-                add(shift, combine(to_box, a)),
-                add(shift, combine(to_box, b)),
-                add(shift, combine(to_box, c)),
+        if cursor < end:
+            a, b, c = (
+                add(view.origin, combine(view.axes, a)),
+                add(view.origin, combine(view.axes, b)),
+                add(view.origin, combine(view.axes, c)),
             )
-            if _triangle_misses(in_box[0], in_box[1], in_box[2], half_size):
-                continue
-            if cursor < end:
-                a, b, c = (
-                    add(origin, combine(axes, a)),
-                    add(origin, combine(axes, b)),
-                    add(origin, combine(axes, c)),
-                )
-                set_corners(found[cursor], a, b, c, piece.mirrored)
-                found[cursor].piece, found[cursor].index = piece_index, number
-                found[cursor].front = min(in_box[0][1], in_box[1][1], in_box[2][1])
-                found[cursor].back = max(in_box[0][1], in_box[1][1], in_box[2][1])
-            cursor += 1
+            set_corners(found[cursor], a, b, c, piece.mirrored)
+            found[cursor].piece, found[cursor].index = view.piece, number
+            found[cursor].front = min(in_box[0][1], in_box[1][1], in_box[2][1])
+            found[cursor].back = max(in_box[0][1], in_box[1][1], in_box[2][1])
+        cursor += 1
     return cursor
 
 
 @kernel
-def gather(ground: GroundArrays, box: Box, found: Table[Triangle], first: int, end: int) -> int:
-    """Writes the triangles near the box to found[first:end]. Returns their number, even if they overflow."""
-    axes = load_matrix(box.axes)
-    to_box = times(axes, (1.0, 0.0, 0.0)), times(axes, (0.0, 1.0, 0.0)), times(axes, (0.0, 0.0, 1.0))
-    shift = scale(times(axes, load(box.centre)), -1.0)
-    region, cursor, index = Region(load(box.centre), axes, load(box.half_size)), first, 0
-    while index < len(ground.piece_nodes):
-        node = ground.piece_nodes[index]
-        if _node_misses(node, to_box, shift, load(box.half_size)):
+def gather_piece(ground: GroundArrays, view: View, found: Table[Triangle], cursor: int, end: int) -> int:
+    """Like `gather`, for one piece. Returns the cursor after its triangles."""
+    nodes, index = ground.nodes[ground.pieces[view.piece].first_node :], 0
+    while index < nodes[0].after and cursor <= end + DENSE:
+        node = nodes[index]
+        if _node_misses(node, view):
             index = node.after
             continue
         index += 1
         if node.count <= LEAF_SIZE:
-            for number in range(node.first, node.first + node.count):
-                piece = ground.pieces[number]
-                if not piece.skipped:
-                    own, origin = load_matrix(piece.axes), load(piece.origin)
-                    cursor = gather_piece(ground, as_int(number), own, origin, region, found, cursor, end)
+            cursor = take_leaf(ground, view, node, Cut(ZERO, -1.0), found, cursor, end)
+    return cursor
+
+
+@kernel
+def next_piece(ground: GroundArrays, box: Region, index: int, piece: int) -> tuple[int, int]:
+    """Walks on to a node and a standing piece near the box. Start at 0, 0; it ends past the last piece."""
+    view = view_of(piece, ((1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0)), ZERO, box)
+    while piece < len(ground.pieces):
+        node = ground.piece_nodes[index]
+        if piece == node.first and _node_misses(node, view):
+            index, piece = node.after, piece + node.count
+        elif node.count > LEAF_SIZE or piece == node.first + node.count:
+            index += 1
+        elif ground.pieces[piece].skipped:
+            piece += 1
+        else:
+            break
+    return index, piece
+
+
+@kernel
+def gather(ground: GroundArrays, box: Region, found: Table[Triangle], first: int, end: int) -> int:
+    """Writes the triangles near the box to found[first:end], and returns their number.
+
+    If they overflow, it counts on until there are more than DENSE too many.
+    """
+    cursor, (index, piece) = first, next_piece(ground, box, as_int(0), as_int(0))
+    while piece < len(ground.pieces):
+        cursor = gather_piece(ground, standing_view(ground, piece, box), found, cursor, end)
+        index, piece = next_piece(ground, box, index, piece + 1)
     return cursor - first
 
 

@@ -8,7 +8,7 @@ from ..fields import Vec3
 from ..jit import as_int, entry, kernel
 from ..records import Floats, Table, table
 from ..vectors import add_scaled, cross, dot, load, load_row, store, store_matrix, sub, unit
-from .query import Box, GroundArrays, Triangle, barycentric, gather, surface_at
+from .query import Box, GroundArrays, Triangle, barycentric, gather, region_of, surface_at
 
 DROP_REACH = 200.0  # m above and below a path within which its ground is looked for
 
@@ -22,7 +22,7 @@ def gather_along(
     store(box.centre, add_scaled(origin, direction, reach / 2))
     store_matrix(box.axes, (direction, across, cross(direction, across)))
     store(box.half_size, (reach / 2 + 1e-6, 1e-6, 1e-6))
-    return min(gather(ground, box, found, as_int(0), len(found)), len(found))
+    return min(gather(ground, region_of(box), found, as_int(0), len(found)), len(found))
 
 
 @kernel

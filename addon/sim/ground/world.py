@@ -21,7 +21,14 @@ from .settings import Surface
 class TriangleMesh:
     """Triangles with their index. Building it is the slow part, so keep it while the geometry is the same."""
 
-    def __init__(self, vertices: ArrayLike, triangles: ArrayLike, slots: ArrayLike | None = None) -> None:
+    def __init__(
+        self,
+        vertices: ArrayLike,
+        triangles: ArrayLike,
+        slots: ArrayLike | None = None,
+        like: "TriangleMesh | None" = None,
+    ) -> None:
+        """`like` is this mesh before some of its vertices moved, which makes indexing quicker."""
         self.vertices = np.array(vertices, np.float32, order="C").reshape(-1, 3)
         corners = np.require(triangles, np.int32, ["C", "W"]).reshape(-1, 3)
         if not np.isfinite(self.vertices).all():
@@ -30,7 +37,9 @@ class TriangleMesh:
             raise SkidpadError("a ground triangle refers to a vertex that does not exist")
         if slots is not None and np.shape(slots) != (len(corners),):
             raise SkidpadError("slots must hold one number for each ground triangle")
-        self.nodes, self.triangles, order = index.build(self.vertices, corners)
+        guess = like._order if like and len(like._order) == len(corners) else None
+        self.nodes, self.triangles, order = index.build(self.vertices, corners, guess)
+        self._order: index.Indices = order
         self.slots = np.zeros(len(order), np.uint16) if slots is None else np.asarray(slots, np.uint16)[order]
 
 

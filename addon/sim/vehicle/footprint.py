@@ -94,6 +94,14 @@ def _on_slice(corners: Mat3, normal: Vec3, x: float, radius: float, ceiling: flo
 
 
 @kernel
+def within_width(start: Vec3, edge: Vec3, half_width: float) -> tuple[float, float]:
+    """The shares of an edge at which it enters and leaves the tread. If it misses, the first is larger."""
+    across = edge[0] if edge[0] != 0.0 else 1e-200
+    one, other = (-half_width - start[0]) / across, (half_width - start[0]) / across
+    return max(min(one, other), 0.0), min(max(one, other), 1.0)
+
+
+@kernel
 def _on_shoulders(corners: Mat3, normal: Vec3, tread: Tread, best: Rest) -> Rest:
     for x in (-tread.half_width, tread.half_width):
         rest = _on_slice(corners, normal, x, tread.shoulder_radius, tread.ceiling)
@@ -102,9 +110,7 @@ def _on_shoulders(corners: Mat3, normal: Vec3, tread: Tread, best: Rest) -> Rest
     for index in range(3):
         start = corners[index]
         edge = sub(corners[(index + 1) % 3], start)
-        across = edge[0] if edge[0] != 0.0 else 1e-200
-        one, other = (-tread.half_width - start[0]) / across, (tread.half_width - start[0]) / across
-        enters, leaves = max(min(one, other), 0.0), min(max(one, other), 1.0)
+        enters, leaves = within_width(start, edge, tread.half_width)
         if enters <= leaves:
             p, q = add_scaled(start, edge, enters), add_scaled(start, edge, leaves)
             height, share = _on_segment(p, q, tread.shoulder_radius, tread.ceiling)
@@ -115,7 +121,7 @@ def _on_shoulders(corners: Mat3, normal: Vec3, tread: Tread, best: Rest) -> Rest
 
 
 @inlined
-def _on_triangle(triangle: Triangle, hub: Vec3, axes: Mat3, tread: Tread, best: Rest) -> tuple[Rest, bool]:
+def on_triangle(triangle: Triangle, hub: Vec3, axes: Mat3, tread: Tread, best: Rest) -> tuple[Rest, bool]:
     """The higher of `best` and the rest on this triangle, and whether it is near and too steep to roll on."""
     a, b, c = sub(load(triangle.a), hub), sub(load(triangle.b), hub), sub(load(triangle.c), hub)
     corners = times(axes, a), times(axes, b), times(axes, c)
@@ -174,7 +180,7 @@ def lower_wheel(
         heights = times((load(triangle.a), load(triangle.b), load(triangle.c)), support)
         if (heights[0] <= level) & (heights[1] <= level) & (heights[2] <= level):
             continue
-        rest, steep = _on_triangle(triangle, hub, axes, tread, best)
+        rest, steep = on_triangle(triangle, hub, axes, tread, best)
         beside |= steep
         if rest.height > best.height:
             best, found = rest, number

@@ -59,7 +59,9 @@ CHARACTERS = {
     Kind.TRAIL_RIG: Character(0, 1.5, 0.42, 1.0, 0.6, 42, 36, WheelGroup.ALL, mass=2000),
     Kind.OVERLANDER: Character(0, 1.5, 0.45, 0.95, 0.5, 40, 36, WheelGroup.ALL, mass=3200),
     Kind.BAJA_RACER: Character(0, 1.2, 0.6, 1.0, 0.7, 52, 35, WheelGroup.ALL, mass=1800),
-    Kind.TANK: Character(600, 1.9, 0.48, 0.9, 0.8, 13, 30, WheelGroup.ALL, form=Form.TRACKED),
+    Kind.TANK: Character(
+        0, 1.9, 0.48, 0.9, 0.8, 13, 30, WheelGroup.ALL, False, Form.TRACKED, 40e3, (4.2, 4.2)
+    ),
     Kind.SPORT_BIKE: Character(
         0, 1.6, 0.25, 1.25, 0.75, 95, 35, WheelGroup.REAR, False, Form.TWO_WHEELER, 270, (1.15, 1.9)
     ),

@@ -1,5 +1,6 @@
-"""Derives the constants of beams, forks and riders, and the poses that they give a rig's parts."""
+"""Derives the constants of beams, forks, belts and riders, and the poses that they give a rig's parts."""
 
+import itertools
 import math
 from typing import Any, NamedTuple
 
@@ -9,7 +10,7 @@ from ..records import Floats, assign
 from .assembly import wheel_order
 from .description import Vehicle
 from .linkage import MOST_TILT
-from .records import BEAM, BIKE
+from .records import BEAM, BIKE, NO_WHEEL
 from .settings import Form
 
 RIDER_FREQUENCY = 1.5  # over that at which the machine falls
@@ -72,6 +73,26 @@ def fill_links(vehicle: Vehicle, gravity: float, model: Any, records: Any) -> No
             assign(records[slots[wheel]], linkage=BEAM, half_track=side * half_track, coupling=coupling)
     if vehicle.controller.form == Form.TWO_WHEELER:
         _fill_two_wheeler(vehicle, gravity, model, records, slots)
+    records["belt_ends"] = NO_WHEEL
+    if vehicle.controller.form == Form.TRACKED and not beams_of(vehicle):
+        model["belted"] = True
+        for side in (records["hub"][:, 0] >= 0, records["hub"][:, 0] < 0):
+            if side.any():
+                _fill_belt(records, np.flatnonzero(side))
+
+
+def _fill_belt(records: Any, side: Any) -> None:
+    """Gives each stretch of a belt's lower run to the lower of its two wheels, or else to the front one."""
+    along, radii = records["hub"][:, 1], records["tyre"]["radius"]
+    bottoms, give = records["hub"][:, 2] - radii, 0.25 * radii[side].max()
+    raised = bottoms > bottoms[side].min() + give
+    run = sorted(side, key=lambda slot: along[slot])
+    run = [slot for slot in run if not raised[slot] or slot in (run[0], run[-1])]
+    for front, rear in itertools.pairwise(run):
+        if (length := along[rear] - along[front]) > give:
+            owner, other = (rear, front) if raised[front] else (front, rear)
+            records["belt_ends"][owner, int(other == rear)] = records["number"].min() + other
+            records["belt_reach"][owner] = max(records["belt_reach"][owner], length)
 
 
 def _fill_two_wheeler(vehicle: Vehicle, gravity: float, model: Any, records: Any, slots: Any) -> None:

@@ -1,11 +1,16 @@
 """A vehicle's and a wheel's constants and state. Vehicle number i is carried by body number i."""
 
+from typing import Annotated
+
+import numpy as np
+from numpy.typing import NDArray
+
 from ..drivetrain.records import EngineModel, EngineState
 from ..records import Slot3, Slot33
 from .settings import ArcadeSettings, AxleSettings, ControllerSettings, Intent, WheelSettings
 
 UPRIGHT, BEAM, BIKE = 0, 1, 2  # how a wheel is linked to its body
-NO_TOWER = -1
+NO_TOWER = NO_WHEEL = -1
 
 
 class RiderModel:
@@ -36,6 +41,7 @@ class VehicleModel:
     wheel_count: int
     drag: float  # deceleration over speed squared, 1/m
     downforce: float
+    belted: bool  # it runs on belts, which bear on the ground between its wheels
     linked: bool  # some wheel is on a beam or a fork
     tower: int  # the vehicle that tows it, or NO_TOWER
     rider: RiderModel
@@ -96,6 +102,8 @@ class WheelModel:
     steer_axis: Slot3  # of a fork, and the direction of its travel
     fork_offset: Slot3  # from that axis to the hub
     crown_radius: float
+    belt_ends: Annotated[NDArray[np.int64], ("i8", (2,))]  # the wheels that its belt runs to, or NO_WHEEL
+    belt_reach: float  # m ahead of its hub or behind it that the belt runs
     camber_slip: float  # side slip that a unit tangent of camber is worth
     hard_stop: float  # m of compression at which the tyre, too, has no more give
     shoulder_radius: float

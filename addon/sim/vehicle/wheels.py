@@ -24,7 +24,7 @@ from ..vectors import (
     times,
     unit,
 )
-from .footprint import MIN_LEAN, Tread, lower_wheel
+from .footprint import MIN_LEAN, Rest, Tread, lower_wheel
 from .linkage import touch_linked
 from .records import BIKE, UPRIGHT, VehicleModel, WheelModel, WheelState
 from .spin import spin_with
@@ -54,6 +54,42 @@ def wheel_frame(
 
 
 @inlined
+def tread_of(model: WheelModel, wheel: WheelState, side_reach: float) -> Tread:
+    # A round profile has no shoulders; `linkage` lowers the disc by what its crown adds.
+    half_width = 0.0 if model.linkage == BIKE else model.tyre.width / 2
+    ceiling = max(wheel.compression, 0.0)
+    return Tread(model.tyre.radius, model.shoulder_radius, half_width, side_reach, ceiling)
+
+
+@inlined
+def bear_on(
+    model: WheelModel,
+    wheel: WheelState,
+    body: Body,
+    ground: GroundArrays,
+    triangle: Triangle,
+    rest: Rest,
+    arm: Vec3,
+    axes: Mat3,
+    step: float,
+) -> None:
+    """Makes `rest` the wheel's contact. Its point and normal are along `axes`, from the end of `arm`."""
+    wheel.near_ground, wheel.under, wheel.ground_compression = True, triangle.body, rest.height
+    wheel.bearing = wheel.lean = max(rest.normal[2], MIN_LEAN)
+    arm, normal = add(arm, combine(axes, rest.point)), combine(axes, rest.normal)
+    forward = unit(cross(axes[0], normal))
+    store(wheel.arm, arm)
+    store(wheel.normal, normal)
+    store(wheel.forward, forward)
+    store(wheel.left, cross(normal, forward))
+    wheel.grip, rolling_resistance = surface_at(ground, triangle, add(load(body.position), arm))
+    wheel.rolling_resistance = model.axle.rolling_resistance + rolling_resistance
+    wheel.grip *= 1.0 - model.axle.load_sensitivity * min(
+        wheel.load / (step * model.preload + 1e-300) - 1.0, 1.0
+    )
+
+
+@inlined
 def find_ground(
     model: WheelModel,
     wheel: WheelState,
@@ -65,30 +101,13 @@ def find_ground(
 ) -> bool:
     """Rests the tread on its patch's triangles. Returns whether the sidewall is near something too."""
     arm, axes, lowest, reach = wheel_frame(model, wheel, body, step)
-    hub = add(load(body.position), arm)
-    # A round profile has no shoulders; `linkage` lowers the disc by what its crown adds.
-    shoulder, half_width = (
-        (0.0, 0.0) if model.linkage == BIKE else (model.shoulder_radius, model.tyre.width / 2)
-    )
-    tread = Tread(model.tyre.radius, shoulder, half_width, reach, max(wheel.compression, 0.0))
-    (height, point, normal), found, beside = lower_wheel(pool, span, wheel.triangle, hub, axes, tread, lowest)
-    wheel.near_ground, wheel.under = found >= 0, pool[found].body if found >= 0 else GROUND
-    wheel.ground_compression = height
+    hub, tread = add(load(body.position), arm), tread_of(model, wheel, reach)
+    rest, found, beside = lower_wheel(pool, span, wheel.triangle, hub, axes, tread, lowest)
     if found < 0:
+        wheel.near_ground, wheel.under, wheel.ground_compression = False, GROUND, lowest
         return beside
-    wheel.triangle, wheel.lean = found - span.first, max(normal[2], MIN_LEAN)
-    point, normal = combine(axes, point), combine(axes, normal)
-    forward = unit(cross(axes[0], normal))
-    store(wheel.arm, add(arm, point))
-    store(wheel.normal, normal)
-    store(wheel.forward, forward)
-    store(wheel.left, cross(normal, forward))
-    wheel.grip, rolling_resistance = surface_at(ground, pool[found], add(hub, point))
-    wheel.rolling_resistance = model.axle.rolling_resistance + rolling_resistance
-    wheel.grip *= 1.0 - model.axle.load_sensitivity * min(
-        wheel.load / (step * model.preload + 1e-300) - 1.0, 1.0
-    )
-    wheel.bearing = wheel.lean
+    wheel.triangle = found - span.first
+    bear_on(model, wheel, body, ground, pool[found], rest, arm, axes, step)
     if model.linkage != UPRIGHT:
         touch_linked(model, wheel, axes)
     return beside
