@@ -22,7 +22,7 @@ from ..vehicle.assists import is_overturned, set_down
 from ..vehicle.records import VehicleModel, VehicleState, WheelState
 from ..vehicle.report import VehicleSample
 from ..vehicle.telemetry import RecoverCause
-from .joining import back_away, head_for
+from .joining import back_away, head_for, with_run_up
 from .pedals import SPEED_TIME, STUCK_TIME, brake_for, target_speed, throttle_for
 from .records import NO_STOP, RAY_ANGLES, DriverModel, DriverState, Mark
 from .steering import mark_at, steer_along
@@ -74,6 +74,7 @@ def drive(
     if own.joining:
         steer, target, course = head_for(driver, own, mark, body)
         steer, slope, curvature = -steer if vehicle.controller.invert_steer else steer, 0.0, 0.0
+    target = with_run_up(driver, own, target)
     if own.limit < target:
         target, slope = own.limit, own.limit_slope
     own.target_speed = 0.0 if standing else target
@@ -83,7 +84,9 @@ def drive(
     wanted = slope + (target - speed) / SPEED_TIME + (own.trim if slope == 0.0 else 0.0)
     intent.brake = brake_for(driver, mark, speed, target, wanted)
     if own.target_speed > 0.0:
-        lift = 1.0 if vehicle.controller.traction_control else clamp(2.0 - 1.5 * wheelspin, 0.1, 1.0)
+        # A belt pulls as hard when it slips, and on rough ground some part of it always does.
+        trusting = vehicle.controller.traction_control or vehicle.belted
+        lift = 1.0 if trusting else clamp(2.0 - 1.5 * wheelspin, 0.1, 1.0)
         intent.throttle = mark.way * lift * throttle_for(driver, own, mark, speed, wanted, curvature, step)
     else:
         intent.throttle, intent.brake, own.urge = 0.0, max(intent.brake, driver.most_brake), 0.0
@@ -92,7 +95,7 @@ def drive(
     sluggish = abs(dot(load(body.spin), axes[2])) < abs(curvature) * speed
     intent.handbrake = ai.handbrake and abs(steer) > 0.5 and speed > 0.5 * ai.corner_speed and sluggish
     intent.low_range, intent.two_wheel_drive = ai.low_range, not ai.four_wheel_drive
-    back_away(driver, own, intent, mark.way, course, step)
+    back_away(driver, own, state, mark.way, course, speed, step)
 
     lost = abs(own.error) > mark.off_road or is_overturned(state, body) or own.urge == STUCK_TIME
     own.lost_time = own.lost_time + step if lost else 0.0

@@ -20,6 +20,7 @@ TIGHT_RADIUS = 10.0  # m; Corner Speed holds below it, and rises with the radius
 FAR = 8  # wheelbases; from any nearer, steering back to the line is enough to join it
 NEARBY_MARKS = 8  # rounding a corner moves a control point along the line by fewer than this
 TURN_ROUND_WAIT = 0.3  # s
+CRAWL = 0.3  # of the square root of gravity times wheelbase: 1.5 m/s for a car
 
 
 @dataclass(eq=False)
@@ -130,6 +131,7 @@ def _limit_by_bends(vehicle: Vehicle, driver: Any, marks: Any) -> None:
         limit = np.minimum(limit, (0.3 + 0.25 * ai.pace) * weightless)
         # Crests alone never bring it below a walk, or it could not cross a kerb.
         limit = np.maximum(limit, np.minimum(held / bend, 0.4 * gravity * driver["length"]))
+        limit = np.minimum(limit, _over_rough_ground(vehicle, driver, marks) ** 2)
 
     cap = np.full(len(marks), ai.max_speed)
     for cue in sorted(ai.cues, key=lambda cue: cue.point):
@@ -143,6 +145,16 @@ def _limit_by_bends(vehicle: Vehicle, driver: Any, marks: Any) -> None:
     marks["arrive"] = marks["leave"] = np.minimum(
         limit, np.minimum(cap, _steerable(vehicle, driver, bend)) ** 2
     )
+
+
+def _over_rough_ground(vehicle: Vehicle, driver: Any, marks: Any) -> Any:
+    """The speed at which bumps lift the wheels no faster than its travel and its pace can take."""
+    # The fourth difference is blind to hills. Of random heights it is √35 times the first difference.
+    bumps = np.diff(padded(marks["position"][:, 2], 2, False), 4) / np.median(marks["length"])
+    slope = np.sqrt(smoothed(bumps**2, 2.0, False).clip(0) / 35) + 1e-9
+    give = max(axle.travel_up for axle in vehicle.axles) + 0.15 * vehicle.wheels[0].radius
+    rising = (0.02 + 0.55 * vehicle.ai.pace) * np.sqrt(driver["gravity"] * give)
+    return np.maximum(rising / slope, CRAWL * np.sqrt(driver["gravity"] * driver["length"]))
 
 
 def _steerable(vehicle: Vehicle, driver: Any, bend: Floats) -> Any:

@@ -86,6 +86,7 @@ class DriverState:
     trim: float  # m/s² that it has learnt to add, for losses that the plan leaves out
     joining: bool  # it is still on its way to the start of its plan
     backing: float  # s for which it still backs away from something
+    run_up: float  # s for which it still takes a run at it
     urge: float  # s for which it has been held up
     lost_time: float
     put_back: bool
