@@ -281,3 +281,13 @@ def test_triangles_are_those_that_blender_draws(seed, joined, cut):
     read, drawn = patch_of("Road").shape, road.data.loop_triangles
     assert np.array_equal(read.triangles, array_of(drawn, "vertices", np.int32, 3))
     assert np.array_equal(read.slots, array_of(drawn, "material_index", np.int32))
+
+
+def test_quads_are_split_anew_where_vertices_move():
+    random, road = np.random.default_rng(0), grid(size=60, cuts=60)
+    first = patch_of("Road").shape.triangles
+    for vertex in road.data.vertices[:][::5]:
+        vertex.co = np.add(vertex.co, random.normal(0, 0.6, 3))
+    read = patch_of("Road").shape.triangles
+    assert np.array_equal(read, array_of(road.data.loop_triangles, "vertices", np.int32, 3))
+    assert not np.array_equal(read, first)

@@ -24,9 +24,13 @@ class Shape:
     triangles: np.ndarray
     slots: np.ndarray | None  # material index of each triangle
 
+    def __post_init__(self) -> None:
+        self.earlier: sim.TriangleMesh | None = None  # the index from before its vertices moved
+
     @cached_property
     def mesh(self) -> "sim.TriangleMesh":
-        return sim.TriangleMesh(self.vertices, self.triangles, self.slots)
+        like, self.earlier = self.earlier, None
+        return sim.TriangleMesh(self.vertices, self.triangles, self.slots, like)
 
     @cached_property
     def bounds(self) -> np.ndarray:
@@ -40,6 +44,7 @@ class Shape:
 
 
 _by_content: "weakref.WeakValueDictionary[tuple[int, ...], Shape]" = weakref.WeakValueDictionary()
+_by_faces: "weakref.WeakValueDictionary[tuple[int, ...], Shape]" = weakref.WeakValueDictionary()
 
 
 def array_of(items: Any, name: str, dtype: type, width: int = 1) -> np.ndarray:
@@ -65,21 +70,31 @@ def read_shape(mesh: Any, name: str) -> Shape:
     corners, starts = corner_vertices(mesh), face_starts(mesh)
     materials = mesh.attributes.get("material_index")
     face_slots = np.empty(0, np.int32) if materials is None else array_of(materials.data, "value", np.int32)
-    key = (len(corners), *(zlib.crc32(part.data) for part in (vertices, corners, starts, face_slots)))
+    faces = (len(vertices), len(corners), *(zlib.crc32(part.data) for part in (corners, starts, face_slots)))
+    key = (*faces, zlib.crc32(vertices.data))
     shape = _by_content.get(key)
-    if shape is None or not np.array_equal(shape.vertices, vertices):
-        if not np.isfinite(vertices).all():
-            raise sim.SkidpadError(f"{name} has a vertex that is not a finite number; delete that vertex")
-        sizes = np.diff(starts, append=np.int32(len(corners)))
-        slots = np.repeat(face_slots.clip(0, 32767), sizes - 2) if face_slots.any() else None
-        shape = _by_content[key] = Shape(vertices, _triangles(mesh, vertices, corners, starts, sizes), slots)
+    if shape is not None and np.array_equal(shape.vertices, vertices):
+        return shape
+    if not np.isfinite(vertices).all():
+        raise sim.SkidpadError(f"{name} has a vertex that is not a finite number; delete that vertex")
+    sizes, before = np.diff(starts, append=np.int32(len(corners))), _by_faces.get(faces)
+    slots = np.repeat(face_slots.clip(0, 32767), sizes - 2) if face_slots.any() else None
+    shape = Shape(vertices, _triangles(mesh, vertices, corners, starts, sizes, before), slots)
+    if before is not None:
+        shape.earlier = vars(before).get("mesh") or before.earlier
+    _by_content[key] = _by_faces[faces] = shape
     return shape
 
 
 def _triangles(
-    mesh: Any, vertices: np.ndarray, corners: np.ndarray, starts: np.ndarray, sizes: np.ndarray
+    mesh: Any,
+    vertices: np.ndarray,
+    corners: np.ndarray,
+    starts: np.ndarray,
+    sizes: np.ndarray,
+    before: Shape | None,
 ) -> np.ndarray:
-    """The same triangles as Blender draws, in the same order."""
+    """The same triangles as Blender draws, in the same order. `before` has the same faces."""
     count = len(corners) - 2 * len(starts)
     if count == len(starts):
         return corners.reshape(-1, 3)
@@ -87,7 +102,9 @@ def _triangles(
     if count < _FEW_TRIANGLES or 10 * (sizes[sizes > 4] - 2).sum() > count:
         return array_of(mesh.loop_triangles, "vertices", np.int32, 3)
     if (sizes == 4).all():
-        return _split_quads(vertices, corners.reshape(-1, 4)).reshape(-1, 3)
+        quads = corners.reshape(-1, 4)
+        halves = _split_again(vertices, quads, before) if before else _split_quads(vertices, quads)
+        return halves.reshape(-1, 3)
     triangles = np.empty((count, 3), np.int32)
     first = starts - 2 * np.arange(len(starts), dtype=np.int32)
     triangles[first[sizes == 3]] = corners[starts[sizes == 3, None] + np.arange(3)]
@@ -98,6 +115,16 @@ def _triangles(
     for start, size in zip(first[sizes > 4].tolist(), sizes[sizes > 4].tolist(), strict=True):
         triangles[start : start + size - 2] = [drawn[start + row].vertices[:] for row in range(size - 2)]
     return triangles
+
+
+def _split_again(vertices: np.ndarray, quads: np.ndarray, before: Shape) -> np.ndarray:
+    """Only the quads that have a corner that moved."""
+    moved = np.zeros(len(vertices), bool)
+    moved[np.flatnonzero(vertices != before.vertices) // 3] = True
+    changed = np.flatnonzero(moved.take(quads).view(np.uint32))  # a quad's four flags as one number
+    halves = before.triangles.reshape(-1, 6).copy()
+    halves[changed] = _split_quads(vertices, quads[changed])
+    return halves
 
 
 def _split_quads(vertices: np.ndarray, quads: np.ndarray) -> np.ndarray:
