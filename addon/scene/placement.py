@@ -23,7 +23,8 @@ from .vehicles import roots_in, settings_of
 
 MARGIN = 0.4  # around the vehicle
 RUN_UP = 30.0  # ahead of it, kept free of small things and other vehicles
-STEP = 0.25  # a bump this high is still ground
+STEP = 0.25  # a bump this high is still ground, as is one no higher than the hubs
+NEARBY = 1.0  # widths that it moves for the sake of smoother ground ahead
 STEEPEST = 0.7  # upward part of the normal of the steepest ground
 TRIES = 40  # spots in each direction
 ROAD_SAMPLES = 2.0  # between the points at which a track's direction is read
@@ -50,6 +51,16 @@ def bounds_under(box: Array, matrices: Any) -> Array:
     return np.stack([centre - half, centre + half], axis=1)
 
 
+def tree_of(corners: Array) -> BVHTree:
+    """Of triangles, given as (n, 3, 3)."""
+    points = corners.reshape(-1, 3)
+    return BVHTree.FromPolygons(points.tolist(), np.arange(len(points)).reshape(-1, 3).tolist())
+
+
+def tree_of_box(corners: Array) -> BVHTree:
+    return BVHTree.FromPolygons(corners.tolist(), BOX_FACES)
+
+
 def _overlapping(boxes: Array, box: Array) -> NDArray[np.bool_]:
     return ((boxes[:, 0] < box[1]) & (boxes[:, 1] > box[0])).all(axis=1)
 
@@ -64,6 +75,7 @@ class _Surroundings:
         metres = context.scene.unit_settings.scale_length
         shift = np.array(turn, dtype=np.float64).T @ np.array(Matrix.Translation((-origin)[:]))
         self.box = extent(root)
+        self.bump = max(STEP, *(wheel.radius for wheel in settings_of(root).wheels))
         width, length, _ = self.box[1] - self.box[0]
         obstacles, grounds = [np.empty((0, 2, 3))], [np.empty((0, 2, 3))]
         for other in set(roots_in(context.scene)) - {root}:
@@ -98,13 +110,12 @@ class _Surroundings:
     def ground_around(self, point: Vector) -> BVHTree:
         length = self.box[1, 1] - self.box[0, 1]
         area = self.box + np.array(point) + [(-1, -1 - length, -np.inf), (1, 1, np.inf)]
-        found = [np.empty((0, 3))]
+        found = [np.empty((0, 3, 3))]
         for piece in np.flatnonzero(_overlapping(self.grounds, area)):
             points, triangles, (x, y) = self.triangles(piece)
             near = (x[0] < area[1, 0]) & (x[1] > area[0, 0]) & (y[0] < area[1, 1]) & (y[1] > area[0, 1])
-            found.append(points[triangles[near]].reshape(-1, 3))
-        corners = np.concatenate(found)
-        return BVHTree.FromPolygons(corners.tolist(), np.arange(len(corners)).reshape(-1, 3).tolist())
+            found.append(points[triangles[near]])
+        return tree_of(np.concatenate(found))
 
     def stand(self, point: Vector, ground: BVHTree) -> tuple[Matrix, float]:
         """The pose at this point, and the share of the footprint that has even ground beneath it."""
@@ -123,10 +134,10 @@ class _Surroundings:
         back: Any = Vector((0, 1, slope[1])).normalized()
         pose = Matrix((back.cross(up), back, up)).transposed().to_4x4()
         pose.translation = point + UP * height
-        return pose, 1.0 if up.z > STEEPEST and height - slope[2] < STEP else 0.5
+        return pose, 1.0 if up.z > STEEPEST and height - slope[2] < self.bump else 0.5
 
     def room(self, pose: Matrix, ground: BVHTree) -> int:
-        """0 where the vehicle does not fit, 1 where it does, and 2 where it can also drive off."""
+        """0 if it does not fit, 1 if it does, 2 with no obstacle ahead, and 3 with no steep ground either."""
         box = self.box + np.array([(-MARGIN, -MARGIN, STEP), (MARGIN, MARGIN, STEP)])
         length = box[1, 1] - box[0, 1]
 
@@ -135,12 +146,12 @@ class _Surroundings:
             corners = np.array(list(itertools.product(*box.T)))
             # The ground ahead may rise by one in ten.
             corners[corners[:, 1] == box[0, 1]] += (0, -felt, felt / 10)
-            solid = BVHTree.FromPolygons(transformed(corners, pose).tolist(), BOX_FACES)
+            solid = tree_of_box(transformed(corners, pose))
             return not (
                 _overlapping(self.obstacles, bounds_under(lane, pose)[0]).any() or ground.overlap(solid)
             )
 
-        return 1 + is_free(RUN_UP, length) if is_free(0, 0) else 0
+        return 0 if not is_free(0, 0) else 1 if not is_free(RUN_UP, 0) else 2 + is_free(RUN_UP, length)
 
 
 def _road_heading(point: Vector, scene: Any) -> float:
@@ -168,18 +179,20 @@ def place(root: bpy.types.Object, point: Vector, context: Any) -> None:
     width, length, _ = around.box[1] - around.box[0] + 2 * MARGIN
     beside = [(side * step * width / 2, 0) for step in range(TRIES) for side in (1, -1)][1:]
     behind = [(x, step * length) for step in range(1, TRIES) for x in (0, width / 2, -width / 2)]
-    chosen, footing = around.stand(Vector(), around.ground_around(Vector()))
+    ground = around.ground_around(Vector())
+    chosen, footing = around.stand(Vector(), ground)
     best = (False, 0)
     for x, y in beside + behind:
-        ground = around.ground_around(Vector((x, y, 0)))
+        far = np.hypot(x, y) > NEARBY * width
+        if best >= (True, 2 if far else 3):
+            break
+        ground = around.ground_around(Vector((x, y, 0))) if x or y else ground
         pose, support = around.stand(Vector((x, y, 0)), ground)
         if support in (0, 1) and (room := around.room(pose, ground)):
             # Staying on the ground counts for more than a free run.
             merit = (support == 1 or footing == 0, room)
             if merit > best:
                 chosen, best = pose, merit
-            if merit == (True, 2):
-                break
     chosen = turn @ chosen
     root.location = point + chosen.translation / metres
     root.rotation_euler = chosen.to_euler()

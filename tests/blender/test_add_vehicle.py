@@ -154,3 +154,11 @@ def test_on_a_track_it_faces_along_the_road_and_the_ai_drives_off(scene, degrees
 def test_beside_a_track_it_faces_the_usual_way():
     api.add_track("CIRCUIT", seed=3).rotation_euler.z = 1
     assert api.add_vehicle(location=(2000, 0, 0)).rotation_euler.z == pytest.approx(0)
+
+
+def test_rocks_ahead_do_not_send_an_off_roader_far_from_the_cursor():
+    bpy.ops.mesh.primitive_grid_add(x_subdivisions=80, y_subdivisions=80, size=40)
+    for vertex in bpy.context.object.data.vertices:
+        x, y, _ = vertex.co
+        vertex.co.z = (0.7 if y < -4 and abs(x) < 12 else 0.3) * abs(np.sin(2 * x) * np.sin(2 * y))
+    assert api.add_vehicle("ROCK_CRAWLER").location.xy.length < 0.01

@@ -9,10 +9,9 @@ from typing import Any
 
 import numpy as np
 from mathutils import Matrix, Quaternion, Vector
-from mathutils.bvhtree import BVHTree
 
 from ...sim import SkidpadError, Vehicle
-from ..placement import BOX_FACES
+from ..placement import tree_of, tree_of_box
 from ..vehicles import read_vehicle
 from .result import Survey
 
@@ -49,10 +48,8 @@ class _Column:
     def cutting(self, box: np.ndarray) -> set[int]:
         """The pieces that cut a box, given as its eight corners."""
         middle = box.mean(axis=0)  # the tree holds 32-bit coordinates
-        corners = (self._corners - middle).reshape(-1, 3)
-        ground = BVHTree.FromPolygons(corners.tolist(), np.arange(len(corners)).reshape(-1, 3).tolist())
-        solid = BVHTree.FromPolygons((box - middle).tolist(), BOX_FACES)
-        return {self._pieces[triangle] for triangle, _ in ground.overlap(solid)}
+        cuts = tree_of(self._corners - middle).overlap(tree_of_box(box - middle))
+        return {self._pieces[triangle] for triangle, _ in cuts}
 
     def _levels(self, spot: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Of each face over or under the spot: its height, whether it faces up, and its piece."""
