@@ -57,7 +57,6 @@ def test_each_helper_is_left_out_with_its_reason(scene):
     excluded = collection_of(box("Excluded"))
     bpy.context.view_layer.layer_collection.children[excluded.name].exclude = True
     box("Never").skidpad.ground.collides = "NEVER"
-    box("Dust").skidpad.ground.serves = car
     box("Matte").parent = camera
     follower = box("Follower")
     follower.constraints.new("COPY_LOCATION").target = car.skidpad.chassis
@@ -77,7 +76,6 @@ def test_each_helper_is_left_out_with_its_reason(scene):
         "Wire": Reason.WIRE,
         "Unseen": Reason.UNSEEN,
         "Never": Reason.NEVER,
-        "Dust": Reason.SERVES,
         "Matte": Reason.FOLLOWS_CAMERA,
         "Points": Reason.NO_FACES,
     }

@@ -28,7 +28,6 @@ class Reason(Enum):
     NEVER = "Collides is set to Never"
     OUTSIDE = "Not in the ground collection"
     NOT_RENDERED = "Does not render"
-    SERVES = "A vehicle's effect or target"
     ROUTE = "A vehicle's path or waypoint"
     FOLLOWS_VEHICLE = "Moves with a vehicle"
     FOLLOWS_CAMERA = "Moves with a camera"
@@ -87,8 +86,7 @@ def select(scene: Any, view_layer: bpy.types.ViewLayer) -> Selection:
             selection.ragdolls.append(obj)
         if not can_have_faces(obj) or carried is Reason.PROP:
             continue
-        settings = ground_of(obj)
-        collides = settings.collides
+        collides = ground_of(obj).collides
         chosen = collides == "ALWAYS" or obj in members
         reason: Reason | None
         if carried is Reason.VEHICLE or carried is Reason.AGENT:
@@ -104,7 +102,7 @@ def select(scene: Any, view_layer: bpy.types.ViewLayer) -> Selection:
         elif obj not in rendered or _is_prototype(obj):
             reason = Reason.NOT_RENDERED
         else:
-            reason = Reason.SERVES if settings.serves else carried or helper_reason(obj)
+            reason = carried or helper_reason(obj)
         if reason:
             selection.left_out[obj] = reason
         else:

@@ -68,11 +68,6 @@ class SkidpadObjectGround(bpy.types.PropertyGroup):
             ("NONE", "None", "Only the object's own faces", 2),
         ],
     )
-    serves: nested(
-        bpy.types.Object,
-        name="Serves",
-        description="The vehicle whose effect or follow target this is. It is then no ground",
-    )
     surface: _surface("INHERIT", "The surface of the object that instances this one, or else the scene's")
     paint: listed(SkidpadPaintLayer)
 

@@ -35,8 +35,7 @@ def shell_of(context: Any, rig: "Rig") -> tuple[np.ndarray, np.ndarray] | None:
     body = {
         part
         for part in set(hierarchy.below(stored.chassis)) - moving
-        if not (prop_of(part) or part.hide_render or settings_of(part).ground.serves)
-        and settings_of(part).ground.collides != "NEVER"
+        if not (prop_of(part) or part.hide_render) and settings_of(part).ground.collides != "NEVER"
     }
     _gatherer.restart()
     batches = _gatherer.gather(context.evaluated_depsgraph_get(), body, ())
