@@ -64,7 +64,7 @@ def add_joint(
     anchor: bpy.types.Object | None = None,
     kind: str = "HINGE",
     *,
-    axis: str = "Z",
+    axis: str = "AUTO",
     location: Sequence[float] | None = None,
     limits: tuple[float, float] | None = None,
     **settings: Any,
@@ -74,12 +74,12 @@ def add_joint(
     The object becomes a prop, unless it is a vehicle's root or chassis. The joint lies along its own `axis`,
     at its origin or at a `location` in the world. `limits` are in radians or metres from the start pose.
     """
-    from ..scene.props import making
+    from ..scene.props import joint_defaults, making
 
     checked_objects([obj] if anchor is None else [obj, anchor])
     values = fields.checked_values(sim.JointSettings, settings | {"kind": kind}, "Joint")
-    if axis not in ("X", "Y", "Z"):
-        raise SkidpadError(f"axis must be X, Y or Z, not {axis!r}")
+    if axis not in ("AUTO", "X", "Y", "Z"):
+        raise SkidpadError(f"axis must be AUTO, X, Y or Z, not {axis!r}")
     if location is not None and not are_numbers(location, 3):
         raise SkidpadError(f"location must be three numbers, not {location!r}")
     if limits is not None:
@@ -95,6 +95,8 @@ def add_joint(
     if not (is_vehicle or is_prop(obj)):
         making.make_props(bpy.context, [obj], None, {})
     held = settings_of(root).chassis if is_vehicle else obj
+    bpy.context.view_layer.update()
+    values.setdefault("collide", joint_defaults.should_collide(held, anchor))
     joint = making.add_joint(bpy.context, held, anchor, sim.JointSettings(**values), axis, location)
     bpy.context.view_layer.update()
     return joint

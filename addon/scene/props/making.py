@@ -17,7 +17,7 @@ from ..formats import FORMAT_VERSION
 from ..ground.gather import Gatherer
 from ..properties import declared
 from ..vehicles import is_root, root_of, settings_of
-from . import VALUE, animation, bodies, is_joint, is_prop, keying, prop_of, shapes
+from . import VALUE, animation, bodies, is_joint, is_prop, joint_defaults, keying, prop_of, shapes
 
 DENSITY = 150.0  # kg/m³: a wooden crate, or a plastic cone with its base
 STRENGTH = 50.0  # m/s² that a new motor can give its load
@@ -132,7 +132,7 @@ def remove_props(context: Any, props: Sequence[Any]) -> list[str]:
         stored = settings_of(obj).prop
         if stored.former_rotation_mode and not animation.curves_of(obj, animation.POSE):
             obj.rotation_mode = stored.former_rotation_mode
-        stored.format_version, stored.former_rotation_mode = 0, ""
+        stored.format_version, stored.former_rotation_mode, settings_of(obj).bake.locked = 0, "", False
     return backups
 
 
@@ -143,7 +143,9 @@ def add_joint(
     context.view_layer.update()
     origin, rotation, scale = held.matrix_world.decompose()
     place = Vector(origin if location is None else location)
-    metres, size = context.scene.unit_settings.scale_length, _reach(held, place)
+    metres, size = context.scene.unit_settings.scale_length, joint_defaults.reach(held, place)
+    if axis == "AUTO":
+        axis = joint_defaults.hinge_axis(held, place) if settings.kind == sim.JointKind.HINGE else "Z"
     joint: Any = bpy.data.objects.new(f"{held.name} {declared.title(settings.kind.name)}", None)
     for collection in held.users_collection:
         if not (collection.library or collection.override_library):
@@ -162,16 +164,6 @@ def add_joint(
     )
     stored.anchor, stored.format_version, joint[VALUE] = anchor, FORMAT_VERSION, 0.0
     return joint
-
-
-def _reach(held: Any, place: Vector) -> float:
-    """From the joint to the farthest corner of what it holds."""
-    corners = [
-        obj.matrix_world @ Vector(corner)
-        for obj in (held, *held.children_recursive)
-        for corner in obj.bound_box
-    ]
-    return max((corner - place).length for corner in corners) or 1.0
 
 
 def key_motor(joint: Any, frame: float, values: dict[str, Any]) -> None:

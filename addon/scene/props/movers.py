@@ -11,7 +11,7 @@ from ...sim.records import Floats
 from ..bake.timing import Timing
 from ..ground.result import Survey
 from ..vehicles import root_of
-from . import animation, is_prop
+from . import animation, is_joint, is_prop
 
 
 @dataclass(frozen=True)
@@ -29,12 +29,23 @@ def frames_to_sample(timing: Timing) -> tuple[Floats, Floats]:
 
 
 def read_movers(scene: Any, survey: Survey, present: set[Any], timing: Timing) -> dict[Any, Mover]:
+    """With them comes still ground that a joint's prop passes through, since only a body can be let off."""
+    movers = _animated(scene, survey, present, timing)
+    joints = [obj.skidpad.joint for obj in present if is_joint(obj)] if survey.joints else []
+    for anchor in {joint.anchor for joint in joints if not joint.collide} - {None, *movers}:
+        if anchor.name_full in survey.colliding:
+            still = Frame(np.array(anchor.matrix_world.translation) * scene.unit_settings.scale_length)
+            motion = sim.Motion(np.zeros(1), np.array([still.position]), np.array([still.orientation]))
+            movers[anchor] = Mover(motion, still, anchor.skidpad.prop.group)
+    return dict(sorted(movers.items(), key=lambda item: item[0].name_full))
+
+
+def _animated(scene: Any, survey: Survey, present: set[Any], timing: Timing) -> dict[Any, Mover]:
     animated = (obj for obj in present if obj.animation_data or obj.constraints or obj.rigid_body)
     if all(obj.type in {"CAMERA", "LIGHT"} or root_of(obj) or is_prop(obj) for obj in animated):
         return {}
     colliding = [obj for obj in present if obj.name_full in survey.colliding]
     moving = [obj for obj in colliding if animation.may_move(obj) and obj.skidpad.prop.collides_moving]
-    moving.sort(key=lambda obj: obj.name_full)
     frames, times = frames_to_sample(timing)
     start, movers = int(np.abs(frames - timing.start).argmin()), {}
     for obj, matrices in animation.world_matrices(scene, moving, frames).items():
