@@ -4,6 +4,7 @@ import bpy
 
 from ..scene import keyframes
 from ..scene.bake import drives, evaluation, followers, latest, live, parts, reading, stamps, versions
+from ..scene.props import prop_of
 from ..scene.vehicles import require_root, settings_of
 from ..sim import SkidpadError
 
@@ -33,10 +34,11 @@ def is_stale(vehicle: bpy.types.Object | None = None, scene: bpy.types.Scene | N
 
 
 def lock_bake(vehicle: bpy.types.Object, locked: bool = True) -> None:
-    """Bake, Clear and Live Update leave a locked vehicle's keys alone. Other vehicles still hit it."""
-    root = require_root(vehicle)
+    """Bake, Clear and Live Update leave the keys of a locked vehicle or prop alone. Others still hit it."""
+    prop = prop_of(vehicle) if isinstance(vehicle, bpy.types.Object) else None
+    root = prop or require_root(vehicle)
     keyframes.require_writable(root)
-    if locked and not parts.is_baked(root):
+    if locked and not (settings_of(prop).bake.stamp if prop else parts.is_baked(root)):
         raise SkidpadError(f"{root.name} has no bake to lock; bake it first")
     keyframes.take_ownership(root)
     settings_of(root).bake.locked = bool(locked)

@@ -62,7 +62,7 @@ def clear_bake(vehicle: bpy.types.Object | None = None) -> list[str]:
     unlocked = [root for root in roots if not parts.is_locked(root)]
     others = props.keyed_in(bpy.context) if vehicle is None else []
     backups = parts.clear_vehicles(unlocked if unlocked or others else roots)  # which refuses a locked one
-    backups += keying.clear(others)
+    backups += keying.clear([obj for obj in others if not props.is_locked_prop(obj)])
     live.leave_alone(bpy.context)
     bpy.context.view_layer.update()
     return backups

@@ -17,7 +17,11 @@ PARENT = "SKIDPAD_PT_props"
 
 def _draw_prop(layout: Any, prop: Any) -> None:
     stored = settings_of(prop).prop
-    layout.label(text=prop.name, icon="RIGID_BODY", translate=False)
+    row, bake = layout.row(), settings_of(prop).bake
+    row.label(text=prop.name, icon="RIGID_BODY", translate=False)
+    lock = row.row()
+    lock.enabled = bool(bake.locked or bake.stamp)
+    lock.prop(bake, "locked", text="", icon="LOCKED" if bake.locked else "UNLOCKED")
     draw_fields(layout.column(), stored, sim.PropSettings)
     header, body = layout.panel("skidpad_prop_start", default_closed=True)
     header.label(text="Start")

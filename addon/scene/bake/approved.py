@@ -1,4 +1,4 @@
-"""Motion that a bake must keep: a locked vehicle's, and all before the frame that a re-bake starts from."""
+"""Motion that a bake must keep: what is locked, and all before the frame that a re-bake starts from."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -13,8 +13,11 @@ from ...sim.bodies.frames import multiplied
 from ...sim.records import Floats
 from .. import compat, keyframes
 from ..keyframes import Channel
+from ..props import animation, is_locked_prop
+from ..props.bodies import Thing
 from ..vehicles import settings_of
 from .guiding import Guide
+from .kept_props import KeptProp
 from .reading import Rig, Shot
 
 FADE_SECONDS = 0.25  # in which a hub goes from its last kept key to what the new settings make of it
@@ -30,6 +33,29 @@ def guides(shot: Shot) -> list[Guide]:
             found.append(_guide(shot, index, frames[frames <= rig.kept_until]))
             _require_clear_of_ground(shot, rig, found[-1])
     return found
+
+
+def props(shot: Shot) -> list[KeptProp]:
+    frames, found = shot.timing.sampled_frames(), []
+    for number, thing in enumerate(shot.stage.things):
+        if is_locked_prop(thing.obj):
+            found.append(KeptProp(number, _prop_poses(thing, frames)))
+        elif shot.from_frame is not None and settings_of(thing.obj).bake.stamp:
+            until = min(shot.from_frame, settings_of(thing.obj).bake.last_frame)
+            if len(kept := frames[frames <= until]):
+                found.append(KeptProp(number, _prop_poses(thing, kept)))
+    return found
+
+
+def _prop_poses(thing: Thing, frames: Floats) -> Floats:
+    """Where its keys put it, in world metres: the inverse of `keying.deltas`."""
+    obj, space = thing.obj, np.array(thing.placed.space, np.float64)
+    place = animation.values_at(obj, "location", frames) + animation.values_at(obj, "delta_location", frames)
+    turn = multiplied(animation.rotations_at(obj, frames, "delta_"), animation.rotations_at(obj, frames))
+    poses: Floats = np.c_[place @ space[:3, :3].T + space[:3, 3], multiplied(thing.placed.turn[:], turn)]
+    if not np.isfinite(poses).all():
+        raise SkidpadError(f"{obj.name} has a key that is no valid pose; fix it, or clear the bake")
+    return poses
 
 
 def _values(part: bpy.types.Object, path: str, index: int, frames: Any) -> Floats | None:

@@ -18,6 +18,7 @@ from ...sim.bodies.frames import inverse, multiplied
 from ...sim.drivers.plan import starting_mark
 from ...sim.records import Floats
 from ...sim.vehicle.settings import ControlSource
+from .kept_props import KeptProp, KeptProps, put_back
 
 LOOSE_SECONDS = 1.0  # between corrections, while nothing depends on the vehicle being exactly in place
 CLOSE_SECONDS = 1.0  # before its release, it is corrected at every sample
@@ -40,14 +41,20 @@ class Guide:
 
 
 class Guides:
-    def __init__(self, guides: Sequence[Guide], simulation: sim.Simulation, times: Floats) -> None:
+    def __init__(
+        self,
+        guides: Sequence[Guide],
+        simulation: sim.Simulation,
+        times: Floats,
+        props: Sequence[KeptProp] = (),
+    ) -> None:
         self._guides, self._simulation, self._times = list(guides), simulation, times
-        self._corrected = 0
+        self._props, self._corrected = KeptProps(props, times), 0
         # A script's vehicle takes no intent from outside, so it is keyed until its release.
         sources = simulation.state.vehicles["source"]
         self._scripted = {guide.vehicle for guide in guides if sources[guide.vehicle] == ControlSource.SCRIPT}
         sources[list(self._scripted)] = ControlSource.KEYS
-        self.due = 0 if guides else len(times)  # the sample at which to call `correct` next
+        self.due = 0 if guides or props else len(times)  # the sample at which to call `correct` next
 
     def replay_intent(self, step_times: Floats, intent: NDArray[Any]) -> None:
         """Gives guided vehicles the intent that they were baked with, whatever their keys say now."""
@@ -67,7 +74,9 @@ class Guides:
         if last == self.due:
             for guide in self._guides:
                 self._correct(guide, recording, last)
+            self._props.correct(self._simulation, recording.props[-1], last, self._since_corrected(last))
             self._simulation.poses_changed()
+        self._props.show(recording, first)
         for guide in self._guides:
             recording.position[:, guide.vehicle] = guide.position[first : last + 1]
             recording.orientation[:, guide.vehicle] = guide.orientation[first : last + 1]
@@ -75,18 +84,26 @@ class Guides:
             released = self._scripted & {guide.vehicle for guide in self._guides if guide.release <= last}
             self._simulation.state.vehicles["source"][list(released)] = ControlSource.SCRIPT
             self._guides = [guide for guide in self._guides if guide.release > last]
-            self._corrected, self.due = last, self._next_due(last)
+            self._corrected = last
+            self.due = min(self._next_due(last), self._props_due(len(self._times)))
 
     def drop(self, index: int) -> None:
         """Sets a vehicle free at once."""
         self._guides = [guide for guide in self._guides if guide.vehicle != index]
-        self.due = self.due if self._guides else len(self._times)
+        self.due = self.due if self._guides else self._props_due(len(self._times))
 
     def copied(self, simulation: sim.Simulation, times: Floats) -> Self:
         """As they stand, for a simulation in the same state whose times may run on further."""
         twin = copy.copy(self)
-        twin._simulation, twin._times, twin.due = simulation, times, self.due if self._guides else len(times)
+        twin._simulation, twin._times = simulation, times
+        twin.due = self.due if self._guides else self._props_due(len(times))
         return twin
+
+    def _props_due(self, never: int) -> int:
+        return self._props.due_after(self._corrected, never)
+
+    def _since_corrected(self, sample: int) -> float:
+        return float(self._times[sample] - self._times[self._corrected])
 
     def _correct(self, guide: Guide, recording: sim.Recording, sample: int) -> None:
         index, state = guide.vehicle, self._simulation.state
@@ -95,13 +112,7 @@ class Guides:
         shift = guide.position[sample] + _rotated(wanted, centre)
         shift -= recording.position[-1, index] + _rotated(reached, centre)
         turn = multiplied(wanted, inverse(reached))
-        # A sample may fall between steps, so the state moves by the error and not to the pose.
-        state.bodies["position"][index] += shift
-        state.bodies["orientation"][index] = multiplied(turn, state.bodies["orientation"][index])
-        # The error grew since the last correction, so the velocity was short by its rate.
-        if elapsed := self._times[sample] - self._times[self._corrected]:
-            state.bodies["velocity"][index] += shift / elapsed
-            state.bodies["spin"][index] += np.copysign(2, turn[0]) * turn[1:] / elapsed
+        put_back(state.bodies, index, shift, turn, self._since_corrected(sample))
         if "steer_angle" in guide.drive:
             gap = guide.drive["steer_angle"][sample] - recording.drive["steer_angle"][-1, index]
             state.vehicles["eased_angle"][index] += gap

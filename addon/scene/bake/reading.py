@@ -61,6 +61,7 @@ class Shot:
     metres: float  # in a unit of the scene
     intent: KeyedIntent
     stage: Stage  # props, joints and moving ground
+    from_frame: int | None = None  # all that is baked stays up to here
     driver: Driver | None = None  # called before each step of each run, rehearsals too,
     every: float | None = None  # or every so many seconds
 
@@ -192,6 +193,7 @@ def read_shot(
             gravity=tuple(scene.gravity) if scene.use_gravity else (0.0, 0.0, 0.0),
             metres=scene.unit_settings.scale_length,
             intent=KeyedIntent(scene, roots, timing),
+            from_frame=from_frame,
         )
 
 

@@ -109,7 +109,7 @@ class Run:
         self.shot = shot
         self.simulation = simulation or self._build()
         self._times = self._sample_times()
-        self._guides = Guides(approved.guides(shot), self.simulation, self._times)
+        self._guides = Guides(approved.guides(shot), self.simulation, self._times, approved.props(shot))
         self._replays = Replays(shot.rigs, self.simulation, self._times)
         self.checkpoints: list[Checkpoint] = []
         cost = (

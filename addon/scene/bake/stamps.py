@@ -15,6 +15,7 @@ import numpy as np
 from ...sim.work import Progress, Work, stepwise
 from .. import keyframes
 from ..ground.result import Survey
+from ..props import is_locked_prop
 from ..vehicles import settings_of
 from . import telemetry
 from .reading import Rig, Shot, keyed_parts
@@ -100,7 +101,8 @@ def shot_digest(stamps: list[str]) -> str:
 def outdated(shot: Shot, stamps: list[str]) -> list[bpy.types.Object]:
     """The roots, props and joints that a bake would change: not locked, and stale or not baked."""
     roots = [rig.root for rig, stamp in zip(shot.rigs, stamps, strict=False) if not _is_current(rig, stamp)]
-    return roots + [obj for obj in shot.stage.keyed if keyframes.stamp_of(obj) != stamps[-1]]
+    others = [obj for obj in shot.stage.keyed if keyframes.stamp_of(obj) != stamps[-1]]
+    return roots + [obj for obj in others if not is_locked_prop(obj)]
 
 
 def _is_current(rig: Rig, stamp: str) -> bool:

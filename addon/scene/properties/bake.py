@@ -40,10 +40,10 @@ class SkidpadObjectBake(bpy.types.PropertyGroup):
     offset: nested(bpy.types.Object, name="Offset", description="Moves this part on top of its baked keys")
     checksums: bpy.props.StringProperty(**HIDDEN)  # JSON: the checksum of each curve baked on this object
     stamp: bpy.props.StringProperty(**HIDDEN)  # what those curves were baked from: see `bake.stamps`
-    last_frame: bpy.props.IntProperty(**HIDDEN)  # on a chassis: where its bake ends
+    last_frame: bpy.props.IntProperty(**HIDDEN)  # on a chassis or a prop: where its bake ends
     locked: bpy.props.BoolProperty(
         name="Lock",
-        description="Keep this vehicle's bake: Bake, Clear and Live Update leave it alone",
+        description="Keep this bake: Bake, Clear and Live Update leave it alone",
         update=_retag,
         **FIXED,
     )

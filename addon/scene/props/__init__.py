@@ -21,6 +21,10 @@ def is_prop(obj: Any) -> bool:
     return obj.skidpad.prop.format_version > 0 and not obj.library
 
 
+def is_locked_prop(obj: Any) -> bool:
+    return bool(obj.skidpad.bake.locked and obj.skidpad.bake.stamp and is_prop(obj))
+
+
 def is_joint(obj: Any) -> bool:
     return obj.type == "EMPTY" and obj.skidpad.joint.format_version > 0 and not obj.library
 

@@ -73,10 +73,10 @@ def values_at(obj: Any, path: str, frames: Floats) -> Floats:
     return values
 
 
-def rotations_at(obj: Any, frames: Floats) -> Floats:
+def rotations_at(obj: Any, frames: Floats, prefix: str = "") -> Floats:
     if obj.rotation_mode == "QUATERNION":
-        return normalised(values_at(obj, "rotation_quaternion", frames))
-    halves, rotations = values_at(obj, "rotation_euler", frames) / 2, np.array([1.0, 0, 0, 0])
+        return normalised(values_at(obj, f"{prefix}rotation_quaternion", frames))
+    halves, rotations = values_at(obj, f"{prefix}rotation_euler", frames) / 2, np.array([1.0, 0, 0, 0])
     for axis in map("XYZ".index, obj.rotation_mode):
         turn = np.zeros((len(frames), 4))
         turn[:, 0], turn[:, 1 + axis] = np.cos(halves[:, axis]), np.sin(halves[:, axis])

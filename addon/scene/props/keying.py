@@ -16,7 +16,7 @@ from ..bake import parts
 from ..keyframes import Channel, Curve
 from ..ragdolls import actions, is_ragdoll
 from ..vehicles import settings_of
-from . import VALUE, animation
+from . import VALUE, animation, is_locked_prop
 from .bodies import Thing
 
 if TYPE_CHECKING:
@@ -67,6 +67,8 @@ def curves(shot: "Shot", recording: sim.Recording, keys: Any) -> Work[dict[Any, 
     found: dict[Any, list[Curve]] = {}
     for obj, channels in prop_channels(shot, recording, keys):
         yield Progress(f"Keying props: {len(found):,}")
+        if is_locked_prop(obj):
+            continue
         # While it lies still, a key at each end of the wait says it all.
         changes = np.diff([channel.values for channel in channels], axis=1).any(axis=0)
         kept = np.append(changes, False) | np.append(True, changes)
@@ -81,7 +83,10 @@ def write(shot: "Shot", wanted: dict[Any, list[Curve]], stamp: str) -> list[str]
         if VALUE not in obj:
             obj[VALUE] = 0.0
     backups = keyframes.write_all(wanted, stamp)
-    still = [thing.obj for thing in shot.stage.things if thing.obj not in wanted]
+    free = [thing.obj for thing in shot.stage.things if not is_locked_prop(thing.obj)]
+    for obj in free:
+        settings_of(obj).bake.last_frame = shot.timing.end
+    still = [obj for obj in free if obj not in wanted]
     backups += parts.clear_parts([obj for obj in still if keyframes.is_baked(obj)])
     for obj in still:
         settings_of(obj).bake.stamp = stamp
