@@ -266,7 +266,8 @@ class Actor:
         action = self._blenders(bpy.ops.object.duplicate, linked=self.random.random() < 0.5)
         if bpy.context.object and self.random.random() < 0.7 and bpy.ops.skidpad.include_parts.poll():
             bpy.ops.skidpad.include_parts()  # as the shortcut does
-        return action
+        # Blender itself drops a duplicate of an override when the file is opened.
+        return None if any(obj.override_library for obj in bpy.context.selected_objects) else action
 
     def rename(self):
         obj, name = self._object(), self.random.choice(AWKWARD)

@@ -96,6 +96,20 @@ def contents():
     return found
 
 
+def _is_only_unset(name, path, *values):
+    """Whether one value is the default, and the other is not stored. An override stores no default."""
+    if None not in values or not path.startswith("skidpad."):
+        return False
+    group_path, _, field = path.rpartition(".")
+    try:
+        prop = next(b for b in blocks() if label(b) == name).path_resolve(group_path).bl_rna.properties[field]
+    except (StopIteration, ValueError, KeyError):
+        return False
+    default = list(prop.default_array) if getattr(prop, "array_length", 0) else getattr(prop, "default", None)
+    default = prop.enum_items[default].value if prop.type == "ENUM" else default
+    return default is not None and default in values
+
+
 def differences(before, after):
     return [
         f"{name}: {path} was {old.get(path)!r:.60}, is {new.get(path)!r:.60}"
@@ -103,7 +117,7 @@ def differences(before, after):
         for old, new in [(before.get(name, {}), after.get(name, {}))]
         if old != new
         for path in (sorted(old.keys() | new.keys()) if old and new else ["exists"])
-        if old.get(path) != new.get(path)
+        if old.get(path) != new.get(path) and not _is_only_unset(name, path, old.get(path), new.get(path))
     ]
 
 

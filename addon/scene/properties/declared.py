@@ -82,13 +82,8 @@ def declares(declaration: type, animatable: bool = False, update: Any = None) ->
     def add_properties(group: type[T]) -> type[T]:
         generated = {spec.name: _property(spec, animatable, update) for spec in fields.specs(declaration)}
         for rows in fields.row_specs(declaration):
-            generated[rows.name] = bpy.props.CollectionProperty(
-                type=_row_group(rows.row),
-                name=rows.label,
-                description=rows.description,
-                options=set(),
-                # An override that matches rows by name loses those that are renamed or have none.
-                override={"LIBRARY_OVERRIDABLE", "USE_INSERTION", "NO_PROPERTY_NAME"},
+            generated[rows.name] = listed(
+                _row_group(rows.row), name=rows.label, description=rows.description, options=set()
             )
             generated[active_name(rows.name)] = bpy.props.IntProperty(
                 name=rows.label, min=0, options={"HIDDEN"}, override={"LIBRARY_OVERRIDABLE"}
@@ -170,6 +165,6 @@ def nested(group: Any, **options: Any) -> Any:
 
 def listed(group: Any, **options: Any) -> Any:
     """A list of groups that a library override can change."""
-    return bpy.props.CollectionProperty(
-        type=group, override={"LIBRARY_OVERRIDABLE", "USE_INSERTION"}, **options
-    )
+    # An override that matches rows by name loses those that are renamed or have none.
+    override: Any = {"LIBRARY_OVERRIDABLE", "USE_INSERTION", "NO_PROPERTY_NAME"}
+    return bpy.props.CollectionProperty(type=group, override=override, **options)
