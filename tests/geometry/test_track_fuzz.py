@@ -70,3 +70,10 @@ def test_a_bad_cell_is_named_by_its_line(tmp_path):
         path.write_text("\n".join(map(",".join, rows)), encoding="utf-8")
         with pytest.raises(SkidpadError, match=f"line {number + 1},|point {number} "):
             read_track(path)
+
+
+def test_a_line_in_thousands_of_shuffled_pieces_is_joined(tmp_path):
+    pieces = [[[2e-5 * (number + end), 0] for end in (0, 1)][:: number % 2 or -1] for number in range(3000)]
+    random.Random(0).shuffle(pieces)
+    text = json.dumps({"type": "MultiLineString", "coordinates": pieces})
+    assert read_or_refused(tmp_path / "map.geojson", text).length == pytest.approx(0.06 * 111_319, rel=1e-3)

@@ -1,17 +1,20 @@
 """Reads a line of longitudes and latitudes from GeoJSON or GPX, and lays it flat in metres."""
 
 import json
+from collections import defaultdict
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 from xml.etree import ElementTree
 
 import numpy as np
 
 from ...sim import SkidpadError
-from .centreline import distances, lengths
+from .centreline import distances
 
 _EQUATOR, _ECCENTRICITY_SQUARED = 6_378_137.0, 6.69437999014e-3  # WGS 84
 _JOINED = 1.0  # m: lines whose ends are this close are one
+_MOST_MEETING = 32  # ends in one square that are compared
 
 
 def flattened(longitude: np.ndarray, latitude: np.ndarray) -> np.ndarray:
@@ -41,6 +44,33 @@ def _positions(line: Any) -> np.ndarray:
     return np.array(rows).reshape(-1, 3)
 
 
+class _LooseEnds:
+    """The ends of lines by the square that they lie in, as a map may give a road in thousands of pieces."""
+
+    def __init__(self, ends: list[tuple[complex, complex]]) -> None:
+        self._ends = ends
+        self._squares: dict[complex, dict[tuple[int, int], complex]] = defaultdict(dict)
+        for index, pair in enumerate(ends):
+            for side, end in enumerate(pair):
+                self._squares[_square(end)][side, index] = end
+
+    def take(self, index: int) -> None:
+        for side, end in enumerate(self._ends[index]):
+            del self._squares[_square(end)][side, index]
+
+    def nearest(self, point: complex) -> tuple[int, int] | None:
+        """Which end of which line joins the point. A line that runs the same way comes first."""
+        around = (self._squares.get(_square(point) + x + y, {}) for x in (-1, 0, 1) for y in (-1j, 0, 1j))
+        gaps = [
+            (abs(end - point), key) for ends in around for key, end in islice(ends.items(), _MOST_MEETING)
+        ]
+        return min(gaps)[1] if gaps and min(gaps)[0] <= _JOINED else None
+
+
+def _square(point: complex) -> complex:
+    return complex(point.real // _JOINED, point.imag // _JOINED)
+
+
 def _longest(lines: list[np.ndarray]) -> dict[str, np.ndarray]:
     """The columns of the longest line, with the lines that carry on from its ends."""
     lines = [line for line in lines if len(line) > 1]
@@ -48,18 +78,16 @@ def _longest(lines: list[np.ndarray]) -> dict[str, np.ndarray]:
         raise SkidpadError("it holds no line of two or more points")
     flat = flattened(*np.concatenate(lines)[:, :2].T)
     parts = np.split(flat, np.cumsum([len(line) for line in lines])[:-1])
-    ends = np.array([(part[0], part[-1]) for part in parts])
     best = int(np.argmax([distances(part, closed=False)[-1] for part in parts]))
-    chain, tips = [lines[best]], list(ends[best].copy())
-    ends[best] = np.inf
+    ends = [(complex(*part[0]), complex(*part[-1])) for part in parts]
+    chain, tips, loose = [lines[best]], list(ends[best]), _LooseEnds(ends)
+    loose.take(best)
     for _ in range(2):  # grow one end, turn round, grow the other, turn back
-        while lengths(tips[1] - tips[0]) > _JOINED:
-            gaps = lengths(ends - tips[1]).T  # a line that runs the same way comes first
-            side, index = np.unravel_index(gaps.argmin(), gaps.shape)
-            if gaps[side, index] > _JOINED:
-                break
+        while abs(tips[1] - tips[0]) > _JOINED and (found := loose.nearest(tips[1])):
+            side, index = found
             chain.append(lines[index][:: -1 if side else 1])
-            tips[1], ends[index] = ends[index, 1 - side].copy(), np.inf
+            tips[1] = ends[index][1 - side]
+            loose.take(index)
         chain, tips = [line[::-1] for line in reversed(chain)], tips[::-1]
     longitude, latitude, height = np.concatenate(chain).T
     known = np.flatnonzero(np.isfinite(height))
