@@ -4,7 +4,8 @@ import os
 from pathlib import Path
 from typing import Any
 
-from ..scene.ragdolls import FORMAT_VERSION, LIMITS, armature_in, is_ragdoll
+from ..scene.formats import FORMAT_VERSION
+from ..scene.ragdolls import LIMITS, armature_in, is_ragdoll
 from ..sim import SkidpadError
 from .arguments import are_numbers, checked_objects
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import bpy
 
 from ...sim import SkidpadError
+from .. import deleting
 from ..vehicles import is_root, settings_of
 from . import owned
 
@@ -55,7 +56,7 @@ def remove_wake(root: bpy.types.Object, name: str) -> None:
     obj, own = stored.object, wake_of(root, name)
     stored.object = None
     if obj and (own or not obj.users):
-        owned.delete([obj])
+        deleting.delete([obj])
 
 
 def write_wake(drive: "Drive", name: str) -> None:

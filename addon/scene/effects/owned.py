@@ -6,7 +6,6 @@ import bpy
 import numpy as np
 from numpy.typing import NDArray
 
-from .. import deleting
 from ..selection import collection_beside
 from ..vehicles import is_linked, root_of, settings_of
 
@@ -33,10 +32,6 @@ def new_object(name: str, data: Any, parent: bpy.types.Object, root: bpy.types.O
     settings_of(obj).ground.collides = "NEVER"  # even once its vehicle is gone
     collection_beside(root).objects.link(obj)
     return obj
-
-
-def delete(objects: Any) -> None:
-    deleting.delete(objects)
 
 
 def fill(mesh: Any, vertices: NDArray[Any], faces: NDArray[Any] | None = None) -> None:

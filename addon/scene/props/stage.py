@@ -9,11 +9,11 @@ import numpy as np
 from mathutils import Matrix
 
 from ... import sim
-from ...sim import SkidpadError
 from ...sim.bodies.frames import Frame, placed
 from ...sim.bodies.props import form_of
 from .. import keyframes
 from ..agents import agent_of
+from ..bake.room import require_room
 from ..bake.timing import Timing
 from ..ground.result import Survey
 from ..vehicles import root_of, settings_of
@@ -23,8 +23,6 @@ if TYPE_CHECKING:
     from ..agents.crowd import Crowd
     from ..bake.reading import Rig
     from ..ragdolls.dolls import Doll
-
-MAX_POSES = 10_000_000  # props times samples; a recording holds each in 56 bytes
 
 
 @dataclass
@@ -128,6 +126,7 @@ def _signatures(things: list[bodies.Thing]) -> list[Any]:
 def read_stage(context: Any, rigs: list["Rig"], survey: Survey, timing: Timing, present: set[Any]) -> Stage:
     """The scene is at the start frame."""
     scene = context.scene
+    require_room(rigs, survey, timing)
     moving = movers.read_movers(scene, survey, present, timing)
     stage = Stage(survey, {obj.name_full: mover for obj, mover in moving.items()})
     stage.groups_apart = [(pair.first, pair.second) for pair in scene.skidpad.collisions.apart]
@@ -139,11 +138,6 @@ def read_stage(context: Any, rigs: list["Rig"], survey: Survey, timing: Timing, 
     props, empties = (
         [named[name] for name in sorted(names) if name in named] for names in (survey.props, survey.joints)
     )
-    if len(props) * timing.sample_count > MAX_POSES:
-        raise SkidpadError(
-            f"{len(props):,} props over {timing.sample_count:,} frames and subframes is past the limit of "
-            f"{MAX_POSES / 1e6:.0f} million poses; use fewer of either"
-        )
     for obj in (*props, *empties):
         keyframes.require_writable(obj)
     metres = scene.unit_settings.scale_length

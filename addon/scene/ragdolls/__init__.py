@@ -2,7 +2,6 @@
 
 from typing import Any
 
-FORMAT_VERSION = 1
 MODE = "skidpad.ragdoll.mode"
 LIMITS = ("normal_cone", "plane_cone", "min_twist", "max_twist")
 

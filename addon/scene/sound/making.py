@@ -14,6 +14,8 @@ from ..properties import declared
 from ..vehicles import roots_in, settings_of
 from . import clips, following, speakers
 
+MOST_SECONDS = 6 * 3600  # of all speakers together: 2 GB, and as much again for undo
+
 
 def read_clips(root: bpy.types.Object) -> dict[str, Any]:
     stored = settings_of(root).sound
@@ -44,10 +46,14 @@ def _make(drive: Drive, stored: Any) -> None:
         recording.times,
         (drive.frames - drive.timing.start) / stretch / drive.timing.fps,
     )
+    crowd = sum(map(following.follows, roots_in(drive.scene)))
+    if (seconds := crowd * len(strips) * performance.seconds[-1]) > MOST_SECONDS:
+        raise SkidpadError(
+            f"{root.name}: the sound of {crowd} such vehicles would last {seconds / 3600:.1f} hours in all, "
+            f"and the limit is {MOST_SECONDS // 3600}; remove it from some"
+        )
     seed = zlib.crc32(root.name.encode()) / 2**32
     made = voices.render(performance, settings, sources, read_clips(root), seed)
-    # Noises add by their power, so a pack of vehicles at this volume is no louder than two.
-    crowd = sum(map(following.follows, roots_in(drive.scene)))
     for speaker, samples in made.items():
         if speaker.data.users > 1:  # as a linked duplicate's is
             speaker.data = speaker.data.copy()
@@ -58,6 +64,7 @@ def _make(drive: Drive, stored: Any) -> None:
         if kept is None:
             speakers.give(speaker, sound)
         if speaker.get(speakers.OWN):
+            # Noises add by their power, so a pack of vehicles at this volume is no louder than two.
             speaker.data.volume_max = min((2 / crowd) ** 0.5, 1)
         start, strip = drive.timing.start / stretch, strips[speaker]
         strip.frame_start_ui = start
