@@ -67,7 +67,7 @@ def skeleton(name: str, location: Any) -> Any:
 
 def _rigged(name: str, x: float) -> Any:
     root: Any = api.rig(box_car(name, x))
-    root.name, root.skidpad.start_speed = name, 6
+    root.name, root.skidpad.start_speed, root.rotation_euler.z = name, 6, 0  # its ends are alike
     return root
 
 
@@ -106,7 +106,7 @@ def cameras_and_sound(x: float) -> None:
     cameras = [api.add_camera(root, kind) for kind in ("CHASE", "BONNET", "WHEEL", "TRACKSIDE")]
     api.add_camera_offset(cameras[0])
     api.cut_to_camera(root, cameras[1], 8)
-    api.add_sound_source(root, "TYRE")
+    api.add_sound_source(root, "SHIFT")
     root.skidpad.film.mark_events = True
     api.add_speed_ramp(6, 4, 0.5, 2)
 
@@ -116,7 +116,7 @@ def directions(x: float) -> None:
     root.skidpad.controller.control_source = "AI"
     root.skidpad.ai.path = api.make_track(line("Track", x), width=8)
     api.add_speed(root, 1, 9)
-    api.add_mark(root, (x, -20, 0))
+    api.add_mark(root, (x, -2, 0))
     api.add_stunt(root, "EMERGENCY_STOP", 14)
 
 
@@ -149,7 +149,7 @@ def takes_and_versions(x: float) -> None:
 
 
 def tank(x: float) -> None:
-    _built_in("TANK", x)
+    _built_in("TANK", x).skidpad.belts.link_length = 0.8
 
 
 def bike(x: float) -> None:
