@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from laps import LIMIT, built_in, lap, offsets, on_route, route_of
 from numpy.lib.recfunctions import structured_to_unstructured
@@ -325,16 +325,18 @@ def test_toys_and_giants_follow_a_path_of_their_size(factor):
 
 
 @settings(max_examples=25)
-@given(st.integers(0, 2**32 - 1))
-def test_any_kind_gets_to_the_end_of_any_path_at_any_pace(seed):
+@given(st.integers(0, 2**32 - 1), st.booleans())
+@example(1312, False)  # a car stops from full pace on a slippery road
+def test_any_kind_gets_to_the_end_of_any_path_at_any_pace(seed, keen):
     rng = np.random.default_rng(seed)
     steps = rng.uniform(25, 70, 8) * np.exp(1j * rng.uniform(-1.5, 1.5, 8).cumsum())
     points = np.stack([steps.cumsum().real, steps.cumsum().imag, np.zeros(8)], axis=1)
     route = route_of(tracks.catmull_rom(points, False, 1.0))
-    car = on_route(built_in(sim.Kind(rng.integers(7))), route, **LIMIT | {"pace": rng.random()})
+    car = on_route(built_in(sim.Kind(rng.integers(7))), route, **LIMIT)
+    car.ai.pace = 1 - 0.2 * rng.random() if keen else rng.random()
     result = drive(car, 150, plane(rng.uniform(0.3, 1)), rate=5)
     assert np.abs(telemetry(result, "path_error")).max() < 1.5
-    assert result.position[-1, 0] == pytest.approx(points[-1], abs=0.6)
+    assert result.position[-1, 0] == pytest.approx(points[-1], abs=0.3)
 
 
 @pytest.mark.parametrize(

@@ -7,9 +7,8 @@ from ..records import Table
 from ..vectors import clamp
 from .records import NO_STOP, PULL_SAMPLES, DriverModel, Mark
 
-LEAST_SHARE = (
-    0.12  # of the forward grip is still used at the limit of cornering, or it could not hold its speed
-)
+LEAST_SHARE = 0.12  # of the forward grip is still used at the limit of cornering, to hold its speed
+STOP_RESERVE = 0.1  # of its braking is kept in hand before a stop, where being late cannot be made up
 
 
 @kernel
@@ -84,12 +83,14 @@ def limit_speeds(
 
     The marks form a ring. Two laps of it settle what one end passes to the other.
     """
-    driver, count = drivers[index], len(marks)
+    driver, count, for_stop = drivers[index], len(marks), False
     for turn in range(2 * count - 1, -1, -1):
         mark, after = marks[turn % count], marks[(turn + 1) % count]
-        mark.leave = min(
-            mark.leave, after.arrive + 2.0 * mark.length * slowing_at(driver, mark, after.arrive)
-        )
+        for_stop |= after.wait != NO_STOP
+        slowing = slowing_at(driver, mark, after.arrive) * (1.0 - STOP_RESERVE * driver.ai.pace * for_stop)
+        braked = after.arrive + 2.0 * mark.length * slowing
+        for_stop &= braked <= mark.leave
+        mark.leave = min(mark.leave, braked)
         mark.arrive = mark.leave if mark.wait == NO_STOP else 0.0
     reached = start_speed * start_speed
     for turn in range(start, start + count):
