@@ -6,8 +6,8 @@ import bpy
 
 from ..geometry.cameras.settings import CameraKind
 from ..scene.cameras.switching import checked_camera
-from ..scene.vehicles import require_root
-from ..sim import SkidpadError
+from ..scene.vehicles import require_root, settings_of
+from ..sim import SkidpadError, fields
 from .arguments import checked_frame, checked_root
 
 __all__ = [
@@ -16,6 +16,7 @@ __all__ = [
     "clear_cuts",
     "cut_to_camera",
     "list_camera",
+    "move_camera",
     "refit_camera",
     "remove_camera",
     "switch_camera",
@@ -55,6 +56,16 @@ def remove_camera(vehicle: bpy.types.Object, camera: bpy.types.Object) -> None:
     if checked_camera(camera) not in vehicle_cameras(vehicle):
         raise SkidpadError(f"{camera.name} is not among the cameras of {require_root(vehicle).name}")
     making.remove(require_root(vehicle), camera)
+
+
+def move_camera(vehicle: bpy.types.Object, index: int, to: int) -> None:
+    """Moves a row of its list of cameras, which changes the order of switching."""
+    root = require_root(vehicle)
+    listed = settings_of(root).film.cameras
+    try:
+        listed.move(*(fields.checked_index(row, len(listed), root.name, "cameras") for row in (index, to)))
+    except TypeError as error:
+        raise SkidpadError("That camera comes from a library; move it there") from error
 
 
 def refit_camera(camera: bpy.types.Object) -> None:

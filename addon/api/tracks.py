@@ -23,12 +23,7 @@ _IMPORT_SPACING = 4.0  # m between control points: close enough to hold a bend o
 
 
 def _with(settings: RoadSettings, changed: dict[str, Any]) -> RoadSettings:
-    defaults = {spec.name: spec.default for spec in fields.specs(RoadSettings)}
-    for name, value in changed.items():
-        if name not in defaults:
-            raise SkidpadError(f"A track has no setting {name}; it has {', '.join(defaults)}")
-        if isinstance(defaults[name], fields.Choice) and isinstance(value, str):
-            changed[name] = type(defaults[name]).__members__.get(value, value)
+    changed = fields.checked_values(RoadSettings, changed, "Track")
     return fields.checked(replace(settings, **changed), "Track")
 
 

@@ -85,10 +85,7 @@ class SKIDPAD_OT_move_camera(OnCamera):
     def work(self, context: Any) -> None:
         film = settings_of(vehicle_in_focus(context)).film
         place = min(max(film.active_camera + self.step, 0), len(film.cameras) - 1)
-        try:
-            film.cameras.move(film.active_camera, place)
-        except TypeError as error:
-            raise SkidpadError("That camera comes from a library; move it there") from error
+        api.move_camera(vehicle_in_focus(context), film.active_camera, place)
         film.active_camera = place
 
 

@@ -9,6 +9,7 @@ from ..scene.properties.declared import enum_items
 from ..scene.props import is_joint, prop_of
 from ..scene.selection import select_only
 from ..scene.vehicles import root_of, settings_of
+from ..sim.bodies.settings import motor_fields
 from .redoing import keeps_redo_panel
 from .reporting import Reporting
 
@@ -135,9 +136,7 @@ class SKIDPAD_OT_key_motor(Reporting):
         from ..scene.props import animation, joints
 
         obj, stored = context.object, settings_of(context.object).joint
-        position, velocity, _ = (
-            getattr(stored.motor, n) for n in joints.motor_fields(stored.kind == "SLIDER")
-        )
+        position, velocity, _ = (getattr(stored.motor, n) for n in motor_fields(stored.kind == "SLIDER"))
         if stored.motor.mode == "VELOCITY":
             api.key_motor(obj, velocity=velocity)
         elif stored.motor.mode == "OFF" and animation.curves_of(obj, joints.MOTOR):

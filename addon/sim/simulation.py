@@ -158,7 +158,8 @@ class Simulation:
     def set_motion(self, prop: int | str, motion: Motion) -> None:
         """Replaces a prop's motion with one of as many samples."""
         number = _index_of(prop, self.props, "prop")
-        track, body = self.prop_table.track(number, motion), self.model.bodies[len(self.vehicles) + number]
+        track = self.prop_table.track(number, motion)
+        body: Any = self.model.bodies[len(self.vehicles) + number]
         if len(track) != (count := body["end_key"] - body["first_key"]):
             raise SkidpadError(f"{self.props[number].name} has a motion of {count} samples, not {len(track)}")
         self.editable_model().keys[body["first_key"] : body["end_key"]] = track

@@ -94,6 +94,7 @@ def run_command(line):
 def test_the_examples_run(page, car_file, tmp_path, monkeypatch):
     examples = examples_of(page)
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("BLENDER_USER_SCRIPTS", str(tmp_path))  # where presets are saved
     monkeypatch.syspath_prepend(ROOT)
     monkeypatch.setitem(sys.modules, PACKAGE, skidpad)
     for name, write in FILES.items():

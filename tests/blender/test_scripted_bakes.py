@@ -148,3 +148,15 @@ def test_a_scripted_car_knocks_over_a_ragdoll_that_the_script_walks_into_its_way
     api.bake(driver=driver, every="FRAME")
     assert heads(doll, 44)[0] == pytest.approx((0, -25, 0.95), abs=0.1)
     assert heads(doll, 96)[0, 1] < -28 and api.drive_state(root, 96).speed > 10
+
+
+def test_the_warning_of_a_hit_is_about_the_scripted_walk(root):
+    root.skidpad.start_speed = 10
+    agent = person(0, -35)
+
+    def step_aside(simulation):
+        if simulation.time == 0:
+            simulation.agent(agent).follow_path([(5, -35, 0)])
+
+    assert "passes through" in api.bake().warnings[0]
+    assert api.bake(driver=step_aside, every="FRAME").warnings == []

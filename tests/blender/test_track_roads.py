@@ -223,7 +223,7 @@ def test_bad_input_leaves_the_scene_as_it_was(scene, tmp_path):
     for work, message in [
         (lambda: api.make_track(curve, width=3), "Path: it runs straight up"),
         (lambda: api.make_track(curve, width=-1), "width"),
-        (lambda: api.make_track(curve, colour=1), "no setting colour"),
+        (lambda: api.make_track(curve, colour=1), "no field 'colour'"),
         (lambda: api.make_track(curve, terrain=curve), "must be a mesh"),
         (lambda: api.add_track("OVAL", barriers="HEDGE"), "barriers"),
         (lambda: api.add_track("SQUARE"), "one of OVAL"),

@@ -145,17 +145,17 @@ class Crowd:
             poses, before = _poses((yield from rehearse()), len(shot.stage.things), times), boxes
             boxes = footprints.footprints_of(poses, low, high, yields)
             if turn:
-                self._find_hits(boxes)
+                self.find_hits(boxes)
                 agreed = np.hypot(boxes["x"] - before["x"], boxes["y"] - before["y"]).max() < AGREED
                 if agreed or turn == REHEARSALS - 1 or not (heeded or self.plan.hits):
                     break
             yield from self._walk(shot, boxes)
-            self._find_hits(boxes)
+            self.find_hits(boxes)
             self.stops_traffic |= any(yields[vehicle] for _, vehicle, _ in self.plan.hits)
             if not (heeded or self.stops_traffic):
                 break
 
-    def _find_hits(self, boxes: Any) -> None:
+    def find_hits(self, boxes: Any) -> None:
         size = self.settings.radius, self.settings.height
         hits = footprints.first_hits(self.plan.steps, boxes[:, boxes["drives"][0]], *size)
         ragdolls = {self._columns[obj] for obj in self.bodiless}

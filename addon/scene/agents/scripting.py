@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from ...sim import SkidpadError, fields
+from ...sim.fields import Vec3
 from ...sim.navigation.crowds import Agent, Order, walks_of
 from ...sim.navigation.records import RATE
 from ...sim.navigation.settings import AgentSettings, OrderKind
@@ -58,8 +59,10 @@ def walk_as_given(simulation: "SceneSimulation") -> None:
         else:
             agents[given.agent] = replace(agent, speed=np.where(later, given.change, agent.speed))
     stage.crowd.plan.steps = walks_of(list(agents.values()), *setting)
-    for number, motion in stage.walking_motions().items():
-        simulation.set_motion(number, motion)
+    if (footprints := setting[3]) is not None and not stage.crowd.plan.guessed:
+        stage.crowd.find_hits(footprints)
+    for prop, motion in stage.walking_motions().items():
+        simulation.set_motion(prop, motion)
     simulation.give_way_to(*stage.crowd.walks())
 
 
@@ -86,10 +89,10 @@ class AgentHandle:
     def set_speed(self, speed: float) -> None:
         self._give(fields.checked(AgentSettings(speed), self._obj.name).speed)
 
-    def move_to(self, point: Sequence[float]) -> None:
+    def move_to(self, point: Vec3) -> None:
         self._order(OrderKind.MOVE_TO, point=point)
 
-    def follow_path(self, points: Sequence[Sequence[float]]) -> None:
+    def follow_path(self, points: Sequence[Vec3]) -> None:
         if not (isinstance(points, Sequence | np.ndarray) and len(points)):
             raise SkidpadError(f"{self._obj.name}: a path is a list of points, not {points!r}")
         checked = [fields.checked(Order(point=point), self._obj.name).point for point in points]
@@ -116,7 +119,8 @@ class AgentHandle:
         self._order(OrderKind.STOP)
 
     def _order(self, kind: OrderKind, **values: Any) -> None:
-        self._give(fields.checked(Order(kind, **values), self._obj.name))
+        minds = self._obj not in self._crowd.bodiless  # a ragdoll is there to be hit
+        self._give(fields.checked(Order(kind, mind_traffic=minds, **values), self._obj.name))
 
     def _give(self, change: Order | float) -> None:
         self._simulation.give(Given(self._simulation.time, self._obj, change))
