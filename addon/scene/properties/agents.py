@@ -4,11 +4,10 @@ import bpy
 
 from ...sim.navigation.settings import AgentSettings, NavigationSettings, OrderSettings
 from .declared import Row, declares, listed, nested
-from .options import HIDDEN
-from .props import watched
+from .options import FIXED, HIDDEN, changes_ground
 
 
-@watched
+@changes_ground
 @declares(OrderSettings)
 class SkidpadOrder(bpy.types.PropertyGroup, Row):
     target: nested(
@@ -18,7 +17,7 @@ class SkidpadOrder(bpy.types.PropertyGroup, Row):
     )
 
 
-@watched
+@changes_ground
 @declares(AgentSettings, animatable=True)
 class SkidpadAgent(bpy.types.PropertyGroup):
     format_version: bpy.props.IntProperty(**HIDDEN)  # 0: no agent
@@ -39,14 +38,13 @@ class SkidpadAgent(bpy.types.PropertyGroup):
         description="How far one round of the walk takes it; at 0, that is measured from its feet",
         min=0,
         max=1000,
-        options=set(),
-        override={"LIBRARY_OVERRIDABLE"},
+        **FIXED,
     )
     orders: listed(SkidpadOrder)
     active_order: bpy.props.IntProperty(name="Order", min=0, **HIDDEN)
 
 
-@watched
+@changes_ground
 @declares(NavigationSettings)
 class SkidpadNavigation(bpy.types.PropertyGroup):
     pass

@@ -6,49 +6,39 @@ import bpy
 
 from ... import sim
 from ...sim.bodies.settings import GROUPS
-from ..ground import changes
 from .declared import declares, listed, nested
-
-_FIXED: dict[str, Any] = {"options": set(), "override": {"LIBRARY_OVERRIDABLE"}}
-
-
-def watched(group: Any) -> Any:
-    """Class decorator. Without an update function, Blender tells nobody of a value set from Python."""
-    for deferred in group.__annotations__.values():
-        if deferred.function is not bpy.props.CollectionProperty:
-            deferred.keywords["update"] = lambda _self, _context: changes.note_settings()
-    return group
+from .options import FIXED, HIDDEN, changes_ground
 
 
 def _group(name: str, description: str) -> Any:
-    return bpy.props.IntProperty(name=name, description=description, min=0, max=GROUPS - 1, **_FIXED)
+    return bpy.props.IntProperty(name=name, description=description, min=0, max=GROUPS - 1, **FIXED)
 
 
-@watched
+@changes_ground
 @declares(sim.PropSettings)
 class SkidpadProp(bpy.types.PropertyGroup):
     # Both formats are 0 for an object that is no prop or joint.
-    format_version: bpy.props.IntProperty(options={"HIDDEN"}, override={"LIBRARY_OVERRIDABLE"})
-    former_rotation_mode: bpy.props.StringProperty(options={"HIDDEN"}, override={"LIBRARY_OVERRIDABLE"})
+    format_version: bpy.props.IntProperty(**HIDDEN)
+    former_rotation_mode: bpy.props.StringProperty(**HIDDEN)
     group: _group("Collision Group", "Pairs of groups can be set to pass through each other")
     collides_moving: bpy.props.BoolProperty(
         name="Collides as It Moves",
         description="Follow its animation, carrying and pushing things; or else stay as at the start frame",
         default=True,
-        **_FIXED,
+        **FIXED,
     )
 
 
-@watched
+@changes_ground
 @declares(sim.MotorSettings, animatable=True)
 class SkidpadMotor(bpy.types.PropertyGroup):
     pass
 
 
-@watched
+@changes_ground
 @declares(sim.JointSettings)
 class SkidpadJoint(bpy.types.PropertyGroup):
-    format_version: bpy.props.IntProperty(options={"HIDDEN"}, override={"LIBRARY_OVERRIDABLE"})
+    format_version: bpy.props.IntProperty(**HIDDEN)
     anchor: nested(
         bpy.types.Object,
         name="Anchor",
@@ -57,7 +47,7 @@ class SkidpadJoint(bpy.types.PropertyGroup):
     motor: nested(SkidpadMotor)
 
 
-@watched
+@changes_ground
 class SkidpadGroupPair(bpy.types.PropertyGroup):
     first: _group("Group", "One of the two groups that pass through each other")
     second: _group("Group", "The other; with the same number, a group's members pass through each other")

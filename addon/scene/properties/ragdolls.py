@@ -6,10 +6,8 @@ from typing import Any
 import bpy
 
 from .declared import listed, nested
-from .props import watched
+from .options import FIXED, HIDDEN, changes_ground
 
-_FIXED: dict[str, Any] = {"options": set(), "override": {"LIBRARY_OVERRIDABLE"}}
-_HIDDEN: dict[str, Any] = _FIXED | {"options": {"HIDDEN"}}
 MODES = [
     ("KINEMATIC", "Kinematic", "Follows its animation, and pushes things", 0),
     ("DYNAMIC", "Dynamic", "Falls limp", 1),
@@ -19,20 +17,20 @@ MODES = [
 
 def _angle(name: str, description: str, low: float, high: float) -> Any:
     bounds: dict[str, Any] = {"min": low, "max": high, "default": (low + high) / 6}
-    return bpy.props.FloatProperty(name=name, description=description, subtype="ANGLE", **bounds, **_FIXED)
+    return bpy.props.FloatProperty(name=name, description=description, subtype="ANGLE", **bounds, **FIXED)
 
 
 def _number(name: str, description: str, default: float, low: float, high: float) -> Any:
     return bpy.props.FloatProperty(
-        name=name, description=description, default=default, min=low, max=high, **_FIXED
+        name=name, description=description, default=default, min=low, max=high, **FIXED
     )
 
 
 def _switch(name: str, description: str, default: bool = False) -> Any:
-    return bpy.props.BoolProperty(name=name, description=description, default=default, **_FIXED)
+    return bpy.props.BoolProperty(name=name, description=description, default=default, **FIXED)
 
 
-@watched
+@changes_ground
 class SkidpadBoneLimits(bpy.types.PropertyGroup):
     normal_cone: _angle("Normal Half-Cone", "Swing to either side", 0, math.radians(150))
     plane_cone: _angle(
@@ -46,9 +44,9 @@ class SkidpadBoneLimits(bpy.types.PropertyGroup):
     use_max_twist: _switch("Set", "Use this limit")
 
 
-@watched
+@changes_ground
 class SkidpadRagdoll(bpy.types.PropertyGroup):
-    format_version: bpy.props.IntProperty(**_HIDDEN)  # 0 for an object that is no ragdoll
+    format_version: bpy.props.IntProperty(**HIDDEN)  # 0 for an object that is no ragdoll
     mode: bpy.props.EnumProperty(
         name="Mode", items=MODES, default="DYNAMIC", override={"LIBRARY_OVERRIDABLE"}
     )
@@ -68,8 +66,8 @@ class SkidpadRagdoll(bpy.types.PropertyGroup):
     overrides: listed(SkidpadBoneLimits)  # named after their bones
     # While it is baked: the user's action, its slot, and the values that the bake's keys cover.
     source: nested(bpy.types.Action, name="Tracked Animation", description="The action that the bake follows")
-    source_slot: bpy.props.StringProperty(**_HIDDEN)
-    covered: bpy.props.StringProperty(**_HIDDEN)
+    source_slot: bpy.props.StringProperty(**HIDDEN)
+    covered: bpy.props.StringProperty(**HIDDEN)
 
 
 CLASSES = (SkidpadBoneLimits, SkidpadRagdoll)
