@@ -8,7 +8,7 @@ import numpy as np
 
 from ..drivers.ability import size_of
 from ..drivers.line import Line, plan_line
-from ..drivers.settings import Route
+from ..drivers.settings import EndMode, Route
 from ..errors import SkidpadError
 from ..polylines import distances, smoothed
 from ..records import Floats
@@ -69,7 +69,7 @@ def target_lines(vehicle: Vehicle, target: Target) -> list[tuple[Line, float]]:
     for first, last in itertools.pairwise(ends):
         own = slice(first, last + 1)
         route = Route(target.points[own], control=covered[own], name=target.name)
-        lines.append((plan_line(route, settings, size, False, vehicle.name), way))
+        lines.append((plan_line(route, settings, size, EndMode.STOP, vehicle.name), way))
         way = -way
     return lines
 

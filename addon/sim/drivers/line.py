@@ -9,7 +9,7 @@ from ..errors import SkidpadError
 from ..jit import entry
 from ..polylines import curvatures, distances, lefts, lengths, smoothed
 from ..records import Floats
-from .settings import AiSettings, Route
+from .settings import AiSettings, EndMode, Route
 
 MAX_MARKS = 1_000_000
 EDGE_MARGIN = 0.3  # wheelbases kept clear of the road's edge, for tracking error and the axles' sweep
@@ -99,6 +99,20 @@ def _joined_to_its_start(columns: Floats, radius: float, spacing: float) -> Floa
     return np.concatenate([columns, added])
 
 
+def _there_and_back(columns: Floats, radius: float, spacing: float) -> Floats:
+    """A closed line. Beyond each end it swings 60° right, 300° left and 60° right, which brings it back."""
+    steps = math.ceil(radius / spacing)  # in each 60°
+    sides, turn = np.repeat([-1, 1, -1], [steps, 5 * steps, steps]), np.pi / 3 / steps
+    loop = np.cumsum(2 * radius * np.sin(turn / 2) * np.exp(1j * turn * (np.cumsum(sides) - sides / 2)))[:-1]
+    pieces = []
+    for leg in (columns, columns[::-1]):
+        before, end = leg[-2:, 0] + 1j * leg[-2:, 1]
+        way, added = end + loop * (end - before) / abs(end - before), np.tile(leg[-1], (len(loop), 1))
+        added[:, 0], added[:, 1], added[:, 3] = way.real, way.imag, -1
+        pieces += [leg, added]
+    return np.concatenate(pieces)
+
+
 @entry
 def _straighten(
     points: Floats, bounds: Floats, work: Floats, closed: bool, allowed: float, passes: int
@@ -147,7 +161,7 @@ def _tight_bends(columns: Floats, closed: bool, radius: float) -> list[TightBend
     ]
 
 
-def plan_line(route: Route, settings: AiSettings, size: Size, loop: bool, owner: str) -> Line:
+def plan_line(route: Route, settings: AiSettings, size: Size, end_mode: EndMode, owner: str) -> Line:
     columns, closed = _columns(route, settings, owner), route.closed
     spacing, length = min(0.4 * size.wheelbase, 1.5), distances(columns[:, :2], closed)[-1]
     if not spacing < length < spacing * MAX_MARKS:
@@ -156,9 +170,9 @@ def plan_line(route: Route, settings: AiSettings, size: Size, loop: bool, owner:
             f"{owner}: {route.name} is {length:.3g} m long from above, and it can drive {limits}"
         )
     columns = resampled(columns, closed, spacing)
-    if loop and not closed:
-        closed = True
-        columns = resampled(_joined_to_its_start(columns, 1.6 * size.turning_radius, spacing), True, spacing)
+    closing = {EndMode.TURN_ROUND: _there_and_back, EndMode.LOOP: None if closed else _joined_to_its_start}
+    if close := closing.get(end_mode):
+        columns, closed = resampled(close(columns, 1.6 * size.turning_radius, spacing), True, spacing), True
     columns[:, :2] = smoothed(columns[:, :2], 1.0, closed)
 
     def in_lane(rows: Floats) -> Floats:

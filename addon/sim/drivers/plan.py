@@ -38,8 +38,7 @@ class Plan:
 def line_of(vehicle: Vehicle) -> Line:
     """The line that a vehicle with a route will drive; its first point is where to start it."""
     assert vehicle.route is not None
-    loop = vehicle.ai.end_mode == EndMode.LOOP
-    return plan_line(vehicle.route, vehicle.ai, size_of(vehicle), loop, vehicle.name)
+    return plan_line(vehicle.route, vehicle.ai, size_of(vehicle), vehicle.ai.end_mode, vehicle.name)
 
 
 def _swung_wide(line: Line, cut: float) -> Line:
@@ -138,8 +137,9 @@ def _limit_by_bends(vehicle: Vehicle, driver: Any, marks: Any) -> None:
         if cue.kind == CueKind.SPEED:
             cap[marks["control"] >= cue.point - 1e-6] = cue.speed
         else:
-            nearest = _mark_at_point(vehicle, marks, cue.point)
-            marks["wait"][nearest] = max(marks["wait"][nearest], 0) + cue.wait
+            for way in np.array_split(marks, 2 if ai.end_mode == EndMode.TURN_ROUND else 1):  # out, and back
+                nearest = _mark_at_point(vehicle, way, cue.point)
+                way["wait"][nearest] = max(way["wait"][nearest], 0) + cue.wait
     cap[marks["way"] < 0] = np.minimum(cap, vehicle.controller.reverse_top_speed)[marks["way"] < 0]
     cap = np.minimum(cap, ai.corner_speed * np.maximum(1 / (bend * TIGHT_RADIUS), 1))
     marks["arrive"] = marks["leave"] = np.minimum(
@@ -183,7 +183,7 @@ def _steerable(vehicle: Vehicle, driver: Any, bend: Floats) -> Any:
 def legs_of(vehicle: Vehicle, line: Line, driver: Any, ground: GroundArrays) -> tuple[list[Any], bool]:
     """The marks of each way that it goes along a line, and whether it goes round and round."""
     line, mode = _swung_wide(line, driver["cut"]), vehicle.ai.end_mode
-    looping = line.closed and mode in (EndMode.AUTO, EndMode.LOOP)
+    looping = line.closed and mode not in (EndMode.STOP, EndMode.REVERSE)
     if line.closed and not looping:
         ends = [np.concatenate([values, values[:1]]) for values in (line.points, line.off_road, line.control)]
         ends[2][-1] = np.floor(line.control[-1]) + 1

@@ -16,6 +16,7 @@ class EndMode(Choice):
     LOOP = 0, "Go round again; an open path is joined back to its start"
     STOP = 1, "Stop at the end, or after one lap"
     REVERSE = 2, "Stop at the end, back up to the start, and so on"
+    TURN_ROUND = 4, "Turn in a loop beyond each end, and drive back nose first"
 
 
 class CueKind(Choice):
