@@ -6,6 +6,7 @@ from typing import Any
 import bpy
 
 from .. import api, sim
+from ..scene.handlers import Listeners
 from ..scene.live import under_way
 from ..scene.live.bindings import STOP_KEYS, key_hints
 from ..scene.selection import select_only
@@ -87,11 +88,6 @@ class Session:
 
 
 sessions: list[Session] = []  # one at most
-
-
-def _interruptions() -> list[Any]:
-    lists = bpy.app.handlers
-    return [lists.undo_pre, lists.redo_pre, lists.load_pre]
 
 
 @bpy.app.handlers.persistent
@@ -216,19 +212,17 @@ class SKIDPAD_OT_drive(NeedsVehicle):
 
 
 CLASSES = (SKIDPAD_OT_drive,)
+_listeners = Listeners(undo_pre=interrupt, redo_pre=interrupt, load_pre=interrupt)
 
 
 def register() -> None:
-    for handlers in _interruptions():
-        handlers.append(interrupt)
+    _listeners.start()
 
 
 def unregister() -> None:
     from ..scene.live import gamepads
 
     interrupt()
-    for handlers in _interruptions():
-        if interrupt in handlers:
-            handlers.remove(interrupt)
+    _listeners.stop()
     gamepads.shut_down()
     stored.forget()

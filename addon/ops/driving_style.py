@@ -14,7 +14,7 @@ class SKIDPAD_OT_set_driving_style(DriverEdit, bpy.types.Operator):
 
     bl_idname = "skidpad.set_driving_style"
     bl_label = "Driving Style"
-    bl_options = {"UNDO"}
+    bl_options: set[Any] = {"UNDO"}
 
     style: bpy.props.EnumProperty(name="Style", items=[(name, name.title(), "") for name in STYLES])
 

@@ -10,6 +10,7 @@ import bpy
 
 from ..scene.bake import edits, latest, undoing
 from ..scene.bake.live import IDLE_SECONDS, Monitor, Status
+from ..scene.handlers import Listeners
 
 monitor = Monitor()
 
@@ -95,24 +96,21 @@ def _note_opened(*_: Any) -> None:
     _resume()
 
 
-def _handlers() -> list[tuple[list[Any], Any]]:
-    lists = bpy.app.handlers
-    return [
-        (lists.depsgraph_update_post, _note_updates),
-        (lists.load_pre, _reset),
-        (lists.load_post, _note_opened),
-        *((before, _before_undo) for before in (lists.undo_pre, lists.redo_pre)),
-        *((after, _resume) for after in (lists.undo_post, lists.redo_post)),
-    ]
+_listeners = Listeners(
+    depsgraph_update_post=_note_updates,
+    load_pre=_reset,
+    load_post=_note_opened,
+    undo_pre=_before_undo,
+    redo_pre=_before_undo,
+    undo_post=_resume,
+    redo_post=_resume,
+)
 
 
 def register() -> None:
-    for handlers, handler in _handlers():
-        handlers.append(handler)
+    _listeners.start()
 
 
 def unregister() -> None:
-    for handlers, handler in _handlers():
-        if handler in handlers:
-            handlers.remove(handler)
+    _listeners.stop()
     _reset()

@@ -7,6 +7,7 @@ import bpy
 import numpy as np
 from mathutils import Matrix
 
+from ..scene.handlers import Listeners
 from ..scene.preview import strokes
 from ..scene.preview.board import Board
 from .ground_overlay import nearer_projection
@@ -159,23 +160,19 @@ def _forget(*_: Any) -> None:
     vars(overlay).update(vars(_Overlay()))
 
 
-def _handlers() -> list[tuple[list[Any], Any]]:
-    lists = bpy.app.handlers
-    edits = (lists.depsgraph_update_post, lists.undo_post, lists.redo_post)
-    return [(lists.load_post, _forget), *((handlers, _note_edit) for handlers in edits)]
+_listeners = Listeners(
+    load_post=_forget, depsgraph_update_post=_note_edit, undo_post=_note_edit, redo_post=_note_edit
+)
 
 
 def register() -> None:
     for draw, stage in ((draw_lines, "POST_VIEW"), (draw_text, "POST_PIXEL")):
         _handles.append(bpy.types.SpaceView3D.draw_handler_add(draw, (), "WINDOW", stage))
-    for handlers, handler in _handlers():
-        handlers.append(handler)
+    _listeners.start()
 
 
 def unregister() -> None:
     while _handles:
         bpy.types.SpaceView3D.draw_handler_remove(_handles.pop(), "WINDOW")
-    for handlers, handler in _handlers():
-        if handler in handlers:
-            handlers.remove(handler)
+    _listeners.stop()
     _forget()

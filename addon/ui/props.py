@@ -63,7 +63,6 @@ def _draw_motor(layout: Any, motor: Any, slides: bool) -> None:
 
 class SKIDPAD_PT_props(Sidebar, bpy.types.Panel):
     bl_label = "Props and Joints"
-    bl_order = 51
     bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: Any) -> None:

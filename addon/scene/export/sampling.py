@@ -112,7 +112,7 @@ def _quiet_scene(scene: Any) -> Iterator[Any]:
             setattr(quiet.render, name, getattr(scene.render, name))
         yield quiet
     finally:
-        probes = [obj for obj in quiet.objects if _PROBE in obj]
+        probes = [obj for obj in quiet.objects if obj.get(_PROBE)]
         bpy.data.batch_remove([quiet, *probes])
 
 

@@ -7,6 +7,8 @@ from typing import Any
 
 import bpy
 
+from ..handlers import Listeners
+
 # Their effect on the ground, if they have any, shows as an update of an object.
 _INDIRECT = (bpy.types.Action, bpy.types.Camera, bpy.types.Light, bpy.types.World, bpy.types.Image)
 
@@ -79,26 +81,20 @@ def _still_ignored(block: Any) -> bool:
     return block is not None
 
 
-def _handlers() -> list[tuple[list[Any], Any]]:
-    lists = bpy.app.handlers
-    return [
-        (lists.depsgraph_update_post, _note_updates),
-        (lists.frame_change_post, _note_updates),
-        (lists.load_post, _note_reload),
-        (lists.undo_post, _note_reload),
-        (lists.redo_post, _note_reload),
-    ]
+_listeners = Listeners(
+    depsgraph_update_post=_note_updates,
+    frame_change_post=_note_updates,
+    load_post=_note_reload,
+    undo_post=_note_reload,
+    redo_post=_note_reload,
+)
 
 
 def watch() -> None:
     """Starts listening, or starts again after a script has cleared Blender's handlers."""
-    for handlers, handler in _handlers():
-        if handler not in handlers:
-            handlers.append(handler)
-            _note_reload()
+    if _listeners.start():
+        _note_reload()
 
 
 def unwatch() -> None:
-    for handlers, handler in _handlers():
-        if handler in handlers:
-            handlers.remove(handler)
+    _listeners.stop()

@@ -5,6 +5,7 @@ from typing import Any
 import bpy
 
 from ...sim import SkidpadError
+from ..handlers import Listeners
 from . import is_track, memory, track_of
 
 problems: dict[int, str] = {}  # why a road could not follow its curve, by the curve's session_uid
@@ -77,25 +78,19 @@ def _after_load(*_: Any) -> None:
         refresh_tracks(bpy.context.scene, bpy.context.evaluated_depsgraph_get())
 
 
-def _handlers() -> list[tuple[list[Any], Any]]:
-    lists = bpy.app.handlers
-    return [
-        (lists.depsgraph_update_post, _follow),
-        (lists.frame_change_post, _follow),
-        (lists.undo_post, _after_undo),
-        (lists.redo_post, _after_undo),
-        (lists.load_post, _after_load),
-    ]
+_listeners = Listeners(
+    depsgraph_update_post=_follow,
+    frame_change_post=_follow,
+    undo_post=_after_undo,
+    redo_post=_after_undo,
+    load_post=_after_load,
+)
 
 
 def follow() -> None:
-    for handlers, handler in _handlers():
-        if handler not in handlers:
-            handlers.insert(0, handler)
+    _listeners.start(first=True)
 
 
 def stop_following() -> None:
-    for handlers, handler in _handlers():
-        if handler in handlers:
-            handlers.remove(handler)
+    _listeners.stop()
     memory.forget()

@@ -6,6 +6,7 @@ import bpy
 
 from ...geometry.tracks.quads import Slot
 from ..ground.surfaces import ground_of
+from ..nodes import COLUMN, Nodes
 
 _KEY = "skidpad_road"
 
@@ -34,36 +35,21 @@ _LOOKS = {
 
 def _mottle(tree: Any, shader: Any, look: _Look, metres: float) -> None:
     """Broad patches and fine grain, placed by world position so that stretches that overlap look alike."""
+    n = Nodes(tree)
+    position = n.out("ShaderNodeNewGeometry")
 
-    def node(kind: str, column: int, row: int, inputs: dict[Any, Any]) -> Any:
-        made = tree.nodes.new(f"ShaderNode{kind}")
-        made.location = (shader.location.x - 220 * column, shader.location.y - 300 * row)
-        for name, value in inputs.items():
-            if isinstance(value, bpy.types.NodeSocket):
-                tree.links.new(value, made.inputs[name])
-            else:
-                made.inputs[name].default_value = value
-        return made
+    def noise(scale: float, detail: int) -> Any:
+        inputs = {"Vector": position, "Scale": scale * metres, "Detail": detail, "Roughness": 0.65}
+        return n.out("ShaderNodeTexNoise", inputs)
 
-    position = node("NewGeometry", 5, 0, {}).outputs["Position"]
-    patches, grain = (
-        node(
-            "TexNoise",
-            4,
-            row,
-            {"Vector": position, "Scale": scale * metres, "Detail": detail, "Roughness": 0.65},
-        )
-        for row, (scale, detail) in enumerate([(0.15, 6), (look.grain, 2)])
-    )
-    total = node("Math", 3, 0, {0: patches.outputs[0], 1: grain.outputs[0]})
-    spread = (0.6, 1.4, 1 - look.mottle, 1 + look.mottle)  # from, and to
-    brightness = node("MapRange", 2, 0, {0: total.outputs[0]} | dict(enumerate(spread, 1)))
-    colour = node("HueSaturation", 1, 0, {"Color": (*look.colour, 1), "Value": brightness.outputs[0]})
-    tree.links.new(colour.outputs[0], shader.inputs["Base Color"])
-    bump = node(
-        "Bump", 1, 1, {"Height": grain.outputs[0], "Distance": 0.15 * look.mottle / look.grain / metres}
-    )
-    tree.links.new(bump.outputs[0], shader.inputs["Normal"])
+    patches, grain = noise(0.15, 6), noise(look.grain, 2)
+    brightness = n.remap(n.math("ADD", patches, grain), (0.6, 1.4), (1 - look.mottle, 1 + look.mottle))
+    colour = n.out("ShaderNodeHueSaturation", {"Color": (*look.colour, 1), "Value": brightness})
+    bump = n.out("ShaderNodeBump", {"Height": grain, "Distance": 0.15 * look.mottle / look.grain / metres})
+    tree.links.new(colour, shader.inputs["Base Color"])
+    tree.links.new(bump, shader.inputs["Normal"])
+    for node in (shader, *(link.to_node for link in shader.outputs[0].links)):
+        node.location.x += colour.node.location.x + COLUMN
 
 
 def _new(slot: Slot, metres: float) -> bpy.types.Material:
