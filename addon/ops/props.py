@@ -91,8 +91,8 @@ class SKIDPAD_OT_add_joint(Reporting):
     axis: bpy.props.EnumProperty(
         name="Axis",
         description="Of the active object",
-        items=[(name, name, "") for name in "XYZ"],
-        default="Z",
+        items=[("AUTO", "Auto", "The one that suits its shape"), *((name, name, "") for name in "XYZ")],
+        options={"SKIP_SAVE"},
     )
     at_cursor: bpy.props.BoolProperty(name="At 3D Cursor", description="And not at the object's origin")
 

@@ -4,6 +4,7 @@ import bpy
 import grounds
 import numpy as np
 import pytest
+from cars import path_of
 from mathutils import Matrix, Vector
 
 from skidpad import api
@@ -45,3 +46,13 @@ def test_it_passes_through_its_trestle_and_lands_on_the_field(scene, anchor):
         bpy.data.objects["Weight"].location.z += 0.07
         api.bake()
         assert abs(api.joint_value(hinge, 72)) < 0.02
+
+
+def test_agents_still_walk_round_a_post_that_holds_a_gate():
+    grounds.grid("Field", 30)
+    api.add_joint(grounds.box("Gate", (2, 0.1, 1), (2, 0, 1)), grounds.box("Post", (2, 2, 2), (0, 0, 1)))
+    walker = api.add_agent(grounds.box("Walker", (0.4, 0.4, 1.7), (0, 4, 0.85)))
+    api.move_to(walker, (0, -4, 0), frame=1)
+    api.bake()
+    path = path_of(walker, range(1, 250, 4))
+    assert path[-1, 1] < -3 and np.abs(path[:, :2]).max(axis=1).min() > 1

@@ -174,7 +174,7 @@ class Crowd:
             lowest = min((agent.position for agent in agents), key=lambda place: place[2])
             extra.append((corners + lowest)[[(0, 1, 2), (0, 2, 3)]])
         yield Progress("Building the navigation mesh")
-        mesh = mesh_of(shot.survey, shot.stage.movers, self.settings, np.concatenate(extra)).mesh
+        mesh = mesh_of(shot.survey, shot.stage.moving, self.settings, np.concatenate(extra)).mesh
         gravity = max(-shot.gravity[2], 0)
         setting = mesh, shot.ground, self.seconds, walked, gravity
         steps = yield from walks_of.steps(agents, *setting)

@@ -54,7 +54,7 @@ class _Vectors:
 def _scenery_plays(shot: Shot) -> bool:
     """Whether anything but what the drive poses is animated. Changing the frame evaluates the whole scene."""
     posed = {*shot.stage.joints, *(thing.obj for thing in shot.stage.things if not thing.keyed)}
-    return bool(shot.stage.movers) or any(
+    return bool(shot.stage.moving) or any(
         obj.animation_data and obj.type != "CAMERA" and obj not in posed and root_of(obj) is None
         for obj in shot.scene.objects
     )

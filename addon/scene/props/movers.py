@@ -28,19 +28,19 @@ def frames_to_sample(timing: Timing) -> tuple[Floats, Floats]:
     return frames[rows], times
 
 
-def read_movers(scene: Any, survey: Survey, present: set[Any], timing: Timing) -> dict[Any, Mover]:
-    """With them comes still ground that a joint's prop passes through, since only a body can be let off."""
-    movers = _animated(scene, survey, present, timing)
+def still_anchors(scene: Any, survey: Survey, present: set[Any]) -> dict[Any, Mover]:
+    """Ground that a joint's prop passes through, as movers that stay put: only bodies can be kept apart."""
     joints = [obj.skidpad.joint for obj in present if is_joint(obj)] if survey.joints else []
-    for anchor in {joint.anchor for joint in joints if not joint.collide} - {None, *movers}:
+    found = {}
+    for anchor in {joint.anchor for joint in joints if not joint.collide} - {None}:
         if anchor.name_full in survey.colliding:
             still = Frame(np.array(anchor.matrix_world.translation) * scene.unit_settings.scale_length)
             motion = sim.Motion(np.zeros(1), np.array([still.position]), np.array([still.orientation]))
-            movers[anchor] = Mover(motion, still, anchor.skidpad.prop.group)
-    return dict(sorted(movers.items(), key=lambda item: item[0].name_full))
+            found[anchor] = Mover(motion, still, anchor.skidpad.prop.group)
+    return found
 
 
-def _animated(scene: Any, survey: Survey, present: set[Any], timing: Timing) -> dict[Any, Mover]:
+def read_movers(scene: Any, survey: Survey, present: set[Any], timing: Timing) -> dict[Any, Mover]:
     animated = (obj for obj in present if obj.animation_data or obj.constraints or obj.rigid_body)
     if all(obj.type in {"CAMERA", "LIGHT"} or root_of(obj) or is_prop(obj) for obj in animated):
         return {}

@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 class Stage:
     survey: Survey
     movers: dict[str, movers.Mover]  # by the object's full name
+    moving: set[str]  # the names of those that are no still anchors
     things: list[bodies.Thing] = field(default_factory=list)
     joints: dict[Any, sim.Joint] = field(default_factory=dict)  # by the joint's empty
     groups_apart: list[tuple[int, int]] = field(default_factory=list)
@@ -128,7 +129,9 @@ def read_stage(context: Any, rigs: list["Rig"], survey: Survey, timing: Timing, 
     scene = context.scene
     require_room(rigs, survey, timing)
     moving = movers.read_movers(scene, survey, present, timing)
-    stage = Stage(survey, {obj.name_full: mover for obj, mover in moving.items()})
+    held = movers.still_anchors(scene, survey, present) | moving
+    by_name = {obj.name_full: held[obj] for obj in sorted(held, key=lambda obj: obj.name_full)}
+    stage = Stage(survey, by_name, {obj.name_full for obj in moving})
     stage.groups_apart = [(pair.first, pair.second) for pair in scene.skidpad.collisions.apart]
     if stage.groups_apart:
         stage.vehicle_groups = {index: settings_of(rig.root).prop.group for index, rig in enumerate(rigs)}
