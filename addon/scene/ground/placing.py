@@ -44,21 +44,31 @@ class _Column:
                 pieces.append(np.full(len(inside), len(pieces)))
                 self.spans.append(np.sort(np.linalg.norm(matrix[:2, :3], axis=0) * (high - low))[1:])
         self._corners, self._pieces = np.concatenate(found), np.concatenate(pieces)
+        a, b, c = self._corners[:, :, :2].transpose(1, 2, 0).copy()
+        self._low, self._high = np.minimum(np.minimum(a, b), c), np.maximum(np.maximum(a, b), c)
+
+    def _over(self, low: np.ndarray, high: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The corners and pieces of the triangles that may reach into a rectangle in plan."""
+        near = ((self._low <= high[:2, None]) & (self._high >= low[:2, None])).all(axis=0)
+        return self._corners[near], self._pieces[near]
 
     def cutting(self, box: np.ndarray) -> set[int]:
         """The pieces that cut a box, given as its eight corners."""
         middle = box.mean(axis=0)  # the tree holds 32-bit coordinates
-        cuts = tree_of(self._corners - middle).overlap(tree_of_box(box - middle))
-        return {self._pieces[triangle] for triangle, _ in cuts}
+        corners, pieces = self._over(box.min(axis=0), box.max(axis=0))
+        tall = corners[:, :, 2].max(axis=1) >= box[:, 2].min()
+        cuts, pieces = tree_of(corners[tall] - middle).overlap(tree_of_box(box - middle)), pieces[tall]
+        return {pieces[triangle] for triangle, _ in cuts}
 
     def _levels(self, spot: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Of each face over or under the spot: its height, whether it faces up, and its piece."""
-        x, y = (self._corners[:, :, :2] - spot[:2]).transpose(2, 0, 1)
+        corners, pieces = self._over(spot - 1e-6, spot + 1e-6)
+        x, y = (corners[:, :, :2] - spot[:2]).transpose(2, 0, 1)
         shares = x[:, [1, 2, 0]] * y[:, [2, 0, 1]] - x[:, [2, 0, 1]] * y[:, [1, 2, 0]]
         areas = shares.sum(axis=1)  # positive for a triangle that faces up
         hit = (np.abs(areas) > 1e-12) & (shares * areas[:, None] >= -1e-9 * areas[:, None] ** 2).all(axis=1)
-        heights = (shares[hit] * self._corners[hit, :, 2]).sum(axis=1) / areas[hit]
-        return heights, areas[hit] > 0, self._pieces[hit]
+        heights = (shares[hit] * corners[hit, :, 2]).sum(axis=1) / areas[hit]
+        return heights, areas[hit] > 0, pieces[hit]
 
     def around(self, spot: np.ndarray) -> set[int]:
         """The pieces that enclose a spot: the next face of theirs above it faces up."""
