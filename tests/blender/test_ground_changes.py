@@ -20,7 +20,7 @@ from grounds import (
 from mathutils import Matrix
 
 from skidpad import api, sim
-from skidpad.scene.ground.shapes import array_of
+from skidpad.scene.rigging import arrays
 
 WAYS = ["shown", "render only", "eye", "disabled", "ground excluded", "ground disabled"]
 
@@ -46,7 +46,7 @@ def set_vertex(obj, z):
 
 
 def set_in_bulk(obj, z):
-    points = array_of(obj.data.vertices, "co", np.float32, 3)
+    points = arrays.read(obj.data.vertices, "co", np.float32, 3)
     points[:, 2] = z
     obj.data.attributes["position"].data.foreach_set("vector", points.ravel())
 
@@ -279,8 +279,8 @@ def test_triangles_are_those_that_blender_draws(seed, joined, cut):
     for _ in range(3):
         shaded(road)
     read, drawn = patch_of("Road").shape, road.data.loop_triangles
-    assert np.array_equal(read.triangles, array_of(drawn, "vertices", np.int32, 3))
-    assert np.array_equal(read.slots, array_of(drawn, "material_index", np.int32))
+    assert np.array_equal(read.triangles, arrays.read(drawn, "vertices", np.int32, 3))
+    assert np.array_equal(read.slots, arrays.read(drawn, "material_index", np.int32))
 
 
 def test_quads_are_split_anew_where_vertices_move():
@@ -289,5 +289,5 @@ def test_quads_are_split_anew_where_vertices_move():
     for vertex in road.data.vertices[:][::5]:
         vertex.co = np.add(vertex.co, random.normal(0, 0.6, 3))
     read = patch_of("Road").shape.triangles
-    assert np.array_equal(read, array_of(road.data.loop_triangles, "vertices", np.int32, 3))
+    assert np.array_equal(read, arrays.read(road.data.loop_triangles, "vertices", np.int32, 3))
     assert not np.array_equal(read, first)

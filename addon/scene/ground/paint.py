@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from .shapes import array_of, corner_vertices, face_starts
+from ..rigging import arrays
 
 _CHANNELS = {"RED": 0, "GREEN": 1, "BLUE": 2, "ALPHA": 3}
 _COLOURS = {"FLOAT_COLOR", "BYTE_COLOR"}
@@ -42,8 +42,8 @@ def read_weights(obj: Any, mesh: Any, key: PaintKey) -> np.ndarray | None:
 
 def _values(attribute: Any, channel: str) -> np.ndarray:
     if attribute.data_type in _NUMBERS:
-        return array_of(attribute.data, "value", _NUMBERS[attribute.data_type])
-    colours = array_of(attribute.data, "color", np.float32, 4)
+        return arrays.read(attribute.data, "value", _NUMBERS[attribute.data_type])
+    colours = arrays.read(attribute.data, "color", np.float32, 4)
     if channel in _CHANNELS:
         return colours[:, _CHANNELS[channel]]
     return np.maximum(np.maximum(colours[:, 0], colours[:, 1]), colours[:, 2])
@@ -52,9 +52,9 @@ def _values(attribute: Any, channel: str) -> np.ndarray:
 def _on_vertices(mesh: Any, domain: str, values: np.ndarray) -> np.ndarray:
     if domain == "POINT":
         return values
-    corners, count = corner_vertices(mesh), len(mesh.vertices)
+    corners, count = arrays.corner_vertices(mesh), len(mesh.vertices)
     if domain == "FACE":
-        values = np.repeat(values, np.diff(face_starts(mesh), append=len(corners)))
+        values = np.repeat(values, arrays.face_sizes(mesh))
     return np.bincount(corners, values, count) / np.bincount(corners, minlength=count).clip(1)
 
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-import bpy
 import numpy as np
 
 from ... import sim
+from ..rigging import arrays
 
 # Blender hands out its own triangles at 150 ns each. Above this many, splitting faces here is quicker.
 _FEW_TRIANGLES = 4000
@@ -47,29 +47,12 @@ _by_content: "weakref.WeakValueDictionary[tuple[int, ...], Shape]" = weakref.Wea
 _by_faces: "weakref.WeakValueDictionary[tuple[int, ...], Shape]" = weakref.WeakValueDictionary()
 
 
-def array_of(items: Any, name: str, dtype: type, width: int = 1) -> np.ndarray:
-    values: np.ndarray = np.empty(len(items) * width, dtype)
-    items.foreach_get(name, values)
-    return values.reshape(-1, width) if width > 1 else values
-
-
-def corner_vertices(mesh: Any) -> np.ndarray:
-    # Attributes are copied as memory. `loops` and `vertices` go item by item, 10 to 100 times slower.
-    return array_of(mesh.attributes[".corner_vert"].data, "value", np.int32)
-
-
-def face_starts(mesh: bpy.types.Mesh) -> np.ndarray:
-    if len(mesh.loops) == 3 * len(mesh.polygons):
-        return np.arange(0, len(mesh.loops), 3, dtype=np.int32)
-    return array_of(mesh.polygons, "loop_start", np.int32)
-
-
 def read_shape(mesh: Any, name: str) -> Shape:
     """The shape of a mesh that has faces."""
-    vertices = array_of(mesh.attributes["position"].data, "vector", np.float32, 3)
-    corners, starts = corner_vertices(mesh), face_starts(mesh)
+    vertices = arrays.read(mesh.attributes["position"].data, "vector", np.float32, 3)
+    corners, starts = arrays.corner_vertices(mesh), arrays.face_starts(mesh)
     materials = mesh.attributes.get("material_index")
-    face_slots = np.empty(0, np.int32) if materials is None else array_of(materials.data, "value", np.int32)
+    face_slots = np.empty(0, np.int32) if materials is None else arrays.read(materials.data, "value")
     faces = (len(vertices), len(corners), *(zlib.crc32(part.data) for part in (corners, starts, face_slots)))
     key = (*faces, zlib.crc32(vertices.data))
     shape = _by_content.get(key)
@@ -100,7 +83,7 @@ def _triangles(
         return corners.reshape(-1, 3)
     # Fetching an n-gon's triangles one by one costs ten times as much as fetching all in bulk.
     if count < _FEW_TRIANGLES or 10 * (sizes[sizes > 4] - 2).sum() > count:
-        return array_of(mesh.loop_triangles, "vertices", np.int32, 3)
+        return arrays.read(mesh.loop_triangles, "vertices", np.int32, 3)
     if (sizes == 4).all():
         quads = corners.reshape(-1, 4)
         halves = _split_again(vertices, quads, before) if before else _split_quads(vertices, quads)

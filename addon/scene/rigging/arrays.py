@@ -21,10 +21,13 @@ def positions(mesh: bpy.types.Mesh) -> NDArray[np.float32]:
 
 
 def corner_vertices(mesh: Any) -> Indices:
+    # An attribute is copied as memory. `loops` goes item by item, 10 to 100 times slower.
     return read(mesh.attributes[".corner_vert"].data, "value") if mesh.loops else np.empty(0, np.int32)
 
 
 def face_starts(mesh: bpy.types.Mesh) -> Indices:
+    if len(mesh.loops) == 3 * len(mesh.polygons):
+        return np.arange(0, len(mesh.loops), 3, dtype=np.int32)
     return read(mesh.polygons, "loop_start")
 
 

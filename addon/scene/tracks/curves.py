@@ -9,7 +9,7 @@ import numpy as np
 
 from ...geometry.tracks import splines
 from ...sim import SkidpadError
-from ..ground.shapes import array_of
+from ..rigging import arrays
 
 
 @contextmanager
@@ -42,7 +42,7 @@ def to_metres(obj: Any, scene: Any, depsgraph: Any) -> np.ndarray:
 
 def _spline(spline: Any, matrix: np.ndarray) -> splines.Spline:
     points = spline.bezier_points if spline.type == "BEZIER" else spline.points
-    radius, tilt = array_of(points, "radius", np.float32), array_of(points, "tilt", np.float32)
+    radius, tilt = arrays.read(points, "radius", np.float32), arrays.read(points, "tilt", np.float32)
     tilt *= -1 if np.linalg.det(matrix) < 0 else 1
 
     def placed(local: np.ndarray) -> np.ndarray:
@@ -51,10 +51,10 @@ def _spline(spline: Any, matrix: np.ndarray) -> splines.Spline:
     closed = spline.use_cyclic_u
     if spline.type == "BEZIER":
         at, left, right = (
-            placed(array_of(points, name, np.float32, 3)) for name in ("co", "handle_left", "handle_right")
+            placed(arrays.read(points, name, np.float32, 3)) for name in ("co", "handle_left", "handle_right")
         )
         return splines.bezier(at, left, right, closed, radius, tilt)
-    local = array_of(points, "co", np.float32, 4)
+    local = arrays.read(points, "co", np.float32, 4)
     if spline.type == "POLY":
         return splines.straight(placed(local), closed, radius, tilt)
     switches = spline.order_u, spline.use_endpoint_u, spline.use_bezier_u

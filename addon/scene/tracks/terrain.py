@@ -11,7 +11,7 @@ from mathutils.bvhtree import BVHTree
 from ...sim import SkidpadError
 from ..ground.hidden import staged
 from ..ground.render_settings import RenderSettings
-from ..ground.shapes import array_of
+from ..rigging import arrays
 
 
 class Terrain:
@@ -28,7 +28,7 @@ class Terrain:
         mesh = evaluated.to_mesh() if obj.mode == "EDIT" else evaluated.data
         if not mesh.polygons:
             raise SkidpadError(f"its terrain, {obj.name}, has no faces")
-        vertices = array_of(mesh.attributes["position"].data, "vector", np.float32, 3)
+        vertices = arrays.read(mesh.attributes["position"].data, "vector", np.float32, 3)
         self.content = zlib.crc32(vertices.data), len(mesh.loops)
         evaluated.to_mesh_clear()
         self._corners = np.array(evaluated.bound_box)
