@@ -76,6 +76,18 @@ def test_a_see_saw_tips_as_the_weight_passes_its_hinge(make, length, mass):
     assert along[-1] < -length / 2 - 6 and np.abs(axis(result, (1, 0, 0))[:, 2]).max() < 0.02
 
 
+@pytest.mark.parametrize("make", [tank, bike])
+@pytest.mark.parametrize("velocity", [(6, 0, 0), (-3, 8, 1)])
+def test_a_deck_that_moves_steadily_drives_like_the_ground(make, velocity):
+    ferry = block((200, 200, 2), at=(0, 0, -1))
+    ferry.motion = sim.Motion([0, 10], np.outer([0, 10], velocity), [(1, 0, 0, 0)] * 2)
+    intent = {"throttle": 0.3, "steer": lambda t: 0.3 * (t > 2)}
+    aboard, ashore = (drive(make(drag_area=0), 5, ground, **intent) for ground in (ferry, plane()))
+    assert abs(ashore.position[-1, 0, 0]) > 0.5
+    moved = aboard.position[:, 0] - np.outer(aboard.times, velocity)
+    assert moved == pytest.approx(ashore.position[:, 0], abs=0.1)
+
+
 def test_the_ai_crawls_over_boulders_and_not_over_hills():
     def boulders(x, y):
         return 0.4 * np.random.default_rng(2).random(x.shape) * (y < 0)
@@ -85,8 +97,9 @@ def test_the_ai_crawls_over_boulders_and_not_over_hills():
         return np.median(plan.speeds[(plan.points[:, 1] < -5) & (plan.points[:, 1] > -20)])
 
     rough = sim.Placement(grid(boulders, 100, 100))
-    assert 1 < planned(rough, 0.2) < 2.5 < planned(rough, 1) < 7
-    assert planned(hills(at=(0, 0, -0.1)), 0.2) > 8
+    smooth = hills(at=(0, 0, -0.1))
+    assert 1 < planned(rough, 0.2) < 2.5 and planned(smooth, 0.2) > 8
+    assert 2 * planned(rough, 0.2) < planned(rough, 1) < 0.85 * planned(smooth, 1)
 
 
 def test_the_ai_takes_a_run_at_a_slope_that_it_cannot_crawl_up():

@@ -136,6 +136,8 @@ def on_triangle(triangle: Triangle, hub: Vec3, axes: Mat3, tread: Tread, best: R
     normal = scale(normal, math.copysign(1.0, normal[2]))
     if is_sideways(normal):
         return best, True
+    if all_beyond(corners[0][0], corners[1][0], corners[2][0], tread.half_width):
+        return best, normal[2] <= MIN_LEAN
     rest = _on_slice(corners, normal, 0.0, tread.radius, tread.ceiling)
     if rest.height > best.height:
         best = rest
