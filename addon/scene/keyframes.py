@@ -159,22 +159,27 @@ def write_all(wanted: Mapping[Any, Sequence[Curve]], stamp: str) -> list[str]:
 
 def clear(objects: Sequence[bpy.types.Object]) -> list[str]:
     """Removes the objects' baked curves. Returns the names of the backups that edited keys needed."""
-    backups, emptied = [], []
+    backups, spent = [], []
     for obj in objects:
         take_ownership(obj)
         old, backup = _claim(obj, ())
         backups.append(backup)
-        curves = compat.fcurves(obj)
+        curves, action = compat.fcurves(obj), obj.animation_data and obj.animation_data.action
+        is_emptied = action and len(old) == len(curves) and len(getattr(action, "slots", ())) <= 1
+        if is_emptied and action.users == 1:
+            spent.append(action)
+            continue
         for curve, _ in old.values():
             curves.remove(curve)
         _finish(obj, "", "")
-        action: Any = obj.animation_data and obj.animation_data.action
-        if action and not curves and len(getattr(action, "slots", ())) <= 1:
+        if is_emptied:
             obj.animation_data.action = None
-            emptied.append(action)
-    # Each removal searches the whole file, so they go together.
-    if unused := [action for action in emptied if not action.users]:
-        bpy.data.batch_remove(unused)
+    # Each removal searches the whole file, so they go together. It also searches Blender's queue of changes
+    # that are yet to be drawn, so they go first.
+    if spent:
+        bpy.data.batch_remove(spent)
+    for obj in objects:
+        _finish(obj, "", "")
     return [name for name in backups if name]
 
 

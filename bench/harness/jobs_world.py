@@ -215,22 +215,29 @@ def falling(watch, frames):
     watch.ops.remove_ragdoll()
 
 
+def _reopened(watch):
+    """Returns the road. Each deletion searches Blender's queue of changes to draw, which a window empties."""
+    bpy.ops.wm.save_as_mainfile(filepath=str(watch.folder / "traffic.blend"), compress=False)
+    bpy.ops.wm.revert_mainfile()
+    return select(bpy.data.objects["Road"])
+
+
 def filling(watch, count):
     new_file(120)
-    cars, road = garage(), ring_road(max(count * ROAD_EACH, 500))
-    watch.api.line_up_grid(road, cars, count=count)
-    watch.api.remove_traffic(road)
-    watch.api.fill_road(road, cars, count=count, lanes=2, formation="TRAFFIC")
-    select(road)
+    watch.api.line_up_grid(ring_road(max(count * ROAD_EACH, 500)), garage(), count=count)
+    watch.api.remove_traffic(road := _reopened(watch))
+    watch.api.fill_road(road, count=count, lanes=2, formation="TRAFFIC")
+    _reopened(watch)
     watch.ops.fill_road()
     roots = watch.api.bake().roots
     watch.api.is_stale()
     looking(watch, select(roots[0]))
-    watch.api.clear_bake()
     watch.api.chase_vehicle(roots[1], roots[0])
     select(roots[2], roots[0])
     watch.ops.chase_vehicle()
-    select(road)
+    _reopened(watch)
+    watch.api.clear_bake()
+    _reopened(watch)
     watch.ops.remove_traffic()
 
 
