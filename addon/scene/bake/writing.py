@@ -16,6 +16,8 @@ from ..agents import keying as walks
 from ..ai import progress
 from ..directing.results import Directed, note_results
 from ..props import is_joint, is_prop, keying
+from ..ragdolls import actions
+from ..ragdolls import keying as poses
 from ..rig_scale import TOLERANCE
 from ..vehicles import absorb_uneven_scale, read_vehicle, settings_of
 from . import drives, followers, latest, parts, shafts, stamps, telemetry
@@ -109,7 +111,8 @@ def write_bake(shot: Shot, recording: sim.Recording, simulation: sim.Simulation)
         yield Progress("Keying vehicles", len(vehicles) / len(free))
         vehicles[index] = vehicle_curves(shot, recording, simulation, index, rows)
     things = yield from keying.curves(shot, recording, rows)
-    agents = (yield from walks.curves(shot, rows)) if shot.stage.crowd and not shot.stage.dolls else {}
+    dolls = (yield from poses.channels(shot.stage, recording, rows)) if shot.stage.dolls else {}
+    agents = (yield from walks.curves(shot, rows)) if shot.stage.crowd else {}
     stamped = yield from stamps.stamps_of.steps(shot)
 
     yield Progress(STORING, 0.0, can_stop=False)
@@ -122,11 +125,8 @@ def write_bake(shot: Shot, recording: sim.Recording, simulation: sim.Simulation)
         settings_of(settings_of(shot.rigs[index].root).chassis).bake.last_frame = shot.timing.end
     if shot.stage.things or shot.stage.joints:
         backups += keying.write(shot, things, stamped[-1])
-    if shot.stage.dolls:
-        from ..ragdolls import keying as poses
-
-        backups += poses.write(shot.stage, recording, rows, stamped[-1])  # it stops agents that are hit
-        agents = (yield from walks.curves(shot, rows)) if shot.stage.crowd else {}
+    for obj, channels in dolls.items():
+        backups += filter(None, [actions.write(obj, rows.frames, channels, stamped[-1])])
     backups += walks.write(agents, stamped[-1])
     stored = shot.scene.skidpad.bake
     stored.left_alone = ""

@@ -3,17 +3,15 @@
 Plain F-curves are evaluated directly. Constraints, drivers and NLA strips need Blender to step through time.
 """
 
-from collections.abc import Callable, Sequence
-from contextlib import ExitStack
+from collections.abc import Sequence
 from typing import Any
 
-import bpy
 import numpy as np
 
 from ...sim.bodies.frames import axes_from, multiplied, normalised
 from ...sim.records import Floats
 from .. import compat
-from ..bake import evaluation, intent
+from ..bake import intent
 from ..bake.sampling import CurveSampler
 
 POSE = ("location", "rotation_euler", "rotation_quaternion", "rotation_axis_angle")
@@ -89,7 +87,7 @@ def world_matrices(scene: Any, objects: Sequence[Any], frames: Floats) -> dict[A
     known: dict[Any, Any] = {None: np.eye(4)}
     indirect = [obj for obj in objects if not all(map(_is_plain, _lineage(obj)))]
     if indirect:
-        rows = stepped(scene, indirect, frames, lambda obj: [row[:] for row in obj.matrix_world])
+        rows = intent.stepped(scene, indirect, frames, lambda obj: [row[:] for row in obj.matrix_world])
         known |= dict(zip(indirect, rows, strict=True))
     for obj in objects:
         for link in reversed(_lineage(obj) if obj not in known else []):
@@ -106,24 +104,3 @@ def _bases(obj: Any, frames: Floats) -> Floats:
     axes = axes_from(rotations_at(obj, frames)) * values_at(obj, "scale", frames)[:, :, None]
     matrices[:, :3, :3], matrices[:, :3, 3] = axes.transpose(0, 2, 1), values_at(obj, "location", frames)
     return matrices
-
-
-def stepped(scene: Any, objects: Sequence[Any], frames: Floats, read: Callable[[Any], Any]) -> Floats:
-    """What `read` gives for each evaluated object, as an array (objects, frames, ...)."""
-    with ExitStack() as stack:
-        simulated = any(getattr(owner, "rigid_body", None) for owner in intent.sources_of(objects))
-        if simulated or intent.read_the_scene(objects):
-            stack.enter_context(evaluation.frame_restored(scene))
-        else:
-            # An empty scene evaluates only what the objects depend on, however heavy the real one is.
-            real, scene = scene, bpy.data.scenes.new("Skidpad Motion")
-            stack.callback(bpy.data.scenes.remove, scene)
-            scene.render.fps, scene.render.fps_base = real.render.fps, real.render.fps_base
-            for obj in objects:
-                scene.collection.objects.link(obj)
-        stack.enter_context(evaluation.kept_evaluated(scene, objects))
-        rows = []
-        for frame in frames.tolist():
-            evaluation.go_to_frame(scene, frame)
-            rows.append([read(obj.evaluated_get(scene.view_layers[0].depsgraph)) for obj in objects])
-    return np.array(rows, np.float64).swapaxes(0, 1)

@@ -6,9 +6,9 @@ import numpy as np
 from mathutils import Matrix
 
 from ...sim.bodies.frames import axes_from, without_flips
+from ...sim.work import Progress, Work
 from ..agents import agent_of
 from ..keyframes import Channel
-from . import actions
 from .dolls import Doll
 
 
@@ -60,15 +60,17 @@ def _channels(bone: Any, posed: dict[str, Any]) -> list[Channel]:
     return channels + [Channel(c.path_from_id("influence"), 0, off, bone.name) for c in bone.constraints]
 
 
-def write(stage: Any, recording: Any, keys: Any, stamp: str) -> list[str]:
-    """Returns the names of the backups that edited keys needed."""
-    backups = []
+def channels(stage: Any, recording: Any, keys: Any) -> Work[dict[Any, list[Channel]]]:
+    """Of each armature, for `actions.write`. It stops the agents that are hit, so key walks after it."""
+    found: dict[Any, list[Channel]] = {}
     for doll, limbs in zip(stage.dolls, stage.limb_columns(), strict=True):
         if doll.hit < np.inf and stage.crowd and agent_of(doll.obj) in stage.crowd.agents:
             stage.crowd.stop(agent_of(doll.obj), doll.hit)
         recorded, world = recording.props[:, limbs], doll.world_with(stage.crowd)[:, None]
         posed = posed_bones(doll, recorded, doll.animated(stage.crowd), world @ doll.poses, world)
         posed = {name: keys.held(matrices) for name, matrices in posed.items()}
-        channels = [channel for bone in doll.obj.pose.bones for channel in _channels(bone, posed)]
-        backups.append(actions.write(doll.obj, keys.frames, channels, stamp))
-    return [name for name in backups if name]
+        found[doll.obj], bones = [], doll.obj.pose.bones
+        for number, bone in enumerate(bones):
+            yield Progress(f"Keying {doll.obj.name}", number / len(bones))
+            found[doll.obj] += _channels(bone, posed)
+    return found
