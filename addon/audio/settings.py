@@ -1,19 +1,17 @@
 """The fields of a vehicle's sound."""
 
-from dataclasses import dataclass
-
-from ..sim.fields import PLAIN, RPM, field, rows
+from ..sim.fields import PLAIN, RPM, declares_fields, field, rows
 
 MOST_POINTS = 32
 
 
-@dataclass
+@declares_fields
 class SlipPoint:
     slip: float = field(0.0, "From 0 at Min Slip For Noise to 1 in a full slide", PLAIN, 0, 1)
     value: float = field(1.0, "The volume or the pitch at that slip", PLAIN, 0, 4)
 
 
-@dataclass
+@declares_fields
 class SoundSettings:
     cylinders: int = field(
         4, "Each fires once in two turns, which sets the note; 0 is no engine", PLAIN, 0, 16, "Engine"

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from enum import IntEnum
 from functools import cache
 from numbers import Integral, Real
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar, dataclass_transform
 
 import numpy as np
 
@@ -72,6 +72,22 @@ class Spec:
         words = self.name.replace("_", " ").title().split()
         special = {"Of": "of", "At": "at", "Rpm": "RPM"}
         return " ".join(special.get(word, word) for word in words)
+
+
+@dataclass_transform()
+def declares_fields(cls: type[T]) -> type[T]:
+    """`dataclass`, but its methods are generated for the first instance, and not while Blender starts."""
+
+    def first_init(self: Any, *values: Any, **named: Any) -> None:
+        whole = dataclasses.dataclass(type(cls.__name__, (cls,), {"__doc__": cls.__doc__}))
+        for name in ("__init__", "__repr__", "__eq__"):
+            setattr(cls, name, vars(whole)[name])
+        cls.__init__(self, *values, **named)
+
+    # Without a docstring, `dataclass` spends as long again on making one up.
+    for name, value in ("__init__", first_init), ("__hash__", None), ("__doc__", cls.__doc__ or cls.__name__):
+        setattr(cls, name, value)
+    return dataclasses.dataclass(cls, init=False, repr=False, eq=False)
 
 
 def field(
@@ -146,11 +162,11 @@ def checked_value(spec: Spec, value: Any, owner: str, clamped: bool = False) -> 
     """`value` as the field's own type, or an error naming the owner and the field."""
     if type(value) is type(spec.default) is float and spec.low <= value <= spec.high and math.isfinite(value):
         return value  # the usual case, ahead of the slow tests of abstract types
+    if type(value) is type(spec.default) and isinstance(value, (bool, Choice)):
+        return value
     where = f"{owner}: {spec.name}"
     if isinstance(spec.default, Choice):
         members = type(spec.default).__members__
-        if isinstance(value, type(spec.default)):
-            return value
         if isinstance(value, str) and value in members:
             return members[value]
         raise SkidpadError(f"{where} must be one of {', '.join(members)}, not {value!r}")
@@ -221,7 +237,7 @@ def resized(settings: T, factor: float) -> T:
         for spec in row_specs(type(settings))
     }
     for spec in specs(type(settings)):
-        if spec.unit.size_exponent:
+        if spec.unit.size_exponent and factor != 1:
             value, gain = getattr(settings, spec.name), factor**spec.unit.size_exponent
             values[spec.name] = tuple(v * gain for v in value) if isinstance(value, tuple) else value * gain
     return _replaced(settings, values)

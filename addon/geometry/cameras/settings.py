@@ -1,9 +1,19 @@
 """The settings of each kind of camera. The defaults suit a road car; `fitting` sizes them to a vehicle."""
 
 import math
-from dataclasses import dataclass
 
-from ...sim.fields import ANGLE, ANGLE_RATE, METRES, PLAIN, SECONDS, SPEED, Choice, Vec3, field
+from ...sim.fields import (
+    ANGLE,
+    ANGLE_RATE,
+    METRES,
+    PLAIN,
+    SECONDS,
+    SPEED,
+    Choice,
+    Vec3,
+    declares_fields,
+    field,
+)
 
 LEAST_ZOOM, MOST_ZOOM = 0.25, 1.6
 
@@ -15,7 +25,7 @@ class CameraKind(Choice):
     TRACKSIDE = 3, "Stands beside the road, pans and zooms, and cuts to a new spot once it is passed"
 
 
-@dataclass
+@declares_fields
 class ChaseSettings:
     distance: float = field(7.0, "How far behind the middle of the vehicle", METRES, 0.01, 1000)
     height: float = field(1.5, "How far above the middle of the vehicle", METRES, -100, 1000)
@@ -46,7 +56,7 @@ class ChaseSettings:
     freelook_max_yaw: float = field(math.pi, "How far it orbits to each side", ANGLE, 0, math.pi, "Freelook")
 
 
-@dataclass
+@declares_fields
 class MountSettings:
     mount_point: Vec3 = field((0.0, -1.0, 1.2), "Where it rides, in the vehicle's space", METRES, -1000, 1000)
     aim_point: Vec3 = field((0.0, -9.0, 0.6), "What it looks at, in the vehicle's space", METRES, -1000, 1000)
@@ -56,7 +66,7 @@ class MountSettings:
     )
 
 
-@dataclass
+@declares_fields
 class TracksideSettings:
     side_distance: float = field(7.0, "How far beside the vehicle's way it stands", METRES, 0.01, 1000)
     height: float = field(2.2, "How far above the ground it stands", METRES, 0.01, 1000)

@@ -1,11 +1,9 @@
 """The fields of a vehicle's effects."""
 
-from dataclasses import dataclass
-
-from ...sim.fields import METRES, PLAIN, SECONDS, SPEED, Vec3, field
+from ...sim.fields import METRES, PLAIN, SECONDS, SPEED, Vec3, declares_fields, field
 
 
-@dataclass
+@declares_fields
 class LightSettings:
     brake_threshold: float = field(0.1, "The brake lights come on above this much brake", PLAIN, 0, 1)
     brightness: float = field(1.0, "Multiplies the power of every lamp in the lists", PLAIN, 0, 1000)
@@ -14,7 +12,7 @@ class LightSettings:
     )
 
 
-@dataclass
+@declares_fields
 class MarkSettings:
     min_slip: float = field(1.2, "Slip at which a mark begins; a tyre grips up to 1", PLAIN, 0, 100)
     darkness: float = field(0.85, "Opacity of the mark that a locked wheel leaves", PLAIN, 0, 1)
@@ -22,7 +20,7 @@ class MarkSettings:
     lift: float = field(0.005, "Height above the ground; raise it if distant marks flicker", METRES, 0, 1)
 
 
-@dataclass
+@declares_fields
 class DustSettings:
     min_slip_for_dust: float = field(
         0.4,
@@ -41,7 +39,7 @@ class DustSettings:
     wind: Vec3 = field((0.0, 0.0, 0.0), "Carries the puffs, in world axes", SPEED, -100, 100)
 
 
-@dataclass
+@declares_fields
 class FlattenSettings:
     flatten: bool = field(False, "Flatten the tyres under load. It changes their look, and not the drive")
     flattening: float = field(0.05, "Share of its radius that a tyre loses at rest", PLAIN, 0, 0.2)

@@ -1,8 +1,6 @@
 """What a road looks like. Its path, and its width and banking at each point, come from the curve."""
 
-from dataclasses import dataclass
-
-from ...sim.fields import METRES, Choice, field
+from ...sim.fields import METRES, Choice, declares_fields, field
 
 MAX_WIDTH = 200.0  # m
 
@@ -26,7 +24,7 @@ class Barriers(Choice):
     GUARD_RAIL = 2, "A steel rail on posts on each side"
 
 
-@dataclass
+@declares_fields
 class RoadSettings:
     width: float = field(10.0, "The width where a point's radius is 1", METRES, 0.5, MAX_WIDTH)
     surface: Paving = field(Paving.TARMAC, "What the road is made of")

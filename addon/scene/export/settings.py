@@ -1,8 +1,6 @@
 """The options of an export."""
 
-from dataclasses import dataclass
-
-from ...sim.fields import PLAIN, Choice, field
+from ...sim.fields import PLAIN, Choice, declares_fields, field
 
 MOST_SAMPLES = 64
 
@@ -20,7 +18,7 @@ class Structure(Choice):
     ARMATURE = 2, "A bone for each moving part, with the meshes skinned to them"
 
 
-@dataclass
+@declares_fields
 class ExportSettings:
     preset: Preset = field(Preset.GENERAL, "The program that will read the file")
     structure: Structure = field(Structure.AUTOMATIC, "What carries the motion")

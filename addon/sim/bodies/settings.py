@@ -1,12 +1,24 @@
 """Settings of props and joints."""
 
 import math
-from dataclasses import dataclass
 from typing import Any
 
 from .. import fields
 from ..errors import SkidpadError
-from ..fields import ANGLE, ANGLE_RATE, KILOGRAMS, METRES, NEWTONS, PLAIN, SPEED, TORQUE, Choice, Vec3, field
+from ..fields import (
+    ANGLE,
+    ANGLE_RATE,
+    KILOGRAMS,
+    METRES,
+    NEWTONS,
+    PLAIN,
+    SPEED,
+    TORQUE,
+    Choice,
+    Vec3,
+    declares_fields,
+    field,
+)
 
 GROUPS = 32
 FULL_GRIP = 0.6  # the friction at which a prop grips a tyre as tarmac does
@@ -21,7 +33,7 @@ class PropShape(Choice):
     HOLLOW = 5, "Its own faces for the props and vehicles on it, like a tipper bed; its hull for the ground"
 
 
-@dataclass
+@declares_fields
 class PropSettings:
     shape: PropShape = field(PropShape.BOX, "What it collides as")
     mass: float = field(20.0, "Mass of the whole prop", KILOGRAMS, 1e-4, 1e8)
@@ -47,7 +59,7 @@ class MotorMode(Choice):
     POSITION = 2, "Goes to the target position and holds it"
 
 
-@dataclass
+@declares_fields
 class JointSettings:
     """A joint as a panel shows it. A slider reads the distances and forces, the others angles and torques."""
 
@@ -62,7 +74,7 @@ class JointSettings:
     friction_force: float = field(0.0, "Resists sliding while the motor is off", NEWTONS, 0, 1e9, "Limits")
 
 
-@dataclass
+@declares_fields
 class MotorSettings:
     """Each of these can be keyed."""
 

@@ -5,7 +5,7 @@ from dataclasses import field as plain
 from math import radians
 from typing import TYPE_CHECKING, Any
 
-from ..fields import ANGLE, PLAIN, SECONDS, SPEED, Choice, Vec3, field
+from ..fields import ANGLE, PLAIN, SECONDS, SPEED, Choice, Vec3, declares_fields, field
 from ..records import Floats
 
 if TYPE_CHECKING:
@@ -45,7 +45,7 @@ STUNTS = frozenset(DirectionKind) - {
 }
 
 
-@dataclass
+@declares_fields
 class DirectionSettings:
     kind: DirectionKind = field(DirectionKind.MARK, "What the vehicle is to do")
     arrival: Arrival = field(Arrival.ANY, "How it passes a mark")
@@ -59,7 +59,7 @@ class DirectionSettings:
     drive_on: bool = field(True, "Hand back to the driver afterwards; otherwise it stays where it is")
 
 
-@dataclass
+@declares_fields
 class Direction(DirectionSettings):
     time: float = 0.0  # s; when it is at a mark, or starts a stunt
     place: Vec3 = (0.0, 0.0, 0.0)  # world metres: a mark, a landing point, a drift's start or a parking place

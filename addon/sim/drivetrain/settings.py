@@ -1,8 +1,6 @@
 """The drivetrain's fields. The controller has them all."""
 
-from dataclasses import dataclass
-
-from ..fields import PLAIN, RPM, SECONDS, Choice, Unit, field, rows
+from ..fields import PLAIN, RPM, SECONDS, Choice, Unit, declares_fields, field, rows
 
 MAX_CURVE_POINTS = 32
 MAX_GEARS = 24
@@ -39,18 +37,18 @@ class PartKind(Choice):
     TRACKS = 3, "Turns its first part at the left track's ratio and its second at the right's, after a ratio"
 
 
-@dataclass
+@declares_fields
 class CurvePoint:
     rpm: float = field(1000.0, "Engine speed", RPM, 0, 1e5)
     torque: float = field(200.0, "Torque at full throttle", ENGINE_TORQUE, 0, 1e8)
 
 
-@dataclass
+@declares_fields
 class Gear:
     ratio: float = field(1.0, "Turns of the engine for one turn out of the gearbox", PLAIN, 0.01, 1000)
 
 
-@dataclass
+@declares_fields
 class ShaftPart:
     name: str = field("", "What other parts call it")
     input: str = field("", "The name of the part that drives it; empty for the engine")
@@ -62,7 +60,7 @@ class ShaftPart:
     wheel: int = field(0, "The index of the wheel that a wheel part drives", PLAIN, 0, 127)
 
 
-@dataclass
+@declares_fields
 class DrivetrainSettings:
     engine_curve: list[CurvePoint] = rows(
         CurvePoint,

@@ -1,11 +1,9 @@
 """What the ground is made of."""
 
-from dataclasses import dataclass
-
-from ..fields import field
+from ..fields import declares_fields, field
 
 
-@dataclass
+@declares_fields
 class Surface:
     grip: float = field(1.0, "Multiplies the friction of tyres and bodies; dry tarmac is 1", low=0, high=10)
     rolling_resistance: float = field(0.0, "Added to the tyres' own rolling resistance", low=0, high=1)

@@ -1,12 +1,11 @@
 """Settings of the navigation mesh, of agents and of their orders."""
 
 import math
-from dataclasses import dataclass
 
-from ..fields import ANGLE, METRES, SPEED, Choice, Vec3, field
+from ..fields import ANGLE, METRES, SPEED, Choice, Vec3, declares_fields, field
 
 
-@dataclass
+@declares_fields
 class NavigationSettings:
     radius: float = field(
         0.4, "How far agents keep from walls, and half as far as from each other", METRES, 0.05, 10
@@ -18,7 +17,7 @@ class NavigationSettings:
     )
 
 
-@dataclass
+@declares_fields
 class AgentSettings:
     """Each of these can be keyed."""
 
@@ -34,7 +33,7 @@ class OrderKind(Choice):
     WANDER = 4, "Stroll between random places around where the order starts"
 
 
-@dataclass
+@declares_fields
 class OrderSettings:
     kind: OrderKind = field(OrderKind.MOVE_TO, "What the agent does")
     point: Vec3 = field(

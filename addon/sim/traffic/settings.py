@@ -1,9 +1,7 @@
 """How a driver treats the other vehicles, and how a road is filled."""
 
-from dataclasses import dataclass
-
 from ..drivers.settings import DISTANCE
-from ..fields import PLAIN, SECONDS, SPEED, Choice, field
+from ..fields import PLAIN, SECONDS, SPEED, Choice, declares_fields, field
 
 MAX_COUNT = 2000
 
@@ -16,7 +14,7 @@ class Manner(Choice):
     AUTOMATIC = 4, "Joins the traffic in a scene that has some, unless it is directed; otherwise drives alone"
 
 
-@dataclass
+@declares_fields
 class MannerSettings:
     manner: Manner = field(Manner.AUTOMATIC, "How the AI treats other vehicles")
     time_gap: float = field(1.5, "How long after the vehicle ahead it passes a spot", SECONDS, 0.2, 10)
@@ -28,7 +26,7 @@ class MannerSettings:
     oncoming: bool = field(False, "Drive the path from its end to its start")
 
 
-@dataclass
+@declares_fields
 class Manners(MannerSettings):
     quarry: str = ""  # the name of the vehicle that it chases
 
@@ -38,7 +36,7 @@ class Formation(Choice):
     GRID = 1, "A staggered grid at the start, which races"
 
 
-@dataclass
+@declares_fields
 class FillSettings:
     formation: Formation = field(Formation.TRAFFIC, "How the vehicles start and drive")
     count: int = field(20, "How many vehicles; one with its trailers counts once", PLAIN, 1, MAX_COUNT)

@@ -1,6 +1,5 @@
 """Every field of a vehicle. Positions are in its own space: Z up, -Y forward, +X to its left."""
 
-from dataclasses import dataclass
 from math import radians
 
 from ..drivetrain.settings import FINAL_RATIO, DifferentialOverride, DrivetrainSettings
@@ -23,6 +22,7 @@ from ..fields import (
     TORQUE,
     Choice,
     Vec3,
+    declares_fields,
     field,
 )
 
@@ -63,7 +63,7 @@ class Hitch(Choice):
     FIFTH_WHEEL = 1, "Turns and pitches, and rolls with the tractor"
 
 
-@dataclass
+@declares_fields
 class Intent:
     """What a driver asks for. Every kind of driver produces this."""
 
@@ -98,7 +98,7 @@ class Intent:
     )
 
 
-@dataclass
+@declares_fields
 class StartSettings:
     start_speed: float = field(
         0.0, "Forward speed at the start; negative is backward", SPEED, -200, 200, "Start"
@@ -108,7 +108,7 @@ class StartSettings:
     )
 
 
-@dataclass
+@declares_fields
 class BodySettings:
     mass: float = field(1200.0, "Mass of the whole vehicle", KILOGRAMS, 1e-3, 1e7, "Mass")
     centre_of_mass: Vec3 = field(
@@ -136,7 +136,7 @@ class BodySettings:
     bounce: float = field(0.1, "Share of its speed that it keeps in a light knock", PLAIN, 0, 1, "Collision")
 
 
-@dataclass
+@declares_fields
 class WheelSettings:
     radius: float = field(0.35, "From the hub to the tread", METRES, 1e-3, 20)
     width: float = field(0.22, "Across the tread", METRES, 1e-3, 20)
@@ -144,7 +144,7 @@ class WheelSettings:
     axle: int = field(0, "Which axle gives it its suspension, tyre and steering", PLAIN, 0, 63)
 
 
-@dataclass
+@declares_fields
 class AxleSettings:
     """Rates and forces are for each wheel of the axle."""
 
@@ -240,7 +240,7 @@ class AxleSettings:
     drive_toggles: bool = field(False, "Two Wheel Drive disconnects this axle", section="Differentials")
 
 
-@dataclass
+@declares_fields
 class ArcadeSettings:
     max_speed: float = field(26.0, "Top speed", SPEED, 0.01, 400, "Arcade")
     acceleration: float = field(
@@ -261,7 +261,7 @@ class ArcadeSettings:
     )
 
 
-@dataclass
+@declares_fields
 class DriveSettings:
     control_source: ControlSource = field(ControlSource.KEYS, "Where the intent comes from", section="Drive")
     handling: Handling = field(Handling.PHYSICS, "What turns intent into motion", section="Drive")
@@ -318,7 +318,7 @@ class DriveSettings:
     )
 
 
-@dataclass
+@declares_fields
 class AidSettings:
     anti_lock: bool = field(False, "Hold each braked wheel just short of its peak slip", section="Aids")
     traction_control: bool = field(
@@ -346,7 +346,7 @@ class AidSettings:
     recover_lift: float = field(1.0, "Height above where it lay that it is set down", METRES, 0, 100, "Aids")
 
 
-@dataclass
+@declares_fields
 class FormSettings:
     track_differential_ratio: float = field(
         6.0,
@@ -388,6 +388,6 @@ class FormSettings:
     trailer_brakes: float = field(1.0, "Its brake, over that of its tower; 0 has none", PLAIN, 0, 2, "Hitch")
 
 
-@dataclass
+@declares_fields
 class ControllerSettings(FormSettings, AidSettings, DrivetrainSettings, DriveSettings):
     pass

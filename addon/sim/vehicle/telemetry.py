@@ -1,8 +1,6 @@
 """What a vehicle reports at each sample of a recording."""
 
-from dataclasses import dataclass
-
-from ..fields import ANGLE, METRES, NEWTONS, RPM, SPEED, TORQUE, Choice, Vec3, field
+from ..fields import ANGLE, METRES, NEWTONS, RPM, SPEED, TORQUE, Choice, Vec3, declares_fields, field
 from .settings import ControlSource, Intent
 
 
@@ -20,7 +18,7 @@ class RecoverCause(Choice):
     LEFT_ROAD = 4
 
 
-@dataclass
+@declares_fields
 class DriveState(Intent):
     gear: int = field(0, "The gear that it is in: 1 is first, -1 reverse, 0 neutral or no gearbox")
     source: ControlSource = field(ControlSource.KEYS, "Where the intent came from")
@@ -58,7 +56,7 @@ class DriveState(Intent):
     waypoint: int = field(0, "The control point or waypoint that the AI heads for")
 
 
-@dataclass
+@declares_fields
 class WheelTelemetry:
     contact: bool = field(False, "The tyre touches the ground")
     normal: Vec3 = field((0.0, 0.0, 0.0), "The ground's normal in world space; zero in the air")
@@ -70,7 +68,7 @@ class WheelTelemetry:
     rpm: float = field(0.0, "Wheel speed; negative is backward", RPM)
 
 
-@dataclass
+@declares_fields
 class AxleTelemetry:
     """Worked out from its wheels. Left and right are its outermost two."""
 
