@@ -129,6 +129,17 @@ def test_a_lane_offset_is_to_the_right():
     assert np.hypot(*result.position[:, 0, :2].T) == pytest.approx(42, abs=0.1)
 
 
+@pytest.mark.parametrize("lane", [-4, 2.5])
+def test_it_merges_into_a_lane_that_was_chosen_after_it_was_placed(lane):
+    route = straight(200)
+    route.width = np.full(len(route.points), 12.0)
+    car = on_route(sized_car(), route)
+    car.ai.lane_offset = lane
+    result = drive(car, 12, plane())
+    assert np.degrees(np.abs(heading(result))).max() < 8
+    assert result.position[-1, 0, 0] == pytest.approx(-lane, abs=0.05)
+
+
 def test_the_racing_line_is_faster_and_stays_on_the_road():
     route = winding(True)
     route.width = np.full(len(route.points), 12.0)

@@ -85,6 +85,7 @@ class DriverState:
     waited: float
     trim: float  # m/s² that it has learnt to add, for losses that the plan leaves out
     joining: bool  # it is still on its way to the start of its plan
+    on_line: bool  # it has merged onto its line from where it started
     backing: float  # s for which it still backs away from something
     run_up: float  # s for which it still takes a run at it
     urge: float  # s for which it has been held up

@@ -37,6 +37,7 @@ FREQUENCY = 3.0  # rad/s at which an error closes, for a steer gain of 1
 STEER_PREVIEW = 0.1  # s; about how long a car takes to answer the wheel
 YAW_DAMPING = 1.0
 LEAN_DELAY, LEAN_SLOWNESS = 2.0, 11.0  # over the frequency of a two-wheeler's rider
+MERGING = 0.1  # rad at which it crosses the road from its start to a racing line or a lane
 TRACK_SLIP = 1.3  # tracks turn as if they were this much farther apart
 
 
@@ -128,6 +129,9 @@ def steer_along(
     own.error -= bend * clamp(own.along, 0.0, mark.length) * max(mark.length - own.along, 0.0) / 2
     own.look_ahead = max(speed * slowness, natural * tempo) / (FREQUENCY * driver.ai.steer_gain)
     approach = math.atan(own.error / (2.0 * own.look_ahead))
+    own.on_line |= abs(approach) < MERGING or abs(own.error) > mark.off_road
+    if not own.on_line and (driver.ai.racing_line > 0.0 or driver.ai.lane_offset != 0.0):
+        approach = math.copysign(MERGING, approach)
     wanted = 2.0 * (approach - course) / own.look_ahead
     own.correction += (wanted - own.correction) * min(driver.ai.steer_smooth_speed * step / tempo, 1.0)
     ahead = max(own.along, 0.0) + speed * preview
