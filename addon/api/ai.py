@@ -139,5 +139,6 @@ def set_driving_style(vehicle: bpy.types.Object, style: str) -> None:
     """Sets the pace, both speed caps and the racing line together: `CALM`, `BRISK` or `RACE`."""
     if not isinstance(style, str) or style not in STYLES:
         raise SkidpadError(f"style must be one of {', '.join(STYLES)}, not {style!r}")
+    keyframes.make_editable(root := require_root(vehicle))
     for name, value in STYLES[style]._asdict().items():
-        setattr(ai_of(require_root(vehicle)), name, value)
+        setattr(ai_of(root), name, value)

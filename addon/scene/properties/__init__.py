@@ -12,6 +12,7 @@ from . import (
     drive,
     effects,
     ground,
+    overrides,
     props,
     ragdolls,
     sound,
@@ -91,8 +92,11 @@ CLASSES = (
 def register() -> None:
     for owner, group in _OWNERS.items():
         owner.skidpad = nested(group)
+    bpy.app.handlers.save_pre.append(overrides.before_save)
 
 
 def unregister() -> None:
+    if overrides.before_save in bpy.app.handlers.save_pre:
+        bpy.app.handlers.save_pre.remove(overrides.before_save)
     for owner in _OWNERS:
         del owner.skidpad
