@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import bpy
+import unseen_panels
 from scene_audit import MINE, MY_FRAME, blocks
 
 from skidpad import api
@@ -196,24 +197,28 @@ class Actor:
 
     def edit_field(self):
         self._pick()
-        obj = bpy.context.object
-        owners = [bpy.context.scene, obj, obj, obj, obj and obj.data, obj and obj.active_material]
-        owner = self.random.choice([owner for owner in owners if hasattr(owner, "skidpad")])
+        obj, drawn = bpy.context.object, unseen_panels.draw_all()
+        found = [(group, group.bl_rna.properties.get(name)) for group, name in drawn.fields]
+        for rows in drawn.lists:
+            found += [
+                field for row in rows[:2] for field in editable_fields(row) if field[1].type != "POINTER"
+            ]
+        if obj and obj.active_material:
+            found += editable_fields(obj.active_material.skidpad)
         sections = {}
-        for group, prop in editable_fields(owner.skidpad):
-            sections.setdefault(type(group), []).append((group, prop))
-        used = [
-            found for found in sections.values() if any(g.is_property_set(p.identifier) for g, p in found)
-        ]
-        likely = used if used and self.random.random() < 0.7 else list(sections.values())
-        if owner.library or not likely:
-            return None
-        group, prop = self.random.choice(
-            self.random.choices(likely, [len(found) ** 0.5 for found in likely])[0]
-        )
+        for group, prop in found:
+            if prop and prop.is_runtime and hasattr(group.id_data, "skidpad") and not group.id_data.library:
+                sections.setdefault(type(group), []).append((group, prop))
+        weights = [len(section) ** 0.5 for section in sections.values()]
+        group, prop = self.random.choice(self.random.choices(list(sections.values()), weights)[0])
         value = self._value(prop, group)
-        text = f"{owner.name!r}.{group.path_from_id(prop.identifier)} = {value!r:.80}"
-        return Action(text, lambda: setattr(group, prop.identifier, value), True)
+
+        def run():
+            setattr(group, prop.identifier, value)
+            group.id_data.update_tag()  # as a panel does
+
+        text = f"{group.id_data.name!r}.{group.path_from_id(prop.identifier)} = {value!r:.80}"
+        return None if group.is_property_readonly(prop.identifier) else Action(text, run, True)
 
     def wait(self):
         """No timer runs without a window, so this gives Live Update's its turns."""
@@ -260,7 +265,9 @@ class Actor:
             (block for block in blocks() if block.id_type == kind), key=lambda block: block.name_full
         )
         block = self._object() if kind == "OBJECT" else self.random.choice(found or [None])
-        return block and Action(f"remove {block!r}", lambda: bpy.data.batch_remove([block]))
+        if block is None or block.library or block.override_library:
+            return None
+        return Action(f"remove {block!r}", lambda: bpy.data.batch_remove([block]))
 
     def duplicate(self):
         action = self._blenders(bpy.ops.object.duplicate, linked=self.random.random() < 0.5)

@@ -123,7 +123,12 @@ def differences(before, after):
 
 def without_unused(before, after):
     """Saving leaves out what nothing uses. `users_work` notices if that was of value."""
-    return {name: values for name, values in before.items() if name in after or values.get("collections")}
+    gone = {name for name, values in before.items() if name not in after and not values.get("collections")}
+    return {
+        name: {path: value for path, value in values.items() if f"object {value!r}" not in gone}
+        for name, values in before.items()
+        if name not in gone
+    }
 
 
 def orphans():

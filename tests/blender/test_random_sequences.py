@@ -101,6 +101,8 @@ def take_checked(action, try_undo):
         assert_same(audit.without_unused(before, after), after, "the file did not keep the scene")
     if not action.is_skidpads:
         return refusal
+    linked = [name for name in before.keys() & after.keys() if ".blend]" in name]
+    assert_same(*({name: state[name] for name in linked} for state in (before, after)), "linked data changed")
     assert not (lost := work - audit.users_work()), f"the user's work is lost: {sorted(lost)}"
     left = [name for uid, name in audit.orphans().items() if uid not in orphans]
     assert not left, f"orphans are left: {sorted(left)}"

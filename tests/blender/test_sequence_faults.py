@@ -56,7 +56,10 @@ def test_what_the_user_put_on_a_removed_object_stays():
 @pytest.mark.parametrize(
     ("name", "on"),
     [
-        *((name, "Directed") for name in ("size_for_kind", "refit_collision", "remove_direction")),
+        *(
+            (name, "Directed")
+            for name in ("size_for_kind", "refit_collision", "remove_direction", "set_driving_style")
+        ),
         ("unhitch", "Box Trailer"),
     ],
 )
@@ -76,6 +79,21 @@ def test_an_override_takes_changes_that_its_library_rows_stand_in_the_way_of(tmp
     assert "library" in operate("discard_take", local["Driven"])
     assert "library" in operate("fill_road", "Street")
     assert operate("make_track", "Street") is None
+
+
+def test_what_is_added_to_an_override_is_saved(tmp_path):
+    features.build([features.directions])
+    link_with_overrides(tmp_path / "library.blend")
+    root = bpy.data.objects["Directed", None]
+    api.add_lights(root)
+    api.paint_surface(root, "Mud", "DIRT")
+    root.skidpad.joint.motor.max_force = 7
+    lamps = len(root.skidpad.effects.lights.lamps)
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "shot.blend"))
+    bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "shot.blend"))
+    own = bpy.data.objects["Directed", None].skidpad
+    assert len(own.effects.lights.lamps) == lamps > 4
+    assert own.ground.paint[0].attribute == "Mud" and own.joint.motor.max_force == 7
 
 
 def test_a_hub_beyond_reach_is_refused():

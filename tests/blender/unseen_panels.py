@@ -6,16 +6,25 @@ import bpy
 
 
 class Layout:
-    """Takes every call, and draws nothing."""
+    """Takes every call, and only notes the fields that it is given."""
+
+    def __init__(self):
+        self.fields, self.lists = [], []
 
     def __getattr__(self, name):
-        return lambda *_arguments, **_options: Layout()
+        return lambda *_arguments, **_options: self
 
     def panel(self, *_arguments, **_options):
-        return Layout(), Layout()
+        return self, self
 
-    def prop(self, group, name, **_options):
+    def prop(self, group, name, *_arguments, **_options):
         group.path_resolve(name)
+        self.fields.append((group, name))
+
+    prop_search = prop
+
+    def template_list(self, _kind, _name, group, name, *_arguments, **_options):
+        self.lists.append(getattr(group, name))
 
 
 class InSidebar:
@@ -27,7 +36,7 @@ class InSidebar:
 
 
 def draw_all():
-    context = InSidebar()
+    context, layout = InSidebar(), Layout()
 
     def shows(panel):
         parent = getattr(bpy.types, getattr(panel, "bl_parent_id", ""), None)
@@ -37,7 +46,8 @@ def draw_all():
         if panel.bl_space_type == "VIEW_3D" and shows(panel):
             own = [cls for cls in reversed(panel.__mro__) if "skidpad" in cls.__module__]
             members = {name: member for cls in own for name, member in vars(cls).items() if name[:2] != "__"}
-            unseen = type(panel.__name__, (), members | {"layout": Layout()})()
+            unseen = type(panel.__name__, (), members | {"layout": layout})()
             for name in ("draw_header", "draw_header_preset", "draw"):
                 if isinstance(members.get(name), FunctionType):
                     getattr(unseen, name)(context)
+    return layout

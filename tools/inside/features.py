@@ -97,6 +97,7 @@ def keys_and_effects(x: float) -> None:
     api.set_lights(root, "HIGH_BEAM", frame=5)
     api.bind_control(root, "boost", "B")
     root.skidpad.effects.particles.settings = bpy.data.particles.new("Gravel")
+    root.skidpad.effects.particles.settings.use_fake_user = True
 
 
 def cameras_and_sound(x: float) -> None:
