@@ -110,6 +110,14 @@ def test_thinned_keys_stay_within_their_tolerance(seed):
     assert kept.mean() < 0.5
 
 
+def test_racers_do_not_weave_into_each_other(scene):
+    scene.frame_end = 1000
+    cars, road = garage("ROAD_CAR", "PICKUP", "STANDARD"), api.add_track("CIRCUIT", seed=2, width=12)
+    roots = api.line_up_grid(road, cars, count=10, seed=2)
+    baked = api.bake()
+    assert min(progress(baked, root) for root in roots) > 500 and not baked.recording.drive["impacts"].any()
+
+
 def test_a_grid_races_and_overtakes(scene):
     scene.frame_end = 1200
     cars, road = garage("ROAD_CAR", "DRIFT_CAR", "PICKUP"), api.add_track("CIRCUIT", seed=1)

@@ -24,6 +24,7 @@ from . import manners_of, traffic_of
 from .copying import Template, families
 
 RACING_PACE, RACING_GAP = 0.8, 0.4  # of the keenest driver; s
+RACING_STEER = 0.6  # any keener, a car that changes line at speed starts to weave
 RIDING_PACE = 0.7  # of that
 
 
@@ -77,7 +78,7 @@ def _brief(root: Any, path: Any, start: Start, settings: sim.FillSettings, width
     if settings.formation == Formation.GRID:
         pace = RACING_PACE * (1 - settings.spread * (1 - start.eagerness))
         ai = sim.AiSettings(
-            pace=max(pace, 0), max_speed=100, corner_speed=30, racing_line=0.5, steer_gain=0.7
+            pace=max(pace, 0), max_speed=100, corner_speed=30, racing_line=0.5, steer_gain=RACING_STEER
         )
         # A rider needs grip in hand to change line, and so does a car whose wheels can spin.
         if stored.controller.form == "TWO_WHEELER" or not stored.controller.traction_control:

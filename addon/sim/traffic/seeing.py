@@ -11,6 +11,7 @@ from ..vectors import box_reach, cross, dot, length, load, load_matrix, sub
 from .records import Seen
 
 MOST_STRIDES = 24
+DRIFT_TIME = 0.6  # s of its sideways speed that a vehicle is taken to go on for
 
 
 @kernel
@@ -37,7 +38,9 @@ def measure(
                 seen.along, seen.half_length = strides * spacing + along, box_reach(axes, size, ahead)
                 seen.aside, seen.speed = cross(offset, ahead)[2], dot(load(body.velocity), ahead)
                 seen.facing = math.copysign(1.0, -dot(axes[1], ahead))
-                seen.left, seen.right = seen.aside - half_width, seen.aside + half_width
+                drift = DRIFT_TIME * dot(load(body.velocity), right)
+                seen.left = seen.aside - half_width + min(drift, 0.0)
+                seen.right = seen.aside + half_width + max(drift, 0.0)
                 # One on a bridge or under it is not in the way.
                 return abs(dot(offset, load(mark.normal))) < 2.0 * size[2] + size[0]
             strides += stride
