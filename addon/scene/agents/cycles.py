@@ -1,5 +1,7 @@
 """Finds a character's walk cycle among the file's actions, and measures how far one round of it goes."""
 
+from collections.abc import Iterator
+from itertools import chain
 from typing import Any, NamedTuple
 
 import bpy
@@ -80,16 +82,14 @@ def gait_of(agent: Any, armature: Any, action: Any) -> Gait:
     return Gait(stride, float(np.ptp(back, axis=1).argmin()) / SAMPLES, bool(loops))
 
 
-def _named(armature: Any, word: str) -> list[Any]:
-    """The plainest name first: Idle before Sit Idle."""
-    fitting = [
-        action
-        for action in bpy.data.actions
-        if word in action.name.lower()
-        and len({path.rpartition(".")[0] for path, _ in fitting_slot(armature, action)[1]})
-        > len(armature.pose.bones) / 3
-    ]
-    return sorted(fitting, key=lambda action: (len(action.name), action.name))
+def _named(armature: Any, word: str) -> Iterator[Any]:
+    """The actions that fit it: its own first, and then the plainest name, such as Idle before Sit Idle."""
+    own = armature.animation_data and armature.animation_data.action
+    named = [action for action in bpy.data.actions if word in action.name.lower()]
+    for action in sorted(named, key=lambda each: (each != own, len(each.name), each.name)):
+        posed = {path.rpartition(".")[0] for path, _ in fitting_slot(armature, action)[1]}
+        if len(posed) > len(armature.pose.bones) / 3:
+            yield action
 
 
 def choose(agent: Any) -> None:
@@ -98,9 +98,8 @@ def choose(agent: Any) -> None:
     animation = armature and armature.animation_data
     if not armature or (animation and any(track.strips and not track.mute for track in animation.nla_tracks)):
         return
-    walks, own = _named(armature, "walk"), animation and animation.action
-    for action in filter(None, sorted(walks, key=lambda each: each != own) or [own]):
+    for action in filter(None, chain(_named(armature, "walk"), [animation and animation.action])):
         gait = gait_of(agent, armature, action)
         if gait.loops and gait.stride:
-            stored.walk, stored.idle = action, next(iter(_named(armature, "idle")), None)
+            stored.walk, stored.idle = action, next(_named(armature, "idle"), None)
             return

@@ -60,7 +60,13 @@ def _add_agent(
     ]
     skins = [obj for obj in skins if obj.parent not in skins]
     across = character.matrix_world.col[0]
-    agent: Any = bpy.data.objects.new(f"{character.name} Agent", None)
+    # An importer's empty has a name such as Z_UP.
+    named = (
+        next((obj for obj in family if obj.type == "MESH"), character)
+        if character.type == "EMPTY"
+        else character
+    )
+    agent: Any = bpy.data.objects.new(f"{named.name} Agent", None)
     agent.location = _feet(depsgraph, character, [*family, *skins])
     agent.rotation_euler.z = math.atan2(across.y, across.x) + facing
     agent.empty_display_type = "PLAIN_AXES"
