@@ -227,7 +227,7 @@ def test_neither_paint_that_is_named_light_nor_a_mudguard_is_a_lamp(import_model
     assert api.add_lights(api.rig(import_model(name))) == []
 
 
-@pytest.mark.parametrize(("sun", "least", "most"), [(0.1, 1, 1), (1, 0.03, 0.15), (4, 0.01, 0.03)])
+@pytest.mark.parametrize(("sun", "least", "most"), [(0.1, 1, 1), (1, 0.03, 0.15), (4, 0.002, 0.01)])
 def test_beams_suit_the_light_of_the_scene_and_lamps_glow_the_same(scene, sun, least, most):
     at_night, root = base_car("Night", (9, 0, 0)), base_car()
     api.add_lights(at_night)

@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 NIGHT = 0.35  # W/m², as Blender's suns count: under a moon and a dim sky, beams have their whole power
-FAINTEST = 0.02
+FAINTEST = 0.002
 SKY = 1.0  # radiance of a Sky Texture, at the least
 
 
