@@ -33,9 +33,11 @@ def random_fall(floor, random):
     floor.rotation_euler = (*random.uniform(-0.1, 0.1, 2), 0)
     pose = np.array(Euler((*random.uniform(-0.3, 0.3, 2), random.uniform(-3, 3))).to_matrix().to_4x4())
     shot = reading.read_shot(bpy.context)
-    size = np.ptp([limb.head for limb in shot.stage.dolls[0].limbs], axis=0).max()
-    pose[2, 3] = 0.1 * size + random.uniform(0.2, 1.5)  # so that the tilt puts no foot through the floor
-    shot.stage.dolls = [replace(doll, world=pose @ doll.world) for doll in shot.stage.dolls]
+    (doll,) = shot.stage.dolls
+    heights = (pose @ doll.animated(None)[0])[:, :3, 3] @ np.array(floor.matrix_world)[:3, 2]
+    lowest = (heights - doll.radii - [limb.length for limb in doll.limbs]).min()
+    pose[2, 3] = random.uniform(0, 1.3) - lowest  # so that no foot starts through the floor
+    shot.stage.dolls = [replace(doll, world=pose @ doll.world)]
     return fall(shot)
 
 
