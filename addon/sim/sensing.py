@@ -89,7 +89,7 @@ def _gather_patches(model: Model, state: State, cache: Cache, step: float) -> No
             margin = turning_margin(shape, body, step)
             half_size = add_scaled(load(shape.half_size), absolute(times(axes, velocity)), step / 2)
             half_size = add(half_size, (margin, margin, margin))
-            spare = scale((0.06, 0.04, 0.015), shape.radius)
+            spare, belt = scale((0.06, 0.04, 0.015), shape.radius), 0.0
             if shape.is_prop:  # which may tumble, and has no side that is down
                 spare = scale((0.25, 0.25, 0.25), shape.radius)
         else:
@@ -98,10 +98,11 @@ def _gather_patches(model: Model, state: State, cache: Cache, step: float) -> No
             radius, velocity = wheel.tyre.radius, velocity_at(body, arm)
             bottom = lowest - radius
             centre = add_scaled(add(load(body.position), arm), axes[2], (wheel.hard_stop + bottom) / 2)
-            half_size = reach, max(radius, wheel.belt_reach), (wheel.hard_stop - bottom) / 2
-            spare = scale((0.2, 0.1, 0.25), radius)
-        if not covers(box, centre, axes, half_size):
-            place(box, centre, axes, add(half_size, spare), velocity)
+            half_size = reach, radius, (wheel.hard_stop - bottom) / 2
+            spare, belt = scale((0.2, 0.1, 0.25), radius), max(wheel.belt_reach - radius, 0.0)
+        needed = half_size[0], half_size[1] + belt, half_size[2]
+        if not covers(box, centre, axes, needed):
+            place(box, centre, axes, add(needed, spare), velocity)
             span.count = STALE
         narrow(box, span, centre, axes, half_size)
         if span.count == STALE:
@@ -198,10 +199,11 @@ def _lay_belts(model: Model, state: State, cache: Cache, index: int, step: float
     vehicle, body = model.vehicles[index], state.bodies[index]
     for wheel in range(vehicle.first_wheel, vehicle.first_wheel + vehicle.wheel_count):
         span = cache.spans[len(state.bodies) + wheel]
-        near = cache.triangles[span.first : span.first + span.count]
         for other in model.wheels[wheel].belt_ends:
             if other != NO_WHEEL:
-                lay_belt(model.wheels, state.wheels, wheel, other, body, model.ground, near, step)
+                lay_belt(
+                    model.wheels, state.wheels, wheel, other, body, model.ground, cache.triangles, span, step
+                )
 
 
 @inlined

@@ -31,7 +31,7 @@ from .settings import Surface
 
 FLOOR = -1  # the `piece` of the flat plane that a vehicle with nothing beneath it gets
 STANDING = -1  # the `body` of a triangle of ground that does not move
-DENSE = 64  # triangles; with more in a patch, it is quicker to sift the ground anew at each step
+DENSE = 192  # triangles; with more in a patch, it is quicker to sift the ground anew at each step
 
 
 class Piece:

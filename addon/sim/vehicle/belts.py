@@ -9,6 +9,7 @@ import math
 from ..bodies.motion import to_world
 from ..bodies.records import Body
 from ..fields import Vec3
+from ..ground.patches import Span
 from ..ground.query import GroundArrays, Region, Triangle
 from ..jit import inlined, kernel
 from ..records import Table
@@ -94,10 +95,11 @@ def lay_belt(
     other: int,
     body: Body,
     ground: GroundArrays,
-    triangles: Table[Triangle],
+    pool: Table[Triangle],
+    span: Span,
     step: float,
 ) -> None:
-    """Lifts the two wheels of a stretch until it clears the triangles."""
+    """Lifts the two wheels of a stretch until it clears the triangles of the first one's patch."""
     (start, end, up), model, axes = (
         _belt_line(models, wheels, one, other),
         models[one],
@@ -110,16 +112,20 @@ def lay_belt(
     sinking = min(lowest[0] - now, lowest[1] - now - rise) * up[2]
     world_up = combine(axes, up)
     level = dot(world_up, hub) + dot(up, start) + sinking
-    for index in range(len(triangles)):
-        triangle = triangles[index]
+    front, back = span.front + min(run[1], 0.0), span.back + max(run[1], 0.0)
+    bottom = min(start[2], end[2]) + sinking / up[2]
+    for index in range(span.first, span.first + span.count):
+        triangle = pool[index]
+        if (triangle.front > back) | (triangle.back < front):
+            continue
         heights = times((load(triangle.a), load(triangle.b), load(triangle.c)), world_up)
         if (heights[0] <= level) & (heights[1] <= level) & (heights[2] <= level):
             continue
-        normal = times(axes, load(triangle.normal))
-        if is_sideways(scale(normal, math.copysign(1.0, normal[2]))):
-            continue
         a, b, c = sub(load(triangle.a), hub), sub(load(triangle.b), hub), sub(load(triangle.c), hub)
         corners = times(axes, a), times(axes, b), times(axes, c)
+        normal, top = times(axes, load(triangle.normal)), max(corners[0][2], corners[1][2], corners[2][2])
+        if top <= bottom or is_sideways(scale(normal, math.copysign(1.0, normal[2]))):
+            continue
         for turn in range(6):  # both ends of the part of each edge that is under the belt
             corner = corners[turn // 2]
             edge = sub(corners[(turn // 2 + 1) % 3], corner)
