@@ -104,6 +104,16 @@ def test_what_cannot_be_done_is_named(directions, words):
     assert words in problems(script)[0] and np.abs(result.position[:, 0, 0]).max() < 0.1
 
 
+@pytest.mark.parametrize("radius", [10, 14])
+def test_a_short_sharp_corner_is_drifted_at_the_whole_angle(radius):
+    easing = [(7, 1 / (2.6 * radius)), (6, 1 / (1.7 * radius))]
+    points = path_of((70, 0), *easing, (7, 1 / radius), *easing[::-1], (60, 0))
+    drift = Direction("DRIFT", place=tuple(points[120]), end=tuple(points[230]))
+    result, script = shoot(on_route(car_of(Kind.ROAD_CAR), sim.Route(points)), [drift], 16)
+    assert not any(problems(script))
+    assert np.degrees(np.abs(result.drive["slide_angle"]).max()) == pytest.approx(30, abs=5)
+
+
 def test_a_directed_drive_is_its_intent_and_nothing_else_and_resumes_to_the_bit():
     points = path_of((60, 0), (50, 1 / 22), (80, 0))
     brief = [

@@ -12,7 +12,9 @@ from .places import eased
 
 LONGEST_JUMP = 250  # points of the line
 SLIDE_GRIP = 0.77  # of the side grip: what a drift pushes sideways with
-LOADED = 0.7  # of that push; a bend that needs less is too gentle to slide through
+# Of that push. It slides where a bend needs more than the first, or takes in more of a short bend's ends.
+LOADED = 0.7, 0.55, 0.4, 0.3
+FULL_ANGLE = 1.7  # ramps; a shorter slide is over before it has built its whole angle
 SLIDE_CHANGE = 0.2, 0.12  # of the side grip: how fast a drift can lose speed, and gain it
 FASTEST_SLIDE = 0.55  # of the top speed
 RAMP = 1.2  # s in which a car on tarmac builds its angle, or sheds it
@@ -94,13 +96,19 @@ def find_slides(marks: Any, first: float, last: float, driver: Any) -> list[Stre
     losing, gaining = (np.cumsum(2 * share * whole * marks["length"][rows]) for share in SLIDE_CHANGE)
     squared = np.minimum.accumulate((squared + losing)[::-1])[::-1] - losing
     squared = np.minimum.accumulate(squared - gaining) + gaining
-    sides = np.sign(bend) * (squared * np.abs(bend) > LOADED * push) * (marks["way"][rows] > 0)
-    found = []
-    for run in np.split(np.arange(len(rows)), np.flatnonzero(np.diff(sides)) + 1):
-        seconds = (marks["length"][rows[run]] / np.sqrt(squared[run].clip(1e-9))).sum()
-        if sides[run[0]] and seconds * _tempo(marks, rows[run], driver) > RAMP:
-            found.append(Stretch(rows[run], squared[run], sides[run]))
-    return found
+    choices = []
+    for least in LOADED:
+        sides = np.sign(bend) * (squared * np.abs(bend) > least * push) * (marks["way"][rows] > 0)
+        found, longest = [], 0.0
+        for run in np.split(np.arange(len(rows)), np.flatnonzero(np.diff(sides)) + 1):
+            seconds = (marks["length"][rows[run]] / np.sqrt(squared[run].clip(1e-9))).sum()
+            if sides[run[0]] and (ramps := seconds * _tempo(marks, rows[run], driver) / RAMP) > 1:
+                found.append(Stretch(rows[run], squared[run], sides[run]))
+                longest = max(longest, ramps)
+        if longest >= FULL_ANGLE:
+            return found
+        choices.append(found)
+    return choices[0]
 
 
 def shaped_slide(marks: Any, slide: Stretch, driver: Any, angle: float, entry: Entry) -> Stretch:
