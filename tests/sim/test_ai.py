@@ -338,6 +338,7 @@ def test_toys_and_giants_follow_a_path_of_their_size(factor):
 @settings(max_examples=25)
 @given(st.integers(0, 2**32 - 1), st.booleans())
 @example(1312, False)  # a car stops from full pace on a slippery road
+@example(198, True)  # a truck's tandem drags it wide of a slippery hairpin
 def test_any_kind_gets_to_the_end_of_any_path_at_any_pace(seed, keen):
     rng = np.random.default_rng(seed)
     steps = rng.uniform(25, 70, 8) * np.exp(1j * rng.uniform(-1.5, 1.5, 8).cumsum())
