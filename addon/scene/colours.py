@@ -12,7 +12,7 @@ import numpy as np
 from mathutils import Matrix
 
 from ..geometry.models.mesh import Finish
-from . import finishes
+from . import deleting, finishes
 from .bake.parts import Hierarchy
 from .belts import belts_of
 from .effects.owned import is_effect
@@ -173,7 +173,9 @@ def apply_style(root: bpy.types.Object) -> None:
             material = _coloured_material(root, finish, slots)
             finishes.set_colour(material, getattr(style, name))
             wanted |= dict.fromkeys(slots, material)
+    shown = {slot.material for obj in {obj for obj, _ in roles} for slot in obj.material_slots}
     for obj in {obj for obj, _ in roles}:
         _uncover(obj, keep=wanted)
     for (obj, index), material in wanted.items():
         _cover(obj, index, material)
+    deleting.remove_unused(shown)

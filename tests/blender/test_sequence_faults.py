@@ -96,6 +96,22 @@ def test_what_is_added_to_an_override_is_saved(tmp_path):
     assert own.ground.paint[0].attribute == "Mud" and own.joint.motor.max_force == 7
 
 
+def test_a_colour_that_is_switched_off_leaves_no_material():
+    root = api.add_vehicle("KART")
+    root.skidpad.style.paint_colour = (1, 0, 0)
+    root.skidpad.style.use_paint_colour = False
+    assert not audit.orphans()
+
+
+def test_a_mark_that_a_vehicle_with_no_power_would_take_years_to_reach_is_refused():
+    features.build([features.directions])
+    root = bpy.data.objects["Directed"]
+    api.set_engine_curve(root, [])
+    root.skidpad.start_speed = root.skidpad.controller.motor_torque = 0
+    api.add_mark(root, (0, -25, 0), 15)
+    assert "Directed would reach its last mark" in operate("bake", root)
+
+
 def test_a_hub_beyond_reach_is_refused():
     features.build([features.directions])
     assert "hub" in operate("add_generated_wheel", "Directed", hub=(1, -3e38, 0))

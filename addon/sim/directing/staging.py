@@ -225,7 +225,7 @@ class Stage:
             reached, stops = max(reached, each.distance), mark.arrival == Arrival.STOP
             speed = None if mark.arrival == Arrival.ANY else 0.0 if stops else mark.speed
             dues.append(Due(each.distance + aim.beyond, max(mark.time, BEAT), speed, mark.duration * stops))
-        timetable = find_timetable(efforts, floor, start, dues)
+        timetable = find_timetable(efforts, floor, start, dues, self.vehicle.name)
         for aim, time in zip(self.marks, timetable.times, strict=True):
             aim.soonest = time if aim.beyond == 0 else aim.soonest
         nudge(timetable, [due.wait for due in dues], [aim.nudge for aim in self.marks])

@@ -12,6 +12,7 @@ import numpy as np
 
 from ..drivers.records import DriverModel, Mark
 from ..drivers.speeds import gaining_at, slowing_at
+from ..errors import SkidpadError
 from ..jit import entry
 from ..records import Floats, Table, assign, table
 from .places import eased
@@ -22,6 +23,7 @@ LEAST_NODES = 32
 SPARE_TIME = 0.03  # of a stretch, for which it steps up to the next effort
 NEARLY = 0.9  # of the most that it could reach, for a speed that is out of reach: the time matters more
 EFFORT_COST = 0.6  # (m/s²)² that each step of effort counts for
+MOST_DELAY = 1200  # s; rehearsal drives all of it
 
 
 class Effort(NamedTuple):
@@ -143,7 +145,9 @@ class _Stretch:
         return speeds, steps
 
 
-def find_timetable(efforts: Sequence[Effort], floor: Floats, start: Due, dues: Sequence[Due]) -> Timetable:
+def find_timetable(
+    efforts: Sequence[Effort], floor: Floats, start: Due, dues: Sequence[Due], owner: str
+) -> Timetable:
     """`efforts` run from calm to the limit. `floor` is the least squared speed at each point of the plan.
 
     A mark that is too soon is passed as early as can be, and those after it are planned from there.
@@ -173,6 +177,11 @@ def find_timetable(efforts: Sequence[Effort], floor: Floats, start: Due, dues: S
         stretches.append(stretch)
         grids.append(exits)
 
+    if not stops[-1].time - dues[-1].time < MOST_DELAY:
+        raise SkidpadError(
+            f"{owner} would reach its last mark over {MOST_DELAY // 60} minutes late; "
+            "check its power and grip, or the mark's frame"
+        )
     choice = int(costs.argmin())
     pieces: list[tuple[Floats, Floats, Floats]] = []
     for number in reversed(range(len(dues))):
