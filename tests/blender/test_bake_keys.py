@@ -176,7 +176,7 @@ def _delete_a_hub(scene, root):
         (_copy_the_root_alone, "Car.001 drives Car Chassis"),
         (_start_late, "Start Frame, 500"),
         (_last_for_hours, "the limit is 4 hours"),
-        (_need_too_many_keys, "the limit is 50 million"),
+        (_need_too_many_keys, "the limit is 40 million"),
         (_carry_another, "Cargo is parented to the vehicle Car"),
         (_delete_a_hub, "Rear Right: the hub was deleted"),
     ],

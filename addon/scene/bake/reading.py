@@ -27,11 +27,9 @@ from ..takes.take import Take
 from ..traffic import minds_others
 from ..traffic.reading import with_manners
 from ..vehicles import Present, is_linked, read_vehicle, root_of, roots_in, settings_of, tower_of
-from . import evaluation, parts, telemetry
+from . import evaluation, parts
 from .intent import KeyedIntent
 from .timing import Timing, read_timing
-
-MAX_KEYS = 50_000_000  # Blender holds a key in 72 bytes, and copies it for evaluation and for undo
 
 
 @dataclass(frozen=True)
@@ -142,9 +140,7 @@ def _plan(context: Any) -> tuple[list[bpy.types.Object], Timing]:
     roots = roots_to_bake(context)
     if not (roots or has_props(context.scene)):
         raise SkidpadError(why_nothing_to_bake(context.scene))
-    timing = read_timing(context.scene)
-    _require_room(roots, timing)
-    return roots, timing
+    return roots, read_timing(context.scene)
 
 
 @stepwise
@@ -245,16 +241,3 @@ def _with_drivers(rigs: list[Rig], scene: bpy.types.Scene, timing: Timing) -> li
         if rig.locked and rig.vehicle.controller.control_source == ControlSource.AI:
             rig.vehicle.controller.control_source = ControlSource.KEYS
     return with_manners(rigs, lambda rig: with_driver(rig.vehicle, rig.root, routes, scene, timing))
-
-
-def _require_room(roots: list[bpy.types.Object], timing: Timing) -> None:
-    channels = 0
-    for stored in map(settings_of, roots):
-        wheels = len(stored.wheels)
-        channels += 8 + 3 * wheels + stored.bake.key_telemetry * telemetry.channel_count(wheels)
-    keys = channels * timing.sample_count
-    if keys > MAX_KEYS:
-        raise SkidpadError(
-            f"This bake needs {keys / 1e6:.0f} million keys, and the limit is {MAX_KEYS / 1e6:.0f} million; "
-            "use fewer frames or subframes, or turn off Key Telemetry"
-        )

@@ -13,7 +13,8 @@ from ..vehicles import settings_of
 from . import telemetry
 from .timing import Timing
 
-MAX_KEYS = 50_000_000  # Blender holds a key in 72 bytes, and copies it for evaluation and for undo
+MAX_KEYS = 40_000_000  # about 10 GB, with the recording and the copies for evaluation and undo
+THINNED = 0.6  # the share of its keys that a curve counts for under Thin Keys
 # Curves. A hub on a beam or a fork is keyed with its whole pose.
 POSE, UPRIGHT_WHEEL, LINKED_WHEEL, CARRIER, CAMERA, AGENT, BONE = 7, 3, 8, 6, 8, 7, 10
 
@@ -22,7 +23,9 @@ def _of_vehicle(rig: Any) -> int:
     stored, wheels = settings_of(rig.root), len(rig.vehicle.wheels)
     linked = len(linked_motions(rig.vehicle, np.zeros((1, wheels)), np.zeros((1, wheels)))[0])
     curves = POSE + UPRIGHT_WHEEL * (wheels - linked) + LINKED_WHEEL * linked + bool(stored.steering_wheel)
-    curves += CARRIER * sum(bool(axle.carrier) for axle in stored.axles) + CAMERA * len(stored.film.cameras)
+    curves += CARRIER * sum(bool(axle.carrier) for axle in stored.axles)
+    curves = round(THINNED * curves) if stored.bake.thin_keys else curves
+    curves += CAMERA * len(stored.film.cameras)
     if stored.bake.key_telemetry:
         return curves + telemetry.channel_count(wheels) + 2 * len(rig.vehicle.controller.network)
     return curves + len(telemetry.names_to_key(rig.root))

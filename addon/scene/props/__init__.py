@@ -12,7 +12,6 @@ from ..agents import is_agent
 from ..ragdolls import armature_of, is_ragdoll
 from ..vehicles import root_of
 
-FORMAT_VERSION = 1
 VALUE = "skidpad.joint_value"  # a joint's custom property: its baked angle or distance
 
 
