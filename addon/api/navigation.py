@@ -179,7 +179,7 @@ def _in_metres(spot: Any) -> Any:
 
 
 def _agents(objects: Any) -> list[Any]:
-    found = {}
+    found: dict[Any, None] = {}
     for obj in checked_objects(objects):
         if (agent := agent_of(obj)) is None:
             raise SkidpadError(f"{obj.name} is not an agent; use add_agent first")

@@ -79,7 +79,7 @@ def declares_fields(cls: type[T]) -> type[T]:
     """`dataclass`, but its methods are generated for the first instance, and not while Blender starts."""
 
     def first_init(self: Any, *values: Any, **named: Any) -> None:
-        whole = dataclasses.dataclass(type(cls.__name__, (cls,), {"__doc__": cls.__doc__}))
+        whole: Any = dataclasses.dataclass(type(cls.__name__, (cls,), {"__doc__": cls.__doc__}))
         for name in ("__init__", "__repr__", "__eq__"):
             setattr(cls, name, vars(whole)[name])
         cls.__init__(self, *values, **named)

@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ... import sim
-from ...sim import SkidpadError
 from .. import keyframes
 from ..selection import scene_of
 from ..vehicles import settings_of
@@ -83,12 +82,10 @@ def _replayed(root: bpy.types.Object, scene: bpy.types.Scene) -> Drive:
     """Simulates again with every baked vehicle held to its keys, so a stale or edited bake counts too."""
     with evaluation.in_scene(scene) as context:
         shot = reading.read_shot(context, replay=True)
-        roots = [rig.root for rig in shot.rigs]
-        if root not in roots:
-            raise SkidpadError(f"{root.name} is not among the vehicles that {scene.name} bakes")
+        index = reading.index_in(shot, root)
         end = max(settings_of(settings_of(root).chassis).bake.last_frame, shot.timing.start)
         run = Run(replace(shot, timing=replace(shot.timing, end=end)))
-        return Drive(scene, root, roots.index(root), run.shot.timing, run.recording(), run.simulation)
+        return Drive(scene, root, index, run.shot.timing, run.recording(), run.simulation)
 
 
 def _with_keyed_telemetry(drive: Drive) -> Drive:

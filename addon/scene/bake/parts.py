@@ -1,14 +1,13 @@
 """The objects of a rig as a bake sees them: making them ready for keys, and taking the keys off again."""
 
 import math
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 import bpy
 
 from ...sim import SkidpadError
 from .. import keyframes
+from ..rigging.family import Family
 from ..vehicles import is_root, settings_of
 from . import followers, offsets, telemetry
 
@@ -17,17 +16,10 @@ LEAST_MOTION_STEPS, MOST_MOTION_STEPS = 3, 7
 TURN_PER_MOTION_SAMPLE = math.radians(12)
 
 
-class Hierarchy:
-    """Every object's children, found in one pass. `Object.children` searches the whole file at each call."""
-
-    def __init__(self) -> None:
-        self._children: dict[Any, list[bpy.types.Object]] = defaultdict(list)
-        for obj in bpy.data.objects:
-            self._children[obj.parent].append(obj)
-
+class Hierarchy(Family):
     def below(self, parent: bpy.types.Object) -> Iterator[bpy.types.Object]:
         """Its descendants, without any other vehicle among them."""
-        for child in self._children.get(parent, ()):
+        for child in self.children.get(parent, ()):
             if not is_root(child):
                 yield child
                 yield from self.below(child)

@@ -1,12 +1,12 @@
 """Copies a rig with its trailers. Copies share their meshes and materials, and have no bake."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
 import bpy
 
 from .. import compat, keyframes
+from ..rigging.family import Family
 from ..vehicles import is_root, settings_of
 
 Link = tuple[int, str, str, int]  # an object's number, the path to a struct in it, a member, and its target
@@ -14,14 +14,8 @@ Link = tuple[int, str, str, int]  # an object's number, the path to a struct in 
 
 def families(roots: list[Any]) -> list[list[Any]]:
     """Each root with all that is below it, parents first."""
-    children = defaultdict(list)
-    for obj in bpy.data.objects:
-        children[obj.parent].append(obj)
-    found = [[root] for root in roots]
-    for family in found:
-        for obj in family:
-            family.extend(children[obj])
-    return found
+    hierarchy = Family()
+    return [hierarchy.with_descendants([root]) for root in roots]
 
 
 def _pointers(struct: Any, path: str) -> Iterator[tuple[str, str, Any]]:
