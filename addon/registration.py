@@ -1,7 +1,7 @@
 """Registers the properties, then every module of `ops` and `ui`.
 
-A module lists its Blender classes in `CLASSES`, and may add `register()` and `unregister()` for menus,
-handlers and timers.
+A module lists its Blender classes in `CLASSES`, and what it draws in the viewport, by stage, in `OVERLAYS`.
+It may add `register()` and `unregister()` for menus, handlers and timers.
 """
 
 import importlib
@@ -12,6 +12,8 @@ import bpy
 
 from . import ops, ui
 from .scene import properties
+
+_overlays: list[object] = []
 
 
 def _modules() -> list[ModuleType]:
@@ -30,9 +32,13 @@ def register() -> None:
             bpy.utils.register_class(cls)
         if hasattr(module, "register"):
             module.register()
+        for stage, draw in getattr(module, "OVERLAYS", {}).items():
+            _overlays.append(bpy.types.SpaceView3D.draw_handler_add(draw, (), "WINDOW", stage))
 
 
 def unregister() -> None:
+    while _overlays:
+        bpy.types.SpaceView3D.draw_handler_remove(_overlays.pop(), "WINDOW")
     for module in reversed(_modules()):
         if hasattr(module, "unregister"):
             module.unregister()

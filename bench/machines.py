@@ -10,7 +10,7 @@ import numpy as np
 
 from harness import report, seconds
 from skidpad import api
-from skidpad.scene.rigging import arrays
+from skidpad.scene import arrays
 
 FRAMES = 240
 scene = bpy.context.scene

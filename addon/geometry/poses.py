@@ -3,6 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from ..sim.bodies.frames import quaternion_from, without_flips
+
 Floats = NDArray[np.float64]
 _TINY = 1e-12
 
@@ -42,20 +44,8 @@ def level(poses: Floats, forward: int) -> Floats:
 
 def quaternions(poses: Floats) -> Floats:
     """(samples, 4), w first. Each is on the side of the one before, so that a blend takes the short way."""
-    (xx, xy, xz), (yx, yy, yz), (zx, zy, zz) = poses[:, :3, :3].transpose(1, 2, 0)
-    # Each row is the quaternion times four times one of its own parts. The largest loses the least.
-    products = np.array(
-        [
-            [1 + xx + yy + zz, zy - yz, xz - zx, yx - xy],
-            [zy - yz, 1 + xx - yy - zz, xy + yx, xz + zx],
-            [xz - zx, xy + yx, 1 - xx + yy - zz, yz + zy],
-            [yx - xy, xz + zx, yz + zy, 1 - xx - yy + zz],
-        ]
-    )
-    result = products[np.einsum("iis->si", products).argmax(axis=1), :, np.arange(len(poses))]
-    result /= np.linalg.norm(result, axis=1, keepdims=True)
-    before = np.concatenate(([[1.0, 0, 0, 0]], result[:-1]))
-    return result * np.cumprod(np.where((result * before).sum(axis=1) < 0, -1, 1))[:, None]
+    turns = quaternion_from(poses[:, :3, :3].swapaxes(1, 2))
+    return without_flips(np.concatenate(([[1.0, 0, 0, 0]], turns)))[1:]
 
 
 def kept_samples(frames: Floats, values: Floats, per_frame: int, tolerance: float, unit: bool) -> slice:

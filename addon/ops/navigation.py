@@ -6,10 +6,11 @@ import bpy
 
 from .. import api, sim
 from ..scene.agents import agent_of
+from ..scene.hierarchy import topmost
 from ..scene.properties import declared
 from ..scene.selection import select_only
 from ..sim.navigation.settings import OrderKind
-from .props import selected_things, topmost
+from .props import selected_things
 from .redoing import keeps_redo_panel
 from .reporting import Reporting
 

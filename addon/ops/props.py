@@ -5,6 +5,7 @@ from typing import Any
 import bpy
 
 from .. import api, sim
+from ..scene.hierarchy import topmost
 from ..scene.properties.declared import enum_items
 from ..scene.props import is_joint, prop_of
 from ..scene.selection import select_only
@@ -12,18 +13,6 @@ from ..scene.vehicles import root_of, settings_of
 from ..sim.bodies.settings import motor_fields
 from .redoing import keeps_redo_panel
 from .reporting import Reporting
-
-
-def topmost(objects: list[Any]) -> list[Any]:
-    """Those that have no ancestor among them, which are the others' owners."""
-    chosen, tops = set(objects), []
-    for obj in objects:
-        parent = obj.parent
-        while parent is not None and parent not in chosen:
-            parent = parent.parent
-        if parent is None:
-            tops.append(obj)
-    return tops
 
 
 def selected_things(context: Any) -> list[Any]:

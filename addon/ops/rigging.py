@@ -5,9 +5,9 @@ from typing import Any
 import bpy
 
 from .. import api, sim
+from ..scene.hierarchy import Hierarchy
 from ..scene.properties.declared import enum_items
 from ..scene.rigging.choices import LONGEST
-from ..scene.rigging.family import Family
 from ..scene.selection import leave_edit_mode
 from ..scene.tracks import curve_of, is_track
 from ..scene.vehicles import root_of
@@ -85,7 +85,7 @@ class SKIDPAD_OT_rig(bpy.types.Operator):
         if self.notes:  # a run in stages found no wheels, and could not open the dialog itself
             return self._offer_wheels(context)
         leave_edit_mode()
-        model: Any = Family().with_descendants(context.selected_objects)
+        model: Any = Hierarchy().with_descendants(context.selected_objects)
         if (
             bpy.app.background
             or sum(len(obj.data.polygons) for obj in model if obj.type == "MESH") < MANY_FACES

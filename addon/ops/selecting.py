@@ -4,7 +4,7 @@ from typing import Any
 
 import bpy
 
-from ..scene.rigging.family import Family
+from ..scene.hierarchy import Hierarchy
 from ..scene.vehicles import is_root, root_of
 
 # Blender copies only what is selected, and a root without its parts is no vehicle.
@@ -13,7 +13,7 @@ _shortcuts: list[tuple[Any, Any]] = []
 
 
 def _select_below(roots: list[Any]) -> None:
-    for obj in Family().with_descendants(roots):
+    for obj in Hierarchy().with_descendants(roots):
         if obj.visible_get():
             obj.select_set(True)
 

@@ -10,12 +10,12 @@ from numpy.typing import NDArray
 
 from ..geometry.detected import Detection
 from ..sim import SkidpadError
-from . import colours
-from .bake.parts import Hierarchy
+from . import arrays, colours
 from .effects.owned import is_effect
 from .ground.hidden import staged
+from .hierarchy import Hierarchy, matrix_in
 from .importers import all_blocks, import_model, undone_on_error
-from .rigging import arrays, modifiers, splitting
+from .rigging import modifiers, splitting
 from .rigging.parts import SURFACE_TYPES, instances_of, read_parts, shows_own_mesh
 from .vehicles import read_settings, settings_of
 
@@ -191,7 +191,7 @@ def restore_body(root: bpy.types.Object) -> None:
             obj.hide_viewport, obj.hide_render = style.was_hidden
             style.replaced = False
         if obj.parent in copies or obj.parent == holder:  # the user put it there
-            kept = colours.matrix_in(obj.parent, stored.chassis) @ obj.matrix_parent_inverse
+            kept = matrix_in(obj.parent, stored.chassis) @ obj.matrix_parent_inverse
             obj.parent, obj.matrix_parent_inverse = stored.chassis, kept
     stored.style.chassis_mesh, stored.style.body_is_replaced = None, False
     _remove([*copies, *filter(None, [holder])], {copy.data for copy in copies})

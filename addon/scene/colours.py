@@ -9,16 +9,14 @@ from typing import Any
 
 import bpy
 import numpy as np
-from mathutils import Matrix
 
 from ..geometry.models.mesh import Finish
-from . import deleting, finishes
-from .bake.parts import Hierarchy
+from . import arrays, deleting, finishes
 from .belts import belts_of
 from .effects.owned import is_effect
+from .hierarchy import Hierarchy, matrix_in
 from .properties import declared
 from .properties.styling import COLOUR_FIELDS
-from .rigging import arrays
 from .vehicles import settings_of
 
 TREAD = 0.88  # of the wheel's radius: a material that reaches this far out is the tyre's
@@ -26,15 +24,6 @@ RIM = 0.8  # where one material covers a whole wheel, the faces within this are 
 HUB = 0.6  # no tyre has faces within this
 
 Slot = tuple[bpy.types.Object, int]
-
-
-def matrix_in(obj: Any, ancestor: bpy.types.Object) -> Matrix:
-    """The object's transform in an ancestor's space. Unlike `matrix_world`, it is never out of date."""
-    matrix = Matrix()
-    while obj != ancestor:
-        matrix = obj.matrix_parent_inverse @ obj.matrix_basis @ matrix
-        obj = obj.parent
-    return matrix
 
 
 def body_parts(root: bpy.types.Object, hierarchy: Hierarchy) -> set[bpy.types.Object]:

@@ -63,8 +63,7 @@ def key_intent(
     keyframes.take_ownership(root)
     curves, backup = compat.ensure_fcurves(root, f"{root.name} Intent"), None
     if old := [curve for curve in curves if curve.data_path.startswith(PATH)]:
-        backup = root.animation_data.action.copy()
-        backup.name, backup.use_fake_user = f"{root.name} Backup", True
+        backup = keyframes.back_up(root)
     for curve in old:
         curves.remove(curve)
     for spec in fields.specs(sim.Intent):
@@ -79,4 +78,4 @@ def key_intent(
             points.handles_recalc()
     settings_of(root).controller.control_source = "KEYS"
     root.update_tag(refresh={"TIME"})
-    return backup.name if backup else None
+    return backup

@@ -237,10 +237,14 @@ def _claim(
     at_risk = claimed.keys() - baked if kept_elsewhere else claimed
     if all((*name, checksum(claimed[name][1])) in own for name in at_risk):
         return claimed, None
+    return claimed, back_up(obj)
+
+
+def back_up(obj: Any) -> str:
+    """Keeps a copy of the object's action in the file, and returns its name."""
     backup = obj.animation_data.action.copy()
-    backup.name = f"{obj.name} Backup"
-    backup.use_fake_user = True
-    return claimed, backup.name
+    backup.name, backup.use_fake_user = f"{obj.name} Backup", True
+    return backup.name
 
 
 def checksum(keys: Keys) -> int:

@@ -12,8 +12,7 @@ from ..geometry.models.mesh import Mesh, Points
 from ..geometry.models.model import Part
 from ..geometry.models.shapes import aim
 from . import skeleton
-from .bake.parts import Hierarchy
-from .colours import matrix_in
+from .hierarchy import Hierarchy, matrix_in
 from .meshes import mesh_data
 from .vehicles import settings_of
 

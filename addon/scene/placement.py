@@ -17,8 +17,8 @@ from numpy.typing import NDArray
 
 from ..sim import SkidpadError
 from . import tracks
+from .arrays import transformed
 from .ground.survey import survey
-from .rigging.arrays import transformed
 from .vehicles import roots_in, settings_of
 
 MARGIN = 0.4  # around the vehicle

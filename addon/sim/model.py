@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from .bodies.frames import normalised
 from .bodies.joints import ROWS, JointModel, JointRow
 from .bodies.props import PropTable
 from .bodies.records import CONTACTS_PER_BODY, GROUND, Body, BodyModel, Contact, Extent
@@ -24,7 +25,7 @@ from .ground.query import Box, GroundArrays, Triangle
 from .ground.world import Ground
 from .records import Floats, Slot3, Table, assign, table
 from .settings import SolverSettings
-from .vectors import axes_of, combine
+from .vectors import combine
 from .vehicle import assembly
 from .vehicle.description import Vehicle
 from .vehicle.link_assembly import fill_links
@@ -200,10 +201,9 @@ def build_state(model: Model, vehicles: Sequence[Vehicle]) -> State:
     )
     assign(state.world, axes=np.eye(3), held=True, idle=True)
     for index, vehicle in enumerate(vehicles):
-        w, x, y, z = np.divide(vehicle.orientation, np.linalg.norm(vehicle.orientation))
-        axes = axes_of((w, x, y, z))
+        axes, turn = vehicle.axes(), normalised(vehicle.orientation)
         position = np.add(vehicle.position, combine(axes, vehicle.body.centre_of_mass))
-        assign(state.bodies[index], position=position, orientation=(w, x, y, z), axes=axes, ghost=True)
+        assign(state.bodies[index], position=position, orientation=turn, axes=axes, ghost=True)
     assign(state.vehicles["engine"], gear=1, spin=model.vehicles["engine"]["idle"])
     assign(state.vehicles, left_ratio=1, right_ratio=1)
     assign(state.drivers, mark=model.drivers.models["start_mark"], obstacle=np.inf, limit=np.inf)

@@ -9,6 +9,11 @@ def lengths(vectors: np.ndarray) -> np.ndarray:
     return np.sqrt(np.einsum("...i,...i->...", vectors, vectors))
 
 
+def unit(vectors: np.ndarray) -> np.ndarray:
+    """Each at length one; a zero vector stays zero."""
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-300)
+
+
 def looped(values: np.ndarray, closed: bool) -> np.ndarray:
     return np.concatenate([values, values[:1]]) if closed else values
 

@@ -7,7 +7,7 @@ import bpy
 from ..ops.directing import chosen_row, directed_in_focus
 from ..scene.ai.routes import is_driven_by_ai
 from ..scene.directing import rows
-from .sidebar import Sidebar, draw_message, draw_property
+from .sidebar import OrderedRows, Sidebar, draw_message, draw_property
 
 _ICONS: Any = {"MARK": "MARKER_HLT", "JUMP": "SPHERECURVE", "DRIFT": "FORCE_CURVE", "PARK": "PINNED"}
 FIELDS = {
@@ -24,7 +24,7 @@ FIELDS = {
 _ARRIVAL_FIELDS = {"ANY": (), "SPEED": ("speed",), "STOP": ("duration", "drive_on")}
 
 
-class SKIDPAD_UL_directions(bpy.types.UIList):
+class SKIDPAD_UL_directions(OrderedRows, bpy.types.UIList):
     def draw_item(
         self, context: Any, layout: Any, data: Any, row: Any, icon: int, owner: Any, active: str, index: int
     ) -> None:
@@ -36,12 +36,6 @@ class SKIDPAD_UL_directions(bpy.types.UIList):
         split.label(text=name, icon="ERROR" if split.alert else _ICONS.get(row.kind, "AUTO"), translate=False)
         if "frame" in FIELDS[row.kind]:
             split.prop(row, "frame", text="")
-
-    def filter_items(self, context: Any, data: Any, name: str) -> tuple[list[int], list[int]]:
-        return [0 if row.is_dropped else self.bitflag_filter_item for row in data.directions], []
-
-    def draw_filter(self, context: Any, layout: Any) -> None:
-        """Frames and places give the order, so there is nothing to sort."""
 
 
 def _draw_row(layout: Any, context: Any, row: Any) -> None:

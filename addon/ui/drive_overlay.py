@@ -10,7 +10,6 @@ from ..scene.vehicles import root_of, stored_vehicle
 from . import hud
 
 READINGS_PER_SECOND = 20
-_handles: list[Any] = []
 _kept: dict[str, tuple[Any, Any]] = {}  # what seldom changes, each with what it was made for
 
 
@@ -93,10 +92,8 @@ def draw() -> None:
         sheet.draw()
 
 
-def register() -> None:
-    _handles.append(bpy.types.SpaceView3D.draw_handler_add(draw, (), "WINDOW", "POST_PIXEL"))
+OVERLAYS = {"POST_PIXEL": draw}
 
 
 def unregister() -> None:
-    bpy.types.SpaceView3D.draw_handler_remove(_handles.pop(), "WINDOW")
     _kept.clear()

@@ -13,7 +13,7 @@ from ..scene.bake.latest import latest_bake
 from ..scene.preview.switches import Switches
 from ..scene.vehicles import settings_of
 from ..sim.fields import specs
-from .sidebar import Sidebar, draw_fields, draw_message, draw_property
+from .sidebar import OrderedRows, Sidebar, draw_fields, draw_message, draw_property
 
 _SECTIONS = dict.fromkeys(spec.section for spec in specs(sim.AiSettings))
 _TITLES = {"Speed": "Speeds and Stops"}
@@ -42,7 +42,7 @@ def draw_drive_status(layout: Any, context: Any) -> None:
         column.operator("skidpad.fit_range_to_drive", icon="PREVIEW_RANGE")
 
 
-class SKIDPAD_UL_waypoints(bpy.types.UIList):
+class SKIDPAD_UL_waypoints(OrderedRows, bpy.types.UIList):
     def draw_item(
         self, context: Any, layout: Any, data: Any, row: Any, icon: int, owner: Any, active: str, index: int
     ) -> None:
@@ -52,12 +52,6 @@ class SKIDPAD_UL_waypoints(bpy.types.UIList):
             split.label(text="Deleted, so skipped", icon="GHOST_DISABLED")
         else:
             split.prop(row, "target", text="")
-
-    def filter_items(self, context: Any, data: Any, name: str) -> tuple[list[int], list[int]]:
-        return [0 if row.is_dropped else self.bitflag_filter_item for row in data.waypoints], []
-
-    def draw_filter(self, context: Any, layout: Any) -> None:
-        """Waypoints are visited in their order, so they are never sorted."""
 
 
 class DriverPanel(Sidebar):

@@ -7,13 +7,14 @@ from functools import partial
 from typing import Any, NamedTuple
 
 import bpy
-import gpu
+import numpy as np
 from bpy_extras.view3d_utils import region_2d_to_origin_3d, region_2d_to_vector_3d
-from gpu_extras.batch import batch_for_shader
 from mathutils import Matrix, Vector
 
+from ..scene import arrays
 from ..scene.rig_scale import TOLERANCE
 from ..scene.vehicles import active_wheel, root_of, settings_of
+from .lines import draw_lines
 
 AXES = (Vector((1, 0, 0)), Vector((0, 1, 0)), Vector((0, 0, 1)))
 AXIS_COLOURS = ((1.0, 0.2, 0.32), (0.55, 0.86, 0.0), (0.16, 0.56, 1.0))
@@ -109,14 +110,10 @@ class SKIDPAD_GT_outline(bpy.types.Gizmo):
 
     def draw(self, context: Any) -> None:
         stored = settings_of(root_of(context.object))  # type: ignore[arg-type]
-        shader = gpu.shader.from_builtin("POLYLINE_UNIFORM_COLOR")
-        shader.uniform_float("viewportSize", gpu.state.viewport_get()[2:])
-        shader.uniform_float("lineWidth", 1.5 * context.preferences.system.pixel_size)
-        shader.uniform_float("color", (*SHAPE_COLOUR, 0.7))
-        matrix = stored.chassis.matrix_world
-        gpu.state.blend_set("ALPHA")
-        batch_for_shader(shader, "LINES", {"pos": [matrix @ end for end in _outline(stored)]}).draw(shader)
-        gpu.state.blend_set("NONE")
+        if ends := _outline(stored):
+            draw_lines(
+                [arrays.transformed(np.array(ends), stored.chassis.matrix_world)], (*SHAPE_COLOUR, 0.7), 1.5
+            )
 
 
 def _prism(

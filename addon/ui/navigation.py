@@ -7,13 +7,13 @@ import bpy
 from ..scene.agents import MOVING, SPEED, agent_of, preview
 from ..scene.properties import declared
 from ..sim.navigation.settings import NavigationSettings
-from .sidebar import Sidebar, draw_fields, draw_message, draw_property
+from .sidebar import OrderedRows, Sidebar, draw_fields, draw_message, draw_property
 
 ORDER = 11
 _FIELDS = {"FOLLOW": ("target", "distance"), "PATH": ("target",), "WANDER": ("radius", "seed")}
 
 
-class SKIDPAD_UL_orders(bpy.types.UIList):
+class SKIDPAD_UL_orders(OrderedRows, bpy.types.UIList):
     def draw_item(
         self, context: Any, layout: Any, data: Any, row: Any, icon: int, owner: Any, active: str, index: int
     ) -> None:
@@ -24,12 +24,6 @@ class SKIDPAD_UL_orders(bpy.types.UIList):
             icon="PLAY" if number == data.order else "BLANK1",
             translate=False,
         )
-
-    def filter_items(self, context: Any, data: Any, name: str) -> tuple[list[int], list[int]]:
-        return [0 if row.is_dropped else self.bitflag_filter_item for row in data.orders], []
-
-    def draw_filter(self, context: Any, layout: Any) -> None:
-        """Keys refer to the rows by number, so they are not sorted."""
 
 
 def _draw_agent(layout: Any, agent: Any) -> None:

@@ -11,7 +11,6 @@ from .lines import draw_lines
 
 _MOST = 200  # selected objects whose walks are drawn
 _MESH, _TRAIL = (0.1, 0.6, 1.0, 0.35), (1.0, 0.8, 0.15, 1.0)
-_handles: list[Any] = []
 
 
 def _draw() -> None:
@@ -41,6 +40,9 @@ def _draw() -> None:
     gpu.state.blend_set("NONE")
 
 
+OVERLAYS = {"POST_VIEW": _draw}
+
+
 def register() -> None:
     bpy.types.WindowManager.skidpad_show_navigation = bpy.props.BoolProperty(
         name="Show Navigation",
@@ -49,9 +51,7 @@ def register() -> None:
         options={"SKIP_SAVE"},
         update=lambda _self, context: ground_refresh.redraw(context),
     )
-    _handles.append(bpy.types.SpaceView3D.draw_handler_add(_draw, (), "WINDOW", "POST_VIEW"))
 
 
 def unregister() -> None:
-    bpy.types.SpaceView3D.draw_handler_remove(_handles.pop(), "WINDOW")
     del bpy.types.WindowManager.skidpad_show_navigation

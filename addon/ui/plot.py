@@ -18,8 +18,6 @@ Colour = tuple[float, float, float, float]
 BACK, GRID, TEXT = (0.08, 0.08, 0.08, 0.9), (1, 1, 1, 0.12), (0.8, 0.8, 0.8, 1)
 TORQUE, POWER, SPEED, SHIFT = (1, 0.62, 0.2, 1), (0.35, 0.7, 1, 1), (0.5, 0.85, 0.45, 1), (1, 1, 1, 0.45)
 
-_handlers: list[Any] = []
-
 
 def _round_step(largest: float, count: int) -> float:
     """A round number of which `count` reach `largest`."""
@@ -135,13 +133,14 @@ def _draw() -> None:
         gpu.state.blend_set("NONE")
 
 
+OVERLAYS = {"POST_PIXEL": _draw}
+
+
 def register() -> None:
     bpy.types.WindowManager.skidpad_plot = bpy.props.BoolProperty(
         name="Plot", description="Plot torque, power and the road speed in each gear, in the viewport"
     )
-    _handlers.append(bpy.types.SpaceView3D.draw_handler_add(_draw, (), "WINDOW", "POST_PIXEL"))
 
 
 def unregister() -> None:
-    bpy.types.SpaceView3D.draw_handler_remove(_handlers.pop(), "WINDOW")
     del bpy.types.WindowManager.skidpad_plot

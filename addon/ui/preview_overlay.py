@@ -27,7 +27,6 @@ class _Overlay:
 
 
 overlay = _Overlay()
-_handles: list[Any] = []
 
 
 def _shader() -> Any:
@@ -160,19 +159,16 @@ def _forget(*_: Any) -> None:
     vars(overlay).update(vars(_Overlay()))
 
 
+OVERLAYS = {"POST_VIEW": draw_lines, "POST_PIXEL": draw_text}
 _listeners = Listeners(
     load_post=_forget, depsgraph_update_post=_note_edit, undo_post=_note_edit, redo_post=_note_edit
 )
 
 
 def register() -> None:
-    for draw, stage in ((draw_lines, "POST_VIEW"), (draw_text, "POST_PIXEL")):
-        _handles.append(bpy.types.SpaceView3D.draw_handler_add(draw, (), "WINDOW", stage))
     _listeners.start()
 
 
 def unregister() -> None:
-    while _handles:
-        bpy.types.SpaceView3D.draw_handler_remove(_handles.pop(), "WINDOW")
     _listeners.stop()
     _forget()

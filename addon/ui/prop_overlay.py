@@ -15,7 +15,6 @@ from .lines import draw_lines
 
 _MOST = 200  # selected objects that are outlined
 _SHAPE, _JOINT = (0.2, 0.9, 0.75, 0.9), (1.0, 0.8, 0.15, 1.0)
-_handles: list[Any] = []
 
 
 def _placed(lines: np.ndarray, obj: Any, gain: float) -> np.ndarray:
@@ -62,6 +61,9 @@ def _draw() -> None:
             draw_lines(lines, colour, 1.5)
 
 
+OVERLAYS = {"POST_VIEW": _draw}
+
+
 def register() -> None:
     bpy.types.WindowManager.skidpad_show_props = bpy.props.BoolProperty(
         name="Show Shapes",
@@ -70,9 +72,7 @@ def register() -> None:
         options={"SKIP_SAVE"},
         update=lambda _self, context: ground_refresh.redraw(context),
     )
-    _handles.append(bpy.types.SpaceView3D.draw_handler_add(_draw, (), "WINDOW", "POST_VIEW"))
 
 
 def unregister() -> None:
-    bpy.types.SpaceView3D.draw_handler_remove(_handles.pop(), "WINDOW")
     del bpy.types.WindowManager.skidpad_show_props

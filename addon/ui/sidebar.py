@@ -54,7 +54,17 @@ class ShotPanel(VehiclePanel):
         return vehicle_in_focus(context) is not None
 
 
-class SKIDPAD_UL_rows(bpy.types.UIList):
+class OrderedRows:
+    """For a list whose order is its meaning, so it is never sorted. It hides an override's dropped rows."""
+
+    def filter_items(self, context: Any, data: Any, name: str) -> tuple[list[int], list[int]]:
+        return [0 if row.is_dropped else self.bitflag_filter_item for row in getattr(data, name)], []
+
+    def draw_filter(self, context: Any, layout: Any) -> None:
+        pass
+
+
+class SKIDPAD_UL_rows(OrderedRows, bpy.types.UIList):
     """Any list field. A short row is edited in place, and a longer one below the list."""
 
     def draw_item(
@@ -70,12 +80,6 @@ class SKIDPAD_UL_rows(bpy.types.UIList):
         cells = split.row(align=True)
         for spec in specs:
             cells.prop(row, spec.name, text="")
-
-    def filter_items(self, context: Any, data: Any, name: str) -> tuple[list[int], list[int]]:
-        return [0 if row.is_dropped else self.bitflag_filter_item for row in getattr(data, name)], []
-
-    def draw_filter(self, context: Any, layout: Any) -> None:
-        """The order of the rows is their meaning, so there is nothing to sort."""
 
 
 def _summary(row: Any, spec: fields.Spec) -> str:

@@ -5,7 +5,7 @@ import bpy
 import numpy as np
 from cars import base_car, key_intent, mesh_object
 
-from skidpad.scene.rigging import arrays
+from skidpad.scene import arrays
 
 
 def road(surface="TARMAC"):

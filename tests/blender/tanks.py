@@ -4,8 +4,7 @@ import bpy
 import numpy as np
 
 from skidpad import sim
-from skidpad.scene import skeleton
-from skidpad.scene.rigging import arrays
+from skidpad.scene import arrays, skeleton
 
 THICKNESS = 0.06
 # The y, z and radius of each wheel of a side.

@@ -11,8 +11,8 @@ from mathutils.bvhtree import BVHTree
 
 from skidpad import api, sim
 from skidpad.geometry.models.mesh import Finish
+from skidpad.scene import arrays
 from skidpad.scene.finishes import finish_of
-from skidpad.scene.rigging import arrays
 from skidpad.sim.vehicle.kinds import CHARACTERS
 
 KINDS = list(sim.Kind.__members__)

@@ -7,7 +7,7 @@ from cars import world_matrices
 from glb import Glb
 
 from skidpad import api
-from skidpad.scene.rigging import arrays
+from skidpad.scene import arrays
 
 
 @pytest.mark.parametrize("name", ["cesium-milk-truck", "quaternius-tank"])

@@ -20,7 +20,7 @@ from grounds import (
 from mathutils import Matrix
 
 from skidpad import api, sim
-from skidpad.scene.rigging import arrays
+from skidpad.scene import arrays
 
 WAYS = ["shown", "render only", "eye", "disabled", "ground excluded", "ground disabled"]
 

@@ -11,7 +11,7 @@ from mathutils import Matrix, Quaternion
 from unrigged import assert_same_shape, in_space_of, seen, seen_on, snapshot
 
 from skidpad import api
-from skidpad.scene.rigging import arrays
+from skidpad.scene import arrays
 from skidpad.scene.vehicles import root_of
 
 WHEELED = [

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from mathutils import Matrix
 
-from skidpad.scene.rigging import arrays
+from skidpad.scene import arrays
 from skidpad.scene.rigging.parts import read_parts
 from skidpad.scene.rigging.splitting import split
 

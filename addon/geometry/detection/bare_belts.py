@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .arrays import Floats, Ints, families, snapped, unit
+from ...sim.polylines import unit
+from .arrays import Floats, Ints, families, snapped
 from .discs import Disc
 from .model import Model
 from .stance import Stance

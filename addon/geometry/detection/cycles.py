@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from ...sim.polylines import unit
 from ..detected import DetectedSwingArm, DetectedWheel
-from .arrays import Floats, cylindrical, unit
+from .arrays import Floats, cylindrical
 from .links import find_links
 from .view import View
 

@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from .arrays import Floats, Ints, across, cylindrical, dots, unit
+from ...sim.polylines import unit
+from .arrays import Floats, Ints, across, cylindrical, dots
 from .discs import Disc
 from .pieces import Pieces
 

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ...sim.polylines import unit
 from ..detected import DetectedWheel
-from .arrays import Floats, Ints, Mask, across, cylindrical, families, runs, spans, unit
+from .arrays import Floats, Ints, Mask, across, cylindrical, families, runs, spans
 from .discs import Disc
 from .fitting import measured, reaches, trued
 from .model import Model

@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from ...sim.polylines import unit
 from ..detected import Layout
-from .arrays import Floats, Ints, unit
+from .arrays import Floats, Ints
 from .body import Body
 from .model import Model
 

@@ -5,8 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from ...sim.errors import SkidpadError
+from ...sim.polylines import unit
 from ..detected import DetectedWheel, Part, Selection
-from .arrays import Floats, cylindrical, unit
+from .arrays import Floats, cylindrical
 from .discs import Disc, find_discs, stacked
 from .fitting import measured, trued
 from .model import Model

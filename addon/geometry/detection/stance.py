@@ -8,7 +8,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .arrays import Floats, Ints, dots, snapped, unit
+from ...sim.polylines import unit
+from .arrays import Floats, Ints, dots, snapped
 from .discs import WIDEST, Disc
 from .model import Model
 from .support import UPRIGHT, Support

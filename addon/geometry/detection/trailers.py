@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .arrays import Floats, Ints, Mask, across, unit
+from ...sim.polylines import unit
+from .arrays import Floats, Ints, Mask, across
 from .body import piece_boxes
 from .discs import WIDEST, Disc
 from .model import Model

@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from .arrays import Ints, components, cylindrical, dots, unit
+from ...sim.polylines import unit
+from .arrays import Ints, components, cylindrical, dots
 from .discs import Disc, find_discs
 from .model import Model
 from .pieces import Pieces

@@ -5,8 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from ...sim.errors import SkidpadError
+from ...sim.polylines import unit
 from ..detected import DetectedBelts, Detection, Layout
-from .arrays import Floats, Ints, snapped, spans, unit
+from .arrays import Floats, Ints, snapped, spans
 from .bare_belts import BareBelts, wheels_within
 from .belts import whole_belts
 from .body import describe, find_scenery, piece_boxes

@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ...sim.polylines import unit
 from ...sim.records import Floats
 from .settings import MarkSettings
-from .trails import Trail, between, ramp, unit
+from .trails import Trail, between, ramp
 
 STEP = 0.7  # radii between the stations of a ribbon
 LEAD = 0.6  # radii ahead of the contact up to which a mark may show; the tyre covers that

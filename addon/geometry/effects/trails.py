@@ -38,10 +38,6 @@ def ramp(values: Floats, start: float, end: float) -> Floats:
     return np.clip((values - start) / (end - start), 0, 1)
 
 
-def unit(vectors: Floats) -> Floats:
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)
-
-
 def between(values: Floats, places: Floats) -> Floats:
     """The rows at fractional indices."""
     first = np.clip(places.astype(int), 0, max(len(values) - 2, 0))

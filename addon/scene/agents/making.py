@@ -12,9 +12,9 @@ from ...sim.navigation.settings import AgentSettings, OrderSettings
 from .. import compat, deleting, keyframes
 from ..formats import FORMAT_VERSION
 from ..ground import changes
+from ..hierarchy import Hierarchy
 from ..properties import declared
 from ..props import animation, keying, prop_of
-from ..rigging.family import Family
 from ..vehicles import root_of
 from . import DISTANCE, MOVING, ORDER_PATH, SPEED, agent_of, cycles
 
@@ -38,7 +38,7 @@ def _require_fit(character: Any, family: list[Any]) -> None:
 
 def add_agents(context: Any, characters: list[Any], settings: AgentSettings, facing: float) -> list[Any]:
     """`facing` is the way that they look, as an angle from their own -Y."""
-    hierarchy, depsgraph = Family(), context.evaluated_depsgraph_get()
+    hierarchy, depsgraph = Hierarchy(), context.evaluated_depsgraph_get()
     families = [hierarchy.with_descendants([character]) for character in characters]
     for family in families:
         _require_fit(family[0], family)
@@ -118,7 +118,7 @@ def _reparent(obj: Any, parent: Any, parent_matrix: Matrix) -> None:
 
 
 def remove_agents(context: Any, agents: list[Any]) -> list[str]:
-    backups, children = keying.clear(agents), Family().children
+    backups, children = keying.clear(agents), Hierarchy().children
     context.view_layer.update()
     for agent in agents:
         former = agent.skidpad.agent.former_parent

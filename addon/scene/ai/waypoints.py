@@ -4,25 +4,18 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-import bpy
-
 from ... import sim
 from ...sim import SkidpadError, fields
-from .. import deleting, keyframes
+from .. import keyframes
+from ..places import add_place, delete_if_unused
 from ..properties import declared
 from ..tracks import curve_of
 from ..vehicles import settings_of
 from .routes import ai_of, waypoints_of
 
-_OURS = "skidpad_waypoint"  # on the empties that Add Waypoint made, which go when their row does
-
 
 def new_waypoint(root: Any, location: Any, context: Any) -> Any:
-    empty = bpy.data.objects.new("Waypoint", None)
-    empty.location, empty.empty_display_type, empty[_OURS] = location, "SPHERE", True
-    empty.empty_display_size = 0.2 * settings_of(root).body.box_size[0] * root.matrix_world.to_scale().z
-    context.scene.collection.objects.link(empty)
-    return empty
+    return add_place(root, "Waypoint", location, "SPHERE", 0.2, context.scene)
 
 
 def insert(root: Any, obj: Any, index: int) -> None:
@@ -40,8 +33,7 @@ def remove(root: Any, index: int) -> None:
     rows = list(enumerate(waypoints_of(root)))
     _, obj = rows.pop(index)
     _store(root, rows, min(index, len(rows) - 1))
-    if obj and obj.get(_OURS) and not obj.children and obj.users <= len(obj.users_collection):
-        deleting.delete([obj])
+    delete_if_unused(obj)
 
 
 def move(root: Any, index: int, to: int) -> None:

@@ -1,28 +1,19 @@
 """The objects of a rig as a bake sees them: making them ready for keys, and taking the keys off again."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import bpy
 
 from ...sim import SkidpadError
 from .. import keyframes
-from ..rigging.family import Family
-from ..vehicles import is_root, settings_of
+from ..hierarchy import Hierarchy
+from ..vehicles import settings_of
 from . import followers, offsets, telemetry
 
 # Cycles samples an object 2 ** steps times across the shutter, and moves its origin straight in between.
 LEAST_MOTION_STEPS, MOST_MOTION_STEPS = 3, 7
 TURN_PER_MOTION_SAMPLE = math.radians(12)
-
-
-class Hierarchy(Family):
-    def below(self, parent: bpy.types.Object) -> Iterator[bpy.types.Object]:
-        """Its descendants, without any other vehicle among them."""
-        for child in self.children.get(parent, ()):
-            if not is_root(child):
-                yield child
-                yield from self.below(child)
 
 
 def prepare_vehicle(

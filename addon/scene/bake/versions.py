@@ -11,6 +11,7 @@ import bpy
 
 from ...sim import SkidpadError
 from .. import archives, keyframes
+from ..hierarchy import Hierarchy
 from ..keyframes import Curve
 from ..vehicles import settings_of
 from . import parts, stamps, telemetry
@@ -104,7 +105,7 @@ def switch(root: bpy.types.Object, index: int) -> list[str]:
     entry = stored.versions[index]
     # Only the steering wheel, which comes last, can have come or gone since.
     wanted = {part: own for part, own in zip(keyed, curves, strict=False) if own}
-    kept += parts.clear_parts([p for p in parts.baked_parts(root, parts.Hierarchy()) if p not in wanted])
+    kept += parts.clear_parts([p for p in parts.baked_parts(root, Hierarchy()) if p not in wanted])
     parts.prepare_vehicle(root)
     telemetry.reset_properties(root)
     for part, own in wanted.items():

@@ -15,6 +15,7 @@ from .. import keyframes
 from ..agents import keying as walks
 from ..ai import progress
 from ..directing.results import Directed, note_results
+from ..hierarchy import Hierarchy
 from ..props import is_joint, is_prop, keying
 from ..ragdolls import actions
 from ..ragdolls import keying as poses
@@ -116,7 +117,7 @@ def write_bake(shot: Shot, recording: sim.Recording, simulation: sim.Simulation)
     stamped = yield from stamps.stamps_of.steps(shot)
 
     yield Progress(STORING, 0.0, can_stop=False)
-    hierarchy = parts.Hierarchy()
+    hierarchy = Hierarchy()
     dropped = [part for index in free for part in _no_longer_keyed(shot.rigs[index].root, hierarchy)]
     backups = parts.clear_parts(dropped + [hub for own in vehicles.values() for hub in own.unlinked])
     for index in free:
@@ -136,7 +137,7 @@ def write_bake(shot: Shot, recording: sim.Recording, simulation: sim.Simulation)
     return Baked(roots, shot.timing.sampled_frames(), recording, _moves(shot, recording), backups, locked)
 
 
-def _no_longer_keyed(root: bpy.types.Object, hierarchy: parts.Hierarchy) -> list[bpy.types.Object]:
+def _no_longer_keyed(root: bpy.types.Object, hierarchy: Hierarchy) -> list[bpy.types.Object]:
     return [
         part
         for part in set(parts.baked_parts(root, hierarchy)).difference(keyed_parts(root))
@@ -145,7 +146,7 @@ def _no_longer_keyed(root: bpy.types.Object, hierarchy: parts.Hierarchy) -> list
     ]
 
 
-def _store(root: bpy.types.Object, own: VehicleCurves, stamp: str, hierarchy: parts.Hierarchy) -> list[str]:
+def _store(root: bpy.types.Object, own: VehicleCurves, stamp: str, hierarchy: Hierarchy) -> list[str]:
     """Returns the names of the backups that edited keys needed."""
     if not settings_of(root).bake.key_telemetry:
         telemetry.reset_properties(root)

@@ -7,8 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...geometry.models.mesh import Finish, Mesh
-from .. import meshes
-from ..rigging import arrays
+from .. import arrays, meshes
 from . import MODIFIER
 from .tree import LINK, LOCAL
 

@@ -13,6 +13,7 @@ from ...geometry.cameras.settings import CameraKind, Settings
 from ...geometry.cameras.subject import Subject
 from ...sim import fields
 from ...sim.records import Floats
+from .. import arrays
 from ..bake import stamps
 from ..effects.owned import is_effect
 from ..properties import declared
@@ -83,10 +84,8 @@ def _skin(root: bpy.types.Object) -> Floats:
     chassis, found = settings_of(root).chassis, [np.zeros((0, 3))]
     for obj in chassis.children_recursive:
         if obj.type == "MESH" and not (obj.hide_render or is_effect(obj)):
-            points = np.empty((len(obj.data.vertices), 3), np.float32)
-            obj.data.vertices.foreach_get("co", points.ravel())
-            matrix = np.array(chassis.matrix_world.inverted_safe() @ obj.matrix_world, np.float64)
-            found.append(points @ matrix[:3, :3].T + matrix[:3, 3])
+            matrix = chassis.matrix_world.inverted_safe() @ obj.matrix_world
+            found.append(arrays.transformed(arrays.positions(obj.data), matrix))
     return np.concatenate(found) * size_of(root, scene_of(root))
 
 

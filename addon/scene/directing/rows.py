@@ -2,14 +2,12 @@
 
 from typing import Any
 
-import bpy
-
 from ...sim import SkidpadError
 from ...sim.directing.settings import MAX_DIRECTIONS, STUNTS, Direction, DirectionKind
-from .. import deleting, keyframes
+from .. import keyframes
+from ..places import add_place, delete_if_unused
 from ..properties import declared
 
-_OURS = "skidpad_direction"  # on the empties that were made for a row, which go when it does
 _SHAPES: Any = {"MARK": "SPHERE", "JUMP": "CONE", "DRIFT": "CUBE", "PARK": "ARROWS"}
 
 
@@ -55,11 +53,7 @@ def label_of(row: Any) -> str:
 
 
 def new_place(root: Any, kind: str, name: str, location: Any, scene: Any) -> Any:
-    empty = bpy.data.objects.new(name, None)
-    empty.location, empty.empty_display_type, empty[_OURS] = location, _SHAPES[kind], True
-    empty.empty_display_size = 0.3 * root.skidpad.body.box_size[0] * root.matrix_world.to_scale().z
-    scene.collection.objects.link(empty)
-    return empty
+    return add_place(root, name, location, _SHAPES[kind], 0.3, scene)
 
 
 def require_room(root: Any) -> None:
@@ -90,8 +84,7 @@ def remove(root: Any, row: Any) -> None:
     declared.drop(director.directions, index)
     director.active_direction = max(min(index, len(director.directions) - 1), 0)
     for obj in places:
-        if obj.get(_OURS) and not obj.children and obj.users <= len(obj.users_collection):
-            deleting.delete([obj])
+        delete_if_unused(obj)
     root.update_tag()
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...geometry.effects import puffs
 from ...geometry.effects.settings import DustSettings
-from .. import compat, nodes
+from .. import arrays, compat, nodes
 from ..bake.drives import Drive
 from ..nodes import Nodes
 from ..properties import declared
@@ -164,6 +164,6 @@ def write(obj: Any, drive: Drive) -> None:
     for name, values in columns.items():
         columns[name] = np.concatenate([values, np.zeros((count - len(values), *values.shape[1:]))])
     mesh = wakes.own_mesh(obj)
-    owned.fill(mesh, columns.pop("start"))
+    arrays.fill(mesh, columns.pop("start"))
     owned.store(mesh, "POINT", **columns)
     wakes.place(obj, drive)

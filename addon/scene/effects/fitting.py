@@ -7,7 +7,7 @@ import bpy
 import numpy as np
 
 from ...geometry.effects.lamps import Lamp, find_lamps
-from .. import nodes
+from .. import arrays, nodes
 from ..nodes import Nodes
 from ..vehicles import settings_of
 from . import daylight, emission, lights, owned
@@ -77,7 +77,7 @@ def _glow(root: bpy.types.Object, fitting: Fitting, lamps: list[Lamp], size: flo
     corners = corners + outward * GAP * size * (2 if fitting.lamps == "reverse" else 1)
     name = f"{fitting.name} Glow"
     mesh = bpy.data.meshes.new(f"{root.name} {name}")
-    owned.fill(mesh, corners.reshape(-1, 3), np.arange(3 * len(corners)).reshape(-1, 3))
+    arrays.fill(mesh, corners.reshape(-1, 3), np.arange(3 * len(corners)).reshape(-1, 3))
     owned.store(mesh, "POINT", colour=np.tile(fitting.beam.colour, (3 * len(corners), 1)))
     material = nodes.see_through_material("Lamp Glow", (1, 1, 1, 0), _glow_shader)
     if cycles := getattr(material, "cycles", None):

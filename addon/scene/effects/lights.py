@@ -9,7 +9,7 @@ import bpy
 from ...sim import SkidpadError
 from .. import compat, deleting
 from ..bake import telemetry
-from ..bake.parts import Hierarchy
+from ..hierarchy import Hierarchy
 from ..vehicles import root_of, settings_of
 from . import emission, light_state, owned, wiring
 

@@ -9,7 +9,7 @@ from ...geometry.effects import marks
 from ...geometry.effects.settings import MarkSettings
 from ...sim.ground.rays import cast_rays
 from ...sim.records import Floats
-from .. import nodes
+from .. import arrays, nodes
 from ..bake.drives import Drive
 from ..nodes import Nodes
 from ..properties import declared
@@ -58,7 +58,7 @@ def write(obj: Any, drive: Drive) -> None:
     made = marks.marks(wakes.trails(drive), declared.read(stored, MarkSettings), cast)
     mesh = wakes.own_mesh(obj)
     quads = 2 * made.joined[:, None] + (0, 1, 3, 2)
-    owned.fill(mesh, made.vertices.reshape(-1, 3) - wakes.origin(drive), quads)
+    arrays.fill(mesh, made.vertices.reshape(-1, 3) - wakes.origin(drive), quads)
     along, tread, soft, opacity = (np.repeat(v, 2) for v in (made.along, made.tread, made.soft, made.opacity))
     pattern = np.stack([along, np.tile((1, -1), len(made.along)), tread], axis=1)
     colour = wakes.mixed(stored.rubber_colour, stored.track_colour, soft)

@@ -34,19 +34,6 @@ def new_object(name: str, data: Any, parent: bpy.types.Object, root: bpy.types.O
     return obj
 
 
-def fill(mesh: Any, vertices: NDArray[Any], faces: NDArray[Any] | None = None) -> None:
-    """Replaces the mesh's geometry. `faces` has a row of vertex numbers for each."""
-    mesh.clear_geometry()
-    mesh.vertices.add(len(vertices))
-    mesh.vertices.foreach_set("co", vertices.astype(np.float32).ravel())
-    if faces is not None and len(faces):
-        mesh.loops.add(faces.size)
-        mesh.polygons.add(len(faces))
-        mesh.polygons.foreach_set("loop_start", np.arange(0, faces.size, faces.shape[1], dtype=np.int32))
-        mesh.attributes[".corner_vert"].data.foreach_set("value", faces.astype(np.int32).ravel())
-    mesh.update(calc_edges=True)
-
-
 def store(mesh: Any, domain: str, **attributes: NDArray[Any]) -> None:
     for name, values in attributes.items():
         if len(values):

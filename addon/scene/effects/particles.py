@@ -5,7 +5,9 @@ from typing import Any
 import bpy
 import numpy as np
 
+from ...sim.polylines import unit
 from ...sim.records import Floats
+from .. import arrays
 from ..bake.drives import Drive
 from ..deleting import remove_unused
 from ..properties.effects import OWN_COPY
@@ -27,7 +29,7 @@ def new_object(root: bpy.types.Object) -> Any:
 
 
 def _triangles(centres: Floats, normals: Floats, radii: Floats) -> Floats:
-    normals = normals / np.maximum(np.linalg.norm(normals, axis=1, keepdims=True), 1e-12)
+    normals = unit(normals)
     across = np.cross(normals, np.eye(3)[np.abs(normals).argmin(axis=1)])
     across *= (radii / np.maximum(np.linalg.norm(across, axis=1), 1e-12))[:, None]
     turns = np.arange(3)[:, None, None] * 2 * np.pi / 3
@@ -63,7 +65,7 @@ def write(obj: Any, drive: Drive) -> None:
     frames = drive.timing.frames_at(made.born)
     first, last = drive.frames[0], drive.frames[-1]
     corners = _triangles(made.start - wakes.origin(drive), made.throw, made.first_radius / 2)
-    owned.fill(mesh, corners, np.arange(len(corners)).reshape(-1, 3))
+    arrays.fill(mesh, corners, np.arange(len(corners)).reshape(-1, 3))
     if len(frames):
         shares = np.repeat((frames - first) / (last - first), 6).astype(np.float32)
         mesh.uv_layers.new(name=BIRTHS).uv.foreach_set("vector", shares)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from ...geometry.effects.lamps import Looks
 from ...sim import SkidpadError
 from ...sim.records import Floats
-from ..rigging import arrays
+from .. import arrays
 from ..rigging.parts import shows_own_mesh
 from ..rigging.resizing import body_objects
 from ..vehicles import settings_of

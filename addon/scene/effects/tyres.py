@@ -6,8 +6,8 @@ import bpy
 
 from ...geometry.effects.trails import resting_load
 from .. import compat, deleting, nodes
-from ..bake.parts import Hierarchy
 from ..belts import belts_of
+from ..hierarchy import Hierarchy
 from ..nodes import Nodes
 from ..vehicles import read_vehicle, settings_of
 from . import wiring

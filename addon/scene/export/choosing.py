@@ -7,11 +7,11 @@ from typing import Any
 import bpy
 
 from .. import compat, keyframes
-from ..bake.parts import Hierarchy
 from ..belts import belts_of
 from ..belts.links import RigidLinks, is_plain
 from ..effects import tyres
 from ..effects.owned import is_effect
+from ..hierarchy import Hierarchy
 from ..vehicles import is_root, root_of, settings_of
 
 SOLID = {"MESH", "CURVE", "SURFACE", "FONT", "META"}

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ..rigging import arrays
+from .. import arrays
 
 _CHANNELS = {"RED": 0, "GREEN": 1, "BLUE": 2, "ALPHA": 3}
 _COLOURS = {"FLOAT_COLOR", "BYTE_COLOR"}

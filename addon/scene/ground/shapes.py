@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from ... import sim
-from ..rigging import arrays
+from .. import arrays
 
 # Blender hands out its own triangles at 150 ns each. Above this many, splitting faces here is quicker.
 _FEW_TRIANGLES = 4000

@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 from mathutils import Matrix
 
-from ...sim.bodies.frames import multiplied
+from ...sim.bodies.frames import multiplied, rotated
+from ...sim.polylines import unit
 from .. import compat, keyframes
 from ..bake.latest import latest_bake
 from ..vehicles import settings_of
@@ -31,7 +32,7 @@ class Motion:
         self.position = self._vector(curves, "location", chassis.location) @ space[:3, :3].T + space[:3, 3]
         local = self._vector(curves, "rotation_quaternion", chassis.rotation_quaternion)
         self.orientation = multiplied(Matrix(space.tolist()).to_quaternion()[:], local)
-        self.orientation /= np.maximum(np.linalg.norm(self.orientation, axis=1, keepdims=True), 1e-9)
+        self.orientation = unit(self.orientation)
 
         size, wheels = np.linalg.norm(space[:3, 2]), [w for w in stored.wheels if w.hub]
         self.radii = np.array([wheel.radius for wheel in wheels]) * size
@@ -80,9 +81,7 @@ class Motion:
 
     def placed(self, local: np.ndarray, rows: Any) -> np.ndarray:
         """Points (rows, n, 3) or (n, 3) of the vehicle's space, in the world at each of these samples."""
-        turn = self.orientation[rows][:, None]
-        twice = 2 * np.cross(turn[..., 1:], local)
-        return self.position[rows][:, None] + local + turn[..., :1] * twice + np.cross(turn[..., 1:], twice)
+        return self.position[rows][:, None] + rotated(self.orientation[rows][:, None], local)
 
     def hubs_in_vehicle(self, row: int) -> list[tuple[float, float, float]]:
         travels = self._travel[row].tolist()

@@ -13,6 +13,7 @@ from ...sim.records import Floats
 from .. import compat
 from ..bake import intent
 from ..bake.sampling import CurveSampler
+from ..hierarchy import lineage
 
 POSE = ("location", "rotation_euler", "rotation_quaternion", "rotation_axis_angle")
 _TRANSFORM = (*POSE, "scale", "delta_")
@@ -47,15 +48,8 @@ def _is_plain(obj: Any) -> bool:
     return not (obj.animation_data and (shifted or obj.rotation_mode == "AXIS_ANGLE"))
 
 
-def _lineage(obj: Any) -> list[Any]:
-    chain = [obj]
-    while chain[-1].parent is not None:
-        chain.append(chain[-1].parent)
-    return chain
-
-
 def may_move(obj: Any) -> bool:
-    for link in _lineage(obj):
+    for link in lineage(obj):
         if curves_of(link, _TRANSFORM) or (link.rigid_body and link.rigid_body.type == "ACTIVE"):
             return True
         if not _is_plain(link) and any(getattr(o, "animation_data", None) for o in intent.sources_of([link])):
@@ -85,12 +79,12 @@ def rotations_at(obj: Any, frames: Floats, prefix: str = "") -> Floats:
 def world_matrices(scene: Any, objects: Sequence[Any], frames: Floats) -> dict[Any, Floats]:
     """For each object, an array (frames, 4, 4)."""
     known: dict[Any, Any] = {None: np.eye(4)}
-    indirect = [obj for obj in objects if not all(map(_is_plain, _lineage(obj)))]
+    indirect = [obj for obj in objects if not all(map(_is_plain, lineage(obj)))]
     if indirect:
         rows = intent.stepped(scene, indirect, frames, lambda obj: [row[:] for row in obj.matrix_world])
         known |= dict(zip(indirect, rows, strict=True))
     for obj in objects:
-        for link in reversed(_lineage(obj) if obj not in known else []):
+        for link in reversed(lineage(obj) if obj not in known else []):
             if link not in known:
                 inverse = np.array(link.matrix_parent_inverse, np.float64) if link.parent else np.eye(4)
                 known[link] = known[link.parent] @ inverse @ _bases(link, frames)

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ...sim.bodies.frames import Frame, relative
-from ..bake.parts import Hierarchy
 from ..ground.gather import Gatherer
+from ..hierarchy import Hierarchy
 from ..vehicles import settings_of
 from . import prop_of, shapes
 

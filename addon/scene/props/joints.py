@@ -14,9 +14,9 @@ from ...sim.bodies.settings import WITH_MOTOR, motor_fields
 from ..bake import intent
 from ..bake.sampling import CurveSampler
 from ..bake.timing import Timing
+from ..hierarchy import matrix_in
 from ..properties import declared
 from . import animation
-from .shapes import matrix_below
 
 MOTOR = "skidpad.joint.motor."
 SAMPLES_PER_FRAME = 4
@@ -43,7 +43,7 @@ def read_joint(obj: Any, scene: Any, timing: Timing, end_of: Callable[[Any], End
         raise SkidpadError(f"{obj.name}: its anchor {stored.anchor.name} is not in the scene; choose another")
     if first.number == second.number:
         raise SkidpadError(f"{obj.name}: its anchor is the very body that it holds; choose another, or none")
-    position, rotation, _ = (second.matrix @ matrix_below(obj, second.obj)).decompose()
+    position, rotation, _ = (second.matrix @ matrix_in(obj, second.obj)).decompose()
     frames = [relative(end.start, Frame(position[:], rotation[:])) for end in (first, second)]
     slides = settings.kind == sim.JointKind.SLIDER
     low, high = (

@@ -11,10 +11,10 @@ from mathutils import Matrix, Vector
 from ... import sim
 from ...sim import SkidpadError, fields
 from .. import compat, deleting, keyframes
-from ..bake.parts import Hierarchy
 from ..bake.reading import keyed_parts
 from ..formats import FORMAT_VERSION
 from ..ground.gather import Gatherer
+from ..hierarchy import Hierarchy
 from ..properties import declared
 from ..vehicles import is_root, root_of, settings_of
 from . import VALUE, animation, bodies, is_joint, is_prop, joint_defaults, keying, prop_of, shapes

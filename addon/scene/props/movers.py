@@ -7,6 +7,7 @@ import numpy as np
 
 from ... import sim
 from ...sim.bodies.frames import Frame, axes_from, quaternion_from
+from ...sim.polylines import unit
 from ...sim.records import Floats
 from ..bake.timing import Timing
 from ..ground.result import Survey
@@ -64,9 +65,9 @@ def _rotations(linear: Floats) -> Floats:
     axes = linear.transpose(0, 2, 1).copy()
     last = int(np.linalg.norm(axes[0], axis=1).argmin())
     one, two = axes[:, last - 2], axes[:, last - 1]
-    one /= np.linalg.norm(one, axis=1, keepdims=True) + 1e-300
+    one = unit(one)
     two -= one * (one * two).sum(axis=1, keepdims=True)
-    two /= np.linalg.norm(two, axis=1, keepdims=True) + 1e-300
+    two = unit(two)
     axes[:, last] = np.cross(one, two)
     return quaternion_from(axes)
 

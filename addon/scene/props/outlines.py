@@ -9,6 +9,7 @@ from mathutils import Vector
 from ... import sim
 from ...sim.bodies.forms import Form
 from ...sim.bodies.frames import Frame, placed
+from ...sim.polylines import unit
 from . import VALUE, shapes
 
 _TURN = np.linspace(0, 2 * np.pi, 49)
@@ -40,7 +41,7 @@ def _creases(points: np.ndarray, faces: np.ndarray) -> np.ndarray:
     """The edges whose two faces are not in one plane."""
     a, b, c = points[faces].transpose(1, 0, 2)
     normals = np.cross(b - a, c - a)
-    normals /= np.linalg.norm(normals, axis=1, keepdims=True) + 1e-300
+    normals = unit(normals)
     edges = np.sort(faces[:, [0, 1, 1, 2, 2, 0]].reshape(-1, 2), axis=1)
     unique, which = np.unique(edges, axis=0, return_inverse=True)
     sums = np.zeros((len(unique), 3))

@@ -5,13 +5,13 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from mathutils import Matrix
 
 from ... import sim
 from ...sim.bodies import forms
 from ...sim.bodies.frames import Frame, relative
 from ...sim.bodies.hulls import THINNEST
 from ...sim.bodies.props import form_of
+from ..hierarchy import matrix_in
 
 if TYPE_CHECKING:
     from ..ground.gather import Batch
@@ -23,21 +23,13 @@ _OWN = np.eye(4).tobytes()
 FILLS = 0.88  # share of a simple shape's volume that the hull must have for that shape to be chosen
 
 
-def matrix_below(obj: Any, ancestor: Any) -> Matrix:
-    """In the ancestor's space. World matrices would give it with an error that changes with the frame."""
-    matrix = Matrix()
-    while obj != ancestor:
-        matrix, obj = obj.matrix_parent_inverse @ obj.matrix_basis @ matrix, obj.parent
-    return matrix
-
-
 def meshes_of(batches: Iterable["Batch"], owner: Any) -> Meshes:
     meshes = []
     for batch in batches:
         if batch.source == owner and not batch.instanced:
             meshes.append((batch.shape, _OWN))
             continue
-        matrices = np.array(matrix_below(batch.source, owner), np.float64)
+        matrices = np.array(matrix_in(batch.source, owner), np.float64)
         if batch.instanced:
             back = np.array(batch.source.matrix_world.inverted_safe(), np.float64)
             matrices = matrices @ (np.round(back @ batch.matrices, 3) + 0.0)

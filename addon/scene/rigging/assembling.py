@@ -9,11 +9,11 @@ from ...sim import SkidpadError
 from ..bake import prepare_vehicle, release_vehicle
 from ..bake.parts import require_unlocked
 from ..chassis_mesh import unstyle
+from ..hierarchy import Hierarchy, Objects
 from ..vehicles import is_root, root_of, settings_of
 from . import opening
 from .building import build
 from .choices import Choices
-from .family import Family, Objects
 from .journal import Journal
 from .severing import sever
 from .survey import Survey, survey
@@ -94,7 +94,7 @@ def unrig(root: bpy.types.Object) -> Objects:
             change.made &= not change.parenting
     doomed = {part for each in roots for part in _pivots(each, journal)}
     members = [
-        obj for obj in Family().with_descendants(roots) if obj.users_collection and root_of(obj) in roots
+        obj for obj in Hierarchy().with_descendants(roots) if obj.users_collection and root_of(obj) in roots
     ]
     remaining = [obj for obj in members if obj not in doomed and not journal.of(obj).made]
     journal.undo(list(doomed))

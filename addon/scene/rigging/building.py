@@ -11,11 +11,11 @@ from ... import sim
 from ...geometry.detected import DetectedSteeringWheel
 from .. import hitching, skeleton
 from ..generated import add_generated_wheel
+from ..hierarchy import Hierarchy, Objects, ancestors
 from ..vehicles import settings_of
 from . import framing, opening, running_gear
 from .choices import Choices
 from .distributing import LEFT_OUT, Destination, distribute
-from .family import Family, Objects, ancestors
 from .framing import Frame
 from .journal import Journal
 from .naming import rig_name
@@ -74,7 +74,9 @@ def build(model: Survey, choices: Choices, journal: Journal) -> tuple[Objects, l
     else:
         bpy.data.objects.remove(holder)
     if units[0].belt_thickness:
-        static = Family().with_descendants([destinations[model.roles["belts"]].parent]) if found.belts else []
+        static = (
+            Hierarchy().with_descendants([destinations[model.roles["belts"]].parent]) if found.belts else []
+        )
         running_gear.replace_belts(roots[0], units[0].belt_thickness, [o for o in static if o.data], journal)
 
     size = f"{choices.real_length or length:.3g} m long"

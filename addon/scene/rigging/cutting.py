@@ -8,8 +8,8 @@ import bpy
 import numpy as np
 from numpy.typing import NDArray
 
-from . import arrays
-from .arrays import Indices
+from .. import arrays
+from ..arrays import Indices
 
 _LAYOUTS: dict[str, tuple[str, Any, int]] = {
     "BOOLEAN": ("value", bool, 1),

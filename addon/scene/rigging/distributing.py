@@ -11,9 +11,9 @@ import numpy as np
 from mathutils import Matrix
 
 from ...geometry.detected import Part, Selection
+from ..arrays import Indices
+from ..hierarchy import Objects, ancestors
 from . import modifiers
-from .arrays import Indices
-from .family import Objects, ancestors
 from .journal import Journal
 from .parts import Source
 from .splitting import BODY, split

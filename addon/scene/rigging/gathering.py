@@ -10,9 +10,10 @@ from mathutils import Matrix
 from numpy.typing import NDArray
 
 from ...sim import SkidpadError
+from .. import arrays
+from ..hierarchy import Hierarchy, Objects, ancestors, top_of
 from ..vehicles import is_root
-from . import arrays, modifiers
-from .family import Family, Objects, ancestors, top_of
+from . import modifiers
 from .parts import SURFACE_TYPES
 
 Boxes = NDArray[np.float64]  # (..., 2, 3): lowest and highest corner
@@ -59,7 +60,7 @@ class Surroundings:
     """The objects of the view layer that are in no rig, and where they are."""
 
     def __init__(self, layer: bpy.types.ViewLayer) -> None:
-        self.family = Family()
+        self.family = Hierarchy()
         listed = list(layer.objects)
         self.rigged = set(self.family.with_descendants(o for o in listed if o.type == "EMPTY" and is_root(o)))
         self.objects = [obj for obj in listed if obj not in self.rigged]

@@ -3,7 +3,7 @@
 import re
 
 from ... import sim
-from .family import Objects
+from ..hierarchy import Objects
 
 # What exporters and modellers call things that they have not named.
 _FILLER = re.compile(

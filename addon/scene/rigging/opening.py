@@ -6,8 +6,8 @@ import bpy
 from mathutils import Matrix
 
 from ...sim import SkidpadError
+from ..hierarchy import Objects
 from . import modifiers
-from .family import Objects
 from .journal import Journal
 from .parts import instances_its_children, instances_of, shows_own_mesh
 from .splitting import editable_collections, local_copy

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from ...geometry.detected import Part
 from ...sim import SkidpadError
+from .. import arrays
 from ..effects.owned import is_effect
-from . import arrays
 from .modifiers import may_instance
 
 SURFACE_TYPES = {"MESH", "CURVE", "SURFACE", "FONT", "META"}

@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from ... import sim
 from ...geometry.detected import Part, Selection
-from . import arrays, modifiers
+from .. import arrays
+from . import modifiers
 from .framing import Frame
 from .parts import Source
 from .splitting import face_origins

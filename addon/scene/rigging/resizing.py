@@ -12,8 +12,8 @@ from ...sim.vehicle.description import box_corners
 from .. import drivetrain
 from ..belts import belts_of
 from ..formats import require_changeable
+from ..hierarchy import Hierarchy, Objects
 from ..vehicles import absorb_uneven_scale, read_settings, settings_of, tower_of, write_settings
-from .family import Family, Objects
 from .framing import Frame
 from .gathering import is_shown
 from .parts import in_faces, read_parts
@@ -21,7 +21,7 @@ from .parts import in_faces, read_parts
 
 def body_objects(root: bpy.types.Object) -> Objects:
     """All that is shown on the chassis and not on a wheel, parents first."""
-    stored, family = settings_of(root), Family()
+    stored, family = settings_of(root), Hierarchy()
     on_wheels = set(family.with_descendants(wheel.hub for wheel in stored.wheels))
     on_wheels.update(belts_of(root).values())
     apart = on_wheels | set(belts_of(root).values())

@@ -9,7 +9,7 @@ from mathutils import Matrix, Vector
 
 from ...geometry.detected import DetectedLink
 from .. import belts, skeleton
-from ..colours import matrix_in
+from ..hierarchy import matrix_in
 from ..meshes import mesh_data
 from ..moving_parts import add_child, stretch_to
 from ..vehicles import settings_of

@@ -8,7 +8,8 @@ import numpy as np
 from mathutils import Vector
 from numpy.typing import NDArray
 
-from . import arrays, modifiers
+from .. import arrays
+from . import modifiers
 from .journal import Journal
 from .splitting import face_origins
 

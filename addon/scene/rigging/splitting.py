@@ -8,8 +8,9 @@ import bpy
 import numpy as np
 
 from ...sim import SkidpadError
-from . import arrays, cutting, modifiers
-from .arrays import Indices
+from .. import arrays
+from ..arrays import Indices
+from . import cutting, modifiers
 
 BODY = 0
 _ORIGIN = "skidpad_origin"

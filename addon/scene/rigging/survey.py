@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 from ... import sim
 from ...geometry.detected import DetectedWheel, Detection, Part
 from ...sim import SkidpadError
+from ..hierarchy import Objects, top_of
 from . import adapting, framing
 from .choices import Choices
 from .distributing import LEFT_OUT, Label, object_labels, part_labels
-from .family import Objects, top_of
 from .framing import Frame
 from .gathering import Surroundings
 from .parts import Source, in_faces, read_parts

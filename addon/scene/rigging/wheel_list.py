@@ -15,13 +15,13 @@ from .. import drivetrain, skeleton
 from ..bake import clear_vehicle, offsets, prepare_vehicle
 from ..colours import apply_style
 from ..generated import add_generated_wheel
+from ..hierarchy import Hierarchy, Objects
 from ..properties import declared
 from ..vehicles import is_in_scene, read_settings, root_of, settings_of, write_settings
 from . import framing, opening, picking, resizing
 from .assembling import own_journal, require_local
 from .building import wheel_destinations
 from .distributing import Destination, distribute, object_labels, part_labels
-from .family import Family, Objects
 from .framing import Frame
 from .journal import Journal
 from .parts import Source, read_parts
@@ -41,7 +41,7 @@ def add(root: bpy.types.Object, objects: Objects, selected_faces: bool) -> list[
     objects = [obj for obj in objects if obj not in pivots]
     if not selected_faces:
         # An empty stands for the meshes below it; a mesh stands for itself.
-        objects += Family().with_descendants(obj for obj in objects if obj.type == "EMPTY")
+        objects += Hierarchy().with_descendants(obj for obj in objects if obj.type == "EMPTY")
     parts, sources = read_parts(dict.fromkeys(objects), bpy.context.evaluated_depsgraph_get())
     everything = {index: part.triangles for index, part in enumerate(parts)}
     picked = picking.selected_triangles(parts, sources) if selected_faces else everything
@@ -82,7 +82,7 @@ def mirror(root: bpy.types.Object, index: int) -> int:
     group, source = _new_group(root, twin), settings_of(root).wheels[index]
     group.hub.rotation_euler[1] = -source.hub.rotation_euler[1]
     copies = {source.hub: group.hub, source.spin: group.spin}
-    for obj in Family().with_descendants([source.hub]):
+    for obj in Hierarchy().with_descendants([source.hub]):
         if obj not in copies:
             copy = copies[obj] = journal.made(local_copy(obj))
             for collection in editable_collections(obj):
@@ -108,7 +108,7 @@ def remove(root: bpy.types.Object, index: int) -> None:
     pivots = [part for part in (group.hub, group.spin) if part and root_of(part) in (root, None)]
     for part in pivots:
         offsets.remove_offset(part)
-    members = Family().with_descendants(pivots)
+    members = Hierarchy().with_descendants(pivots)
     doomed = list(pivots)
     for obj in members:
         # Generated and mirrored meshes are made in place, and the model's own are moved there.
@@ -199,7 +199,7 @@ def _add_selections(
             group = _new_group(root, mountings[number].wheel)
             destinations |= wheel_destinations(number, group, mountings[number], frame.matrix)
         hubs.append(group.hub)
-    objects = Family().with_descendants(labels)
+    objects = Hierarchy().with_descendants(labels)
     labels |= {obj: BODY for obj in objects if obj not in labels and obj.type == "MESH"}
     opening.make_editable(objects)
     try:

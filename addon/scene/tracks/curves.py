@@ -9,7 +9,7 @@ import numpy as np
 
 from ...geometry.tracks import splines
 from ...sim import SkidpadError
-from ..rigging import arrays
+from .. import arrays
 
 
 @contextmanager

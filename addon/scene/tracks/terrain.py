@@ -9,9 +9,9 @@ import numpy as np
 from mathutils.bvhtree import BVHTree
 
 from ...sim import SkidpadError
+from .. import arrays
 from ..ground.hidden import staged
 from ..ground.render_settings import RenderSettings
-from ..rigging import arrays
 
 
 class Terrain:

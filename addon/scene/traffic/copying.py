@@ -6,7 +6,7 @@ from typing import Any
 import bpy
 
 from .. import compat, keyframes
-from ..rigging.family import Family
+from ..hierarchy import Hierarchy
 from ..vehicles import is_root, settings_of
 
 Link = tuple[int, str, str, int]  # an object's number, the path to a struct in it, a member, and its target
@@ -14,7 +14,7 @@ Link = tuple[int, str, str, int]  # an object's number, the path to a struct in 
 
 def families(roots: list[Any]) -> list[list[Any]]:
     """Each root with all that is below it, parents first."""
-    hierarchy = Family()
+    hierarchy = Hierarchy()
     return [hierarchy.with_descendants([root]) for root in roots]
 
 

@@ -38,3 +38,17 @@ def face_sizes(mesh: bpy.types.Mesh) -> Indices:
 def transformed(points: NDArray[Any], matrix: Any) -> NDArray[np.float64]:
     matrix = np.array(matrix, dtype=np.float64)
     return points.astype(np.float64) @ matrix[:3, :3].T + matrix[:3, 3]
+
+
+def fill(mesh: Any, vertices: NDArray[Any], faces: NDArray[Any] | None = None) -> None:
+    """Replaces the mesh's geometry. `faces` has a row of vertex numbers for each."""
+    mesh.clear_geometry()
+    mesh.vertices.add(len(vertices))
+    if len(vertices):
+        mesh.attributes["position"].data.foreach_set("vector", vertices.astype(np.float32).ravel())
+    if faces is not None and len(faces):
+        mesh.loops.add(faces.size)
+        mesh.polygons.add(len(faces))
+        mesh.polygons.foreach_set("loop_start", np.arange(0, faces.size, faces.shape[1], dtype=np.int32))
+        mesh.attributes[".corner_vert"].data.foreach_set("value", faces.astype(np.int32).ravel())
+    mesh.update(calc_edges=True)
