@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -170,7 +170,7 @@ class Simulation:
         joints = model.joints[np.isin(model.joints["second"], bodies)]
         for each in (*model.bodies[bodies], *joints):
             model.keys["mode"][each["first_key"] : each["end_key"]] = 0
-        one, other = pair_of(model.apart)
+        one, other = pair_of(cast(Any, model.apart))
         self.model = model._replace(apart=model.apart[(one >= len(self.vehicles)) | ~np.isin(other, bodies)])
 
     def give_way_to(self, walks: Floats, rate: float) -> None:

@@ -45,7 +45,8 @@ def fitting_slot(armature: Any, action: Any) -> tuple[Any, dict[tuple[str, int],
 
 def _joints(armature: Any, action: Any) -> Any:
     """(samples + 1, bones, 3) in the armature's space, from the keys alone, so that no frame is changed."""
-    curves, frames = fitting_slot(armature, action)[1], np.linspace(*action.frame_range, SAMPLES + 1)
+    start, end = action.frame_range
+    curves, frames = fitting_slot(armature, action)[1], np.linspace(start, end, SAMPLES + 1)
     posed: dict[str, list[Matrix]] = {}
     for bone in sorted(armature.pose.bones, key=lambda bone: len(bone.parent_recursive)):
         path, rest, posed[bone.name] = bone.path_from_id(), bone.bone.matrix_local, []

@@ -151,8 +151,8 @@ def at_junctions(road: Road, extents: Table[Extent], order: NDArray[np.int64], d
     Drivers on one route follow each other instead.
     """
     longest = 0.0
-    for approach in road.approaches:
-        longest = max(longest, approach.span)
+    for index in range(len(road.approaches)):
+        longest = max(longest, road.approaches[index].span)
     for place in range(len(order)):
         one = order[place]
         if one >= len(road.minders) or not road.approaches[one].count:
