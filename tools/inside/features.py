@@ -40,7 +40,7 @@ def box_car(name: str, x: float) -> list[Any]:
     """A model that is not rigged."""
     parts = [box(f"{name} Body", (x, 0, 0.85), (1.3, 4, 1))]
     for side, y in ((-0.8, -1.3), (0.8, -1.3), (-0.8, 1.3), (0.8, 1.3)):
-        place = {"location": (x + side, y, 0.35), "rotation": (0, 1.5707963, 0)}
+        place: Any = {"location": (x + side, y, 0.35), "rotation": (0, 1.5707963, 0)}
         bpy.ops.mesh.primitive_cylinder_add(vertices=16, radius=0.35, depth=0.22, calc_uvs=False, **place)
         parts.append(bpy.context.object)
         parts[-1].name = f"{name} Wheel"
