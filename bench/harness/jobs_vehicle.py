@@ -183,6 +183,7 @@ def filming(watch, root):
     watch.ops.list_cameras()
     watch.ops.view_camera(index=1)
     watch.ops.move_camera()
+    watch.api.move_camera(root, 0, 1)
     watch.ops.refit_camera()
     watch.ops.add_camera_offset()
     watch.ops.cut_to_camera()

@@ -74,6 +74,7 @@ def grounding(watch, triangles):
     select(land)
     watch.ops.add_paint_layer()
     watch.ops.remove_paint_layer(index=1)
+    watch.api.remove_paint_layer(land, 0)
 
 
 def laying_roads(watch, metres):
