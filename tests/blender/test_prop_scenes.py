@@ -207,6 +207,19 @@ def test_an_animated_ferry_carries_a_car(scene, road, how):
     assert api.is_stale() == (how != "off")
 
 
+@pytest.mark.parametrize("scale", [(12, 20, 2), (0.3, 0.2, 0.1)])
+def test_a_scaled_turntable_turns_a_car_by_its_own_angle(scene, road, scale):
+    road.location.z = -5
+    table = box("Turntable", (0, 0, -1), np.divide((12, 20, 2), scale))
+    table.scale = scale
+    key(table, "rotation_euler", {20: (0, 0, 0), 80: (0, 0, 0.6)}, "BEZIER")
+    root = base_car()
+    root.skidpad.intent.brake = 1
+    api.bake()
+    car = world_matrices([root.skidpad.chassis], [96])[0, 0]
+    assert Matrix(car.tolist()).to_euler().z == pytest.approx(0.6, abs=0.02)
+
+
 def test_cargo_rides_in_a_pickups_bed():
     root = api.add_vehicle("PICKUP")
     key_intent(root, "throttle", {1: 0.3})

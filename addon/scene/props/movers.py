@@ -65,9 +65,9 @@ def _rotations(linear: Floats) -> Floats:
     axes = linear.transpose(0, 2, 1).copy()
     last = int(np.linalg.norm(axes[0], axis=1).argmin())
     one, two = axes[:, last - 2], axes[:, last - 1]
-    one = unit(one)
+    one[:] = unit(one)
     two -= one * (one * two).sum(axis=1, keepdims=True)
-    two = unit(two)
+    two[:] = unit(two)
     axes[:, last] = np.cross(one, two)
     return quaternion_from(axes)
 
