@@ -7,6 +7,7 @@ from random_actions import Action, operators, select
 from test_random_sequences import link_with_overrides, take_checked
 
 from skidpad import api
+from skidpad.scene.effects import tyres
 from skidpad.scene.formats import FORMAT_VERSION
 from tools.inside import features
 
@@ -110,6 +111,17 @@ def test_a_mark_that_a_vehicle_with_no_power_would_take_years_to_reach_is_refuse
     root.skidpad.start_speed = root.skidpad.controller.motor_torque = 0
     api.add_mark(root, (0, -25, 0), 15)
     assert "Directed would reach its last mark" in operate("bake", root)
+
+
+@pytest.mark.parametrize("kind", ["node_groups", "materials", "actions"])
+def test_a_bake_works_after_its_data_was_deleted(kind):
+    features.build([features.keys_and_effects, features.tank])
+    bpy.data.batch_remove(list(getattr(bpy.data, kind)))
+    assert operate("bake", "Kart") is None
+    flattening = [
+        obj.modifiers[tyres.MODIFIER] for obj in bpy.data.objects if tyres.MODIFIER in obj.modifiers
+    ]
+    assert flattening and all(modifier.node_group for modifier in flattening)
 
 
 def test_a_hub_beyond_reach_is_refused():

@@ -32,7 +32,7 @@ def _of_vehicle(rig: Any) -> int:
 
 
 def curve_count(rigs: Sequence[Any], survey: Survey) -> int:
-    ragdolls = (
+    ragdolls: list[Any] = (
         [obj for obj in bpy.data.objects if obj.name_full in survey.ragdolls] if survey.ragdolls else []
     )
     others = POSE * len(survey.props) + len(survey.joints) + AGENT * len(survey.agents)

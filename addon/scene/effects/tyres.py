@@ -53,9 +53,9 @@ def _release(obj: Any) -> Any:
 
 def _flatten(obj: Any, root: bpy.types.Object, number: int, load: float) -> None:
     stored = settings_of(root)
-    wheel, modifier = stored.wheels[number], obj.modifiers.get(MODIFIER)
-    if modifier is None:
-        modifier = obj.modifiers.new(MODIFIER, "NODES")
+    wheel = stored.wheels[number]
+    modifier = obj.modifiers.get(MODIFIER) or obj.modifiers.new(MODIFIER, "NODES")
+    if modifier.node_group is None:  # it is new, or the user deleted the group
         inputs = {"Hub": "Object", "Radius": "Float", "Width": "Float", "Sag": "Float", "Up": "Vector"}
         modifier.node_group = nodes.geometry_group(NAME, _squashed, **inputs)
     for name, value in (("Hub", wheel.hub), ("Radius", wheel.radius), ("Width", wheel.width)):

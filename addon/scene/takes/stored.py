@@ -110,7 +110,7 @@ def rename(root: bpy.types.Object, index: int, name: Any) -> None:
     entries(root)[index].name = name
 
 
-def require_removable(root: bpy.types.Object, index: int) -> None:
+def require_removable(root: Any, index: int) -> None:
     keyframes.require_writable(root)
     if root.override_library and index < len(entries(root.override_library.reference)):
         raise SkidpadError(f"{root.name}: that take comes from its library; remove it there")
