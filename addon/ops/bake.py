@@ -163,7 +163,7 @@ class SKIDPAD_OT_bake_placed(Baking, NeedsVehicle):
 
 
 class SKIDPAD_OT_clear_bake(NeedsVehicle):
-    """Remove the baked keys of every vehicle that is not locked. Your own keys stay"""
+    """Remove the baked keys of everything that is not locked. Your own keys stay"""
 
     bl_idname = "skidpad.clear_bake"
     bl_label = "Clear Bake"

@@ -24,7 +24,7 @@ class _OnAgents(Reporting):
 
 @keeps_redo_panel
 class SKIDPAD_OT_add_agent(Reporting):
-    """Let the selected characters walk in the bake. Their own animation keeps playing"""
+    """Let the selected characters walk in the bake. A walk cycle is kept in step with the ground"""
 
     bl_idname = "skidpad.add_agent"
     bl_label = "Make Agent"

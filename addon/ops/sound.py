@@ -12,7 +12,7 @@ from .editing import RigEdit
 
 
 class SKIDPAD_OT_add_sound(RigEdit, bpy.types.Operator):
-    """Make engine, shift and tyre sound from the bake, for each selected vehicle. It follows every re-bake"""
+    """Make engine, shift, impact and tyre sound for each selected vehicle. Every bake renews it"""
 
     bl_idname = "skidpad.add_sound"
     bl_label = "Add Sound"
