@@ -35,7 +35,7 @@ class SKIDPAD_OT_hitch(bpy.types.Operator):
 
     move: bpy.props.BoolProperty(
         name="Move Trailer",
-        description="Line the trailer up behind its tower. Otherwise the tow point moves to its coupling",
+        description="Line the trailer up behind the towing vehicle. Off, the tow point moves to its coupling",
         default=True,
     )
 
