@@ -19,6 +19,12 @@ drifter.skidpad.intent.throttle, drifter.skidpad.intent.steer = 1, 0.6
 api.bake()
 report("Sound of a 60 s slide: first", seconds(partial(api.add_sound, drifter)), "s", at_most=1)
 report("Sound of a 60 s slide: again", seconds(partial(api.add_sound, drifter), 3), "s", at_most=1)
+api.add_skid_marks(drifter)
+with tempfile.TemporaryDirectory() as folder:
+    for name, marks in (("a.glb", False), ("b.glb", True), ("a.fbx", False), ("b.fbx", True)):
+        work = partial(api.export, Path(folder, name), skid_marks=marks)
+        report(f"Export the slide to {name[1:]}, {'with' if marks else 'without'} marks", seconds(work), "s")
+api.remove_skid_marks(drifter)
 scene.frame_end *= 10
 api.bake()
 report("Sound of ten minutes", seconds(partial(api.add_sound, drifter)), "s")

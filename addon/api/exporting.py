@@ -42,7 +42,7 @@ def export(
 
     That is motion for .glb, .gltf, .fbx, .abc and .usd, telemetry for .csv, and one vehicle's settings for
     .json. `objects` are by default all vehicles and whatever else is baked. `options` are `preset`,
-    `structure`, `root_motion`, `cameras`, `scenery`, `belt_links` and `samples_per_frame`.
+    `structure`, `root_motion`, `cameras`, `scenery`, `skid_marks`, `belt_links` and `samples_per_frame`.
     """
     from ..scene.export import choosing, destination, shot, table
 

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import bpy
 
 from ..geometry.models.mesh import Finish
+from .nodes import node_material
 
 FINISH_KEY = "skidpad_finish"
 SHARED_KEY = "skidpad_shared"
@@ -73,10 +74,8 @@ def material_name(finish: Finish, owner: str) -> str:
 
 def new_material(finish: Finish, owner: str) -> bpy.types.Material:
     look = LOOKS[finish]
-    material = bpy.data.materials.new(material_name(finish, owner))
+    material = node_material(material_name(finish, owner))
     material[FINISH_KEY] = finish.name
-    if material.node_tree is None:  # before Blender 5, a new material has no nodes
-        material.use_nodes = True
     # Solid view has little to reflect, so metal goes dark there.
     material.roughness, material.metallic = look.roughness, 0.4 * (look.metallic > 0.5)
     set_colour(material, look.colour)

@@ -47,6 +47,10 @@ class Nodes:
         sockets: list[str | int] = [0, "Scale"] if operation == "SCALE" else [0, 1, 2]
         return self.out("ShaderNodeVectorMath", dict(zip(sockets, values, strict=False)), operation=operation)
 
+    def tinted(self, colour: Any, by: Any) -> Any:
+        """The product of two colours, in the one form that the glTF exporter reads."""
+        return self.out("ShaderNodeMix", {0: 1, 6: colour, 7: by}, data_type="RGBA", blend_type="MULTIPLY")
+
     def remap(self, value: Any, source: Any, target: Any = (0, 1), how: str = "LINEAR") -> Any:
         inputs = dict(enumerate((value, *source, *target)))
         return self.out("ShaderNodeMapRange", inputs, interpolation_type=how)
@@ -65,14 +69,29 @@ def _existing(blocks: Any, name: str) -> Any:
     return next((block for block in blocks if block.get(KEY) == name and not block.library), None)
 
 
+def node_material(name: str) -> Any:
+    material = bpy.data.materials.new(name)
+    if material.node_tree is None:  # before Blender 5, a new material has no nodes
+        material.use_nodes = True
+    return material
+
+
+def principled_material(name: str, colour: Any, roughness: float) -> tuple[Any, Any]:
+    """A new material and its shader."""
+    material = node_material(name)
+    material.diffuse_color, material.roughness = (*colour, 1), roughness  # for Solid view
+    shader = next(node for node in material.node_tree.nodes if node.type == "BSDF_PRINCIPLED")
+    shader.inputs["Base Color"].default_value = (*colour, 1)
+    shader.inputs["Roughness"].default_value = roughness
+    return material, shader
+
+
 def see_through_material(name: str, solid_colour: Any, build: Callable[[Nodes], tuple[Any, Any]]) -> Any:
     """The file's material of this name. `build` gives its shader and its opacity."""
     if material := _existing(bpy.data.materials, name):
         return material
-    material = bpy.data.materials.new(f"Skidpad {name}")
+    material = node_material(f"Skidpad {name}")
     material[KEY] = name
-    if material.node_tree is None:  # before Blender 5, a new material has no nodes
-        material.use_nodes = True
     material.node_tree.nodes.clear()
     nodes = Nodes(material.node_tree)
     shader, opacity = build(nodes)

@@ -288,8 +288,8 @@ def test_effects_stay_out_and_tyres_stay_round(car, tmp_path):
     api.export(tmp_path / "plain.glb")
     for add in (api.add_lights, api.add_skid_marks, api.add_dust, api.flatten_tyres, api.add_sound):
         add(car)
-    assert api.export(tmp_path / "dressed.glb").warnings == [
-        "The skid marks and smoke of Car stay in Blender"
+    assert api.export(tmp_path / "dressed.glb", skid_marks=False).warnings == [
+        "The dust and smoke of Car stay in Blender"
     ]
     plain, dressed = Glb(tmp_path / "plain.glb"), Glb(tmp_path / "dressed.glb")
     assert sorted(dressed.names) == sorted(plain.names)
@@ -405,6 +405,11 @@ def test_the_scenery_goes_along_when_asked_for(car, tmp_path):
     plain, file = Glb(tmp_path / "plain.glb"), Glb(tmp_path / "set.glb")
     assert set(file.names) - set(plain.names) == {road.name, road.parent.name}
     assert apart(file.points(road.name, END / FPS), points_of(road, END)) < 1e-3
+    paving = [material for material in file.json["materials"] if material["name"].startswith("Track")]
+    assert len(paving) > 1
+    for material in paving:
+        colour = material["pbrMetallicRoughness"].get("baseColorFactor")
+        assert colour == pytest.approx(bpy.data.materials[material["name"]].diffuse_color[:])
 
 
 def test_one_frame_of_a_library_override(car, tmp_path):

@@ -69,8 +69,8 @@ def build() -> bpy.types.Object:
     track = country.add_route(line)
     api.make_track(track, width=14, markings="CIRCUIT", verge_width=6)
     # Old, pale tarmac shows the marks.
-    tint = next(node for node in bpy.data.materials["Track Tarmac"].node_tree.nodes if node.type == "HUE_SAT")
-    tint.inputs["Color"].default_value = (0.1, 0.1, 0.108, 1)
+    tint = next(node for node in bpy.data.materials["Track Tarmac"].node_tree.nodes if node.type == "MIX")
+    tint.inputs[6].default_value = (0.1, 0.1, 0.108, 1)
     cars, heights = _add_cars(track, line), _dress(line)
     for car in cars:
         add_effects(car)

@@ -17,6 +17,8 @@ from . import owned, wakes
 
 NAME = "Skid Marks"
 LUGS = 2.2  # of a tread's pattern, in a length of one tyre width
+EDGE = 0.75  # of the half width, beyond which a mark fades out
+ROUGHNESS, SPECULAR = 0.8, 0.08
 
 
 def _shader(n: Nodes) -> tuple[Any, Any]:
@@ -30,9 +32,9 @@ def _shader(n: Nodes) -> tuple[Any, Any]:
     phase = n.math("MULTIPLY_ADD", n.math("GREATER_THAN", across, 0), 0.5, phase)
     lugs = n.remap(n.math("PINGPONG", phase, 0.5), (0.15, 0.3), (0.35, 1))
     printed = n.remap(n.product(tread, n.attribute("soft")), (0, 1), (1, lugs))
-    edge = n.remap(outward, (0.75, 1), (1, 0), "SMOOTHSTEP")
-    rubber = {"Base Color": n.attribute("colour", "Color"), "Roughness": 0.8, "Specular IOR Level": 0.08}
-    shader = n.out("ShaderNodeBsdfPrincipled", rubber)
+    edge = n.remap(outward, (EDGE, 1), (1, 0), "SMOOTHSTEP")
+    rubber = {"Roughness": ROUGHNESS, "Specular IOR Level": SPECULAR}
+    shader = n.out("ShaderNodeBsdfPrincipled", {"Base Color": n.attribute("colour", "Color"), **rubber})
     return shader, n.product(n.attribute("opacity"), streaks, printed, edge)
 
 

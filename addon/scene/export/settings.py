@@ -27,6 +27,9 @@ class ExportSettings:
     )
     cameras: bool = field(True, "Write the scene's cameras too")
     scenery: bool = field(False, "Write the road, the terrain and every other surface that renders too")
+    skid_marks: bool = field(
+        True, "Write skid marks to glTF and FBX. All that are laid by the last frame show from the first"
+    )
     belt_links: bool = field(
         True, "Move each link of a tank's belts. Off, they stand still in a far smaller file"
     )

@@ -17,7 +17,7 @@ from ..effects.following import wake_of
 from ..handlers import handlers_muted
 from ..importers import all_blocks
 from ..properties.bake import FRAME_LIMIT
-from . import choosing, formats, nodes, sampling, skinning, staging
+from . import choosing, formats, marks, nodes, sampling, skinning, staging
 from .settings import MOST_SAMPLES, ExportSettings, Preset
 
 UNREAL_ARMATURE = "Armature"  # Unreal makes a second root bone of an armature with any other name
@@ -102,16 +102,24 @@ def _add_trees(stage: staging.Stage, trees: list[nodes.Tree], unreal: bool, per_
             staging.add_objects(stage, tree)
 
 
-def _has_wakes(root: bpy.types.Object) -> bool:
-    return bool(wake_of(root, "marks") or wake_of(root, "dust"))
+def _marks(
+    groups: list[choosing.Group], kind: formats.Format, settings: ExportSettings
+) -> tuple[list[bpy.types.Object], list[str]]:
+    """The skid marks that go into the file, and a warning if some were asked for and cannot."""
+    found = marks.marks_of(groups, bpy.context.scene) if settings.skid_marks else []
+    if found and kind not in (formats.GLTF, formats.FBX):
+        return [], ["Skid marks stay in Blender; only glTF and FBX take them"]
+    if found and not settings.root_motion:
+        return [], ["Skid marks stay in Blender, since the vehicles drive on the spot"]
+    return found, []
 
 
 def _warnings(groups: list[choosing.Group], belts: set[bpy.types.Object]) -> list[str]:
     still = [group.name for group in groups if group.root and not parts.is_baked(group.root)]
     shown = (obj for group in groups for obj in group.objects if obj not in belts and choosing.renders(obj))
-    dressed = [group.name for group in groups if group.root and _has_wakes(group.root)]
+    dusty = [group.name for group in groups if group.root and wake_of(group.root, "dust")]
     return [
-        *(f"The skid marks and smoke of {name} stay in Blender" for name in dressed),
+        *(f"The dust and smoke of {name} stay in Blender" for name in dusty),
         *(f"{name} has no bake, so it stands still" for name in still),
         *(f"{obj.name} keeps its shape of the first frame" for obj in filter(choosing.changes_shape, shown)),
     ]
@@ -140,7 +148,8 @@ def write(
     if (scene.frame_end - scene.frame_start * settings.for_engine) * speed_up > FRAME_LIMIT:
         raise SkidpadError(f"At {per_frame} samples a frame, the range ends past Blender's last frame")
     belts = choosing.moving_belts(groups)
-    warnings = _warnings(groups, {links.belt for links in belts})
+    skids, warnings = _marks(groups, kind, settings)
+    warnings += _warnings(groups, {links.belt for links in belts})
     if 2 * per_frame < needed:
         warnings.append(f"Fast wheels will turn the wrong way; they need {needed} samples a frame")
 
@@ -156,6 +165,8 @@ def write(
         bpy.app.handlers.frame_change_post.append(_count_frames)
         sampling.add_shapes(samples, scene, groups, chains)
         trees = [nodes.tree_of(g, samples, space, settings.skinned, settings.root_motion) for g in groups]
+        if skids:
+            trees.append(marks.tree_of(skids, scene, space, reads_vertices=kind is formats.GLTF))
         views = {camera: nodes.camera_node(camera, samples, space, trees[0]) for camera in cameras}
         # Blender rounds world positions to 32 bits, and that noise is no motion.
         reach = max(np.abs(matrices[:, :3, 3]).max() for matrices in samples.matrices.values())

@@ -6,7 +6,7 @@ import bpy
 
 from ...geometry.tracks.quads import Slot
 from ..ground.surfaces import ground_of
-from ..nodes import COLUMN, Nodes
+from ..nodes import COLUMN, Nodes, principled_material
 
 _KEY = "skidpad_road"
 
@@ -44,7 +44,7 @@ def _mottle(tree: Any, shader: Any, look: _Look, metres: float) -> None:
 
     patches, grain = noise(0.15, 6), noise(look.grain, 2)
     brightness = n.remap(n.math("ADD", patches, grain), (0.6, 1.4), (1 - look.mottle, 1 + look.mottle))
-    colour = n.out("ShaderNodeHueSaturation", {"Color": (*look.colour, 1), "Value": brightness})
+    colour = n.tinted((*look.colour, 1), brightness)
     bump = n.out("ShaderNodeBump", {"Height": grain, "Distance": 0.15 * look.mottle / look.grain / metres})
     tree.links.new(colour, shader.inputs["Base Color"])
     tree.links.new(bump, shader.inputs["Normal"])
@@ -54,15 +54,9 @@ def _mottle(tree: Any, shader: Any, look: _Look, metres: float) -> None:
 
 def _new(slot: Slot, metres: float) -> bpy.types.Material:
     look = _LOOKS[slot]
-    material: Any = bpy.data.materials.new(f"Track {slot.name.title()}")
+    material, shader = principled_material(f"Track {slot.name.title()}", look.colour, look.roughness)
     material[_KEY] = slot.name
     ground_of(material).surface = look.surface
-    material.diffuse_color, material.roughness = (*look.colour, 1), look.roughness  # for Solid view
-    if material.node_tree is None:  # before Blender 5, a new material has no nodes
-        material.use_nodes = True
-    shader = next(node for node in material.node_tree.nodes if node.type == "BSDF_PRINCIPLED")
-    shader.inputs["Base Color"].default_value = (*look.colour, 1)
-    shader.inputs["Roughness"].default_value = look.roughness
     shader.inputs["Metallic"].default_value = look.metallic
     if look.roughness > 0.8:  # seen along its length, a road would mirror the sky
         shader.inputs["Specular IOR Level"].default_value = 0.15
