@@ -33,6 +33,24 @@ def slots_of(action: Any) -> list[tuple[Any, Any]]:
     return [(bag.slot, bag.fcurves) for strip in strips for bag in strip.channelbags]
 
 
+def action_of(owner: Any) -> Any:
+    return owner.animation_data.action if owner.animation_data else None
+
+
+def slot_of(owner: Any) -> str:
+    """The identifier of the slot that the data-block plays. Empty if there is none."""
+    slot = getattr(owner.animation_data, "action_slot", None)
+    return slot.identifier if slot else ""
+
+
+def assign_action(owner: Any, action: Any, slot: str) -> None:
+    """`slot` comes from `slot_of`. A copy of an action has the same identifiers."""
+    animation = owner.animation_data or owner.animation_data_create()
+    animation.action = action
+    if slot:
+        animation.action_slot = action.slots.get(slot)
+
+
 def fcurves(owner: Any) -> Any:
     """The F-curves of a data-block's active action. Empty if it has none."""
     return assigned_fcurves(owner.animation_data)
@@ -83,14 +101,10 @@ def shares_fcurves(owner: Any) -> bool:
 
 def make_fcurves_private(owner: Any) -> None:
     """Gives the data-block a copy of its action if its F-curves are shared, as a duplicate's are."""
-    if not shares_fcurves(owner):
-        return
-    animation = owner.animation_data
-    slot = animation.action_slot if HAS_SLOTS else None
-    animation.action = animation.action.copy()
-    animation.action.use_fake_user = False
-    if slot is not None:
-        animation.action_slot = animation.action.slots[slot.identifier]
+    if shares_fcurves(owner):
+        copy = action_of(owner).copy()
+        copy.use_fake_user = False
+        assign_action(owner, copy, slot_of(owner))
 
 
 def _input_identifier(modifier: Any, name: str) -> str:

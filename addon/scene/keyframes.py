@@ -164,7 +164,7 @@ def clear(objects: Sequence[bpy.types.Object]) -> list[str]:
         take_ownership(obj)
         old, backup = _claim(obj, ())
         backups.append(backup)
-        curves, action = compat.fcurves(obj), obj.animation_data and obj.animation_data.action
+        curves, action = compat.fcurves(obj), compat.action_of(obj)
         is_emptied = action and len(old) == len(curves) and len(getattr(action, "slots", ())) <= 1
         if is_emptied and action.users == 1:
             spent.append(action)
@@ -193,7 +193,7 @@ def _record_name(obj: Any) -> str:
 
 
 def _action_record(obj: Any) -> Any:
-    action = obj.animation_data and obj.animation_data.action
+    action = compat.action_of(obj)
     return action.get(_record_name(obj), {}) if action else {}
 
 
@@ -312,7 +312,7 @@ def _fill(curve: Any, keys: Keys, before: Keys) -> None:
 def _finish(obj: Any, checksums: str, stamp: str) -> None:
     stored = settings_of(obj).bake
     stored.checksums, stored.stamp = checksums, stamp
-    if action := obj.animation_data and obj.animation_data.action:
+    if action := compat.action_of(obj):
         if checksums:
             action[_record_name(obj)] = {"checksums": checksums, "stamp": stamp}
         else:

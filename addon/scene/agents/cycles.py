@@ -85,7 +85,7 @@ def gait_of(agent: Any, armature: Any, action: Any) -> Gait:
 
 def _named(armature: Any, word: str) -> Iterator[Any]:
     """The actions that fit it: its own first, and then the plainest name, such as Idle before Sit Idle."""
-    own = armature.animation_data and armature.animation_data.action
+    own = compat.action_of(armature)
     named = [action for action in bpy.data.actions if word in action.name.lower()]
     for action in sorted(named, key=lambda each: (each != own, len(each.name), each.name)):
         posed = {path.rpartition(".")[0] for path, _ in fitting_slot(armature, action)[1]}

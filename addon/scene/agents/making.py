@@ -173,6 +173,6 @@ def remove_order(agent: Any, number: int) -> None:
 
 def _note_change(agent: Any) -> None:
     changes.note_settings()
-    if agent.animation_data and agent.animation_data.action:
+    if compat.action_of(agent):
         agent.animation_data.action.update_tag()
     agent.update_tag(refresh={"OBJECT", "TIME"})

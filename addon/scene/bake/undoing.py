@@ -20,7 +20,7 @@ _DETACHED = "detached"  # as a stamp; it is still there after an undo only if th
 
 class _Animation(NamedTuple):
     action: int  # its `session_uid`, or 0
-    slot: str | None
+    slot: str
     checksums: str
     stamp: str
 
@@ -30,10 +30,9 @@ _detached: dict[int, _Animation] = {}
 
 
 def _animation_of(obj: Any) -> _Animation:
-    action = obj.animation_data and obj.animation_data.action
-    slot, stored = getattr(obj.animation_data, "action_slot", None), settings_of(obj).bake
+    action, stored = compat.action_of(obj), settings_of(obj).bake
     return _Animation(
-        action.session_uid if action else 0, slot and slot.identifier, stored.checksums, stored.stamp
+        action.session_uid if action else 0, compat.slot_of(obj), stored.checksums, stored.stamp
     )
 
 
@@ -73,9 +72,7 @@ def after_undo() -> None:
 
 def _put_back(obj: Any, animation: _Animation, action: Any) -> None:
     if action:
-        obj.animation_data.action = action
-        if compat.HAS_SLOTS and animation.slot:
-            obj.animation_data.action_slot = action.slots.get(animation.slot)
+        compat.assign_action(obj, action, animation.slot)
         stored = settings_of(obj).bake
         stored.checksums, stored.stamp = animation.checksums, animation.stamp
 

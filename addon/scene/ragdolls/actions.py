@@ -19,12 +19,11 @@ def _assign(obj: Any, action: Any, slot: str) -> None:
 
 
 def _assigned(obj: Any) -> tuple[Any, str]:
-    slot = getattr(obj.animation_data, "action_slot", None)
-    return obj.animation_data and obj.animation_data.action, slot.identifier if slot else ""
+    return compat.action_of(obj), compat.slot_of(obj)
 
 
 def _holds_bake(obj: Any) -> bool:
-    action = _assigned(obj)[0]
+    action = compat.action_of(obj)
     return bool(obj.skidpad.ragdoll.covered and action and action.get("skidpad_ragdoll"))
 
 

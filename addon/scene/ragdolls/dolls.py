@@ -80,7 +80,7 @@ class Doll:
 
 def _cycle(obj: Any) -> tuple[float, float] | None:
     """The action's manual range, or else that of its pose keys. A keyed mode is no part of the cycle."""
-    action = obj.animation_data and obj.animation_data.action
+    action = compat.action_of(obj)
     if action and action.use_frame_range:
         return action.frame_start, action.frame_end
     ranges = [curve.range() for curve in compat.fcurves(obj) if curve.data_path.startswith(actions.POSE)]

@@ -10,6 +10,7 @@ import bpy
 from mathutils import Matrix
 
 from .. import compat, deleting
+from ..hierarchy import lineage
 from ..vehicles import settings_of
 from . import motion
 
@@ -75,7 +76,7 @@ class Journal:
     @contextmanager
     def changing(self, obj: Any) -> Iterator[None]:
         """Notes whatever happens meanwhile to the object's mesh, action and switches."""
-        change, data, action = self.of(obj), obj.data, motion.action_of(obj)
+        change, data, action = self.of(obj), obj.data, compat.action_of(obj)
         before = {key: getattr(owner, name) for key, owner, name in _switches(obj)}
         try:
             yield
@@ -88,7 +89,7 @@ class Journal:
                     deleting.remove_unused([data])
                 else:
                     change.mesh = data
-            if motion.action_of(obj) != action and not change.action:
+            if compat.action_of(obj) != action and not change.action:
                 change.action = action
 
     def mute(self, obj: Any, bones: frozenset[str] = frozenset()) -> None:
@@ -142,7 +143,7 @@ def _restore_parent(change: Change, gone: set[Any]) -> None:
     obj, parent, was = change.target, change.parent, change.parenting
     if not was:
         return
-    if parent is not None and parent.users_collection and parent not in gone and not _descends(parent, obj):
+    if parent is not None and parent.users_collection and parent not in gone and obj not in lineage(parent):
         obj.parent = parent
         obj.parent_type, obj.parent_bone = was["type"], was["bone"]
     else:
@@ -152,12 +153,6 @@ def _restore_parent(change: Change, gone: set[Any]) -> None:
     obj.matrix_parent_inverse = Matrix(was["inverse"])
 
 
-def _descends(obj: Any, ancestor: bpy.types.Object) -> bool:
-    while obj is not None and obj != ancestor:
-        obj = obj.parent
-    return obj is not None
-
-
 def _restore_data(change: Change) -> list[Any]:
     """Gives the object back its mesh, action and switches. Returns the data that stood in for them."""
     obj, spare = change.target, []
@@ -165,8 +160,8 @@ def _restore_data(change: Change) -> list[Any]:
         spare.append(obj.data)
         obj.data = change.mesh
     if change.action:
-        spare.append(motion.action_of(obj))
-        motion.assign_action(obj, change.action)
+        spare.append(compat.action_of(obj))
+        compat.assign_action(obj, change.action, compat.slot_of(obj))
     elif any(key.startswith(motion.CURVE) for key in change.switches):
         compat.make_fcurves_private(obj)  # a linked duplicate that is still rigged shares the muted curves
     for key, owner, name in _switches(obj) if change.switches else ():

@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-import bpy
-
 from .. import compat
 
 CURVE = "curve"
@@ -20,20 +18,6 @@ class Mover(NamedTuple):
     owner: Any
     switch: str  # the owner's property that is true while it is off
     subjects: set[str]  # the path of each bone that it moves, and "" for the object
-
-
-def action_of(obj: Any) -> Any:
-    return obj.animation_data.action if obj.animation_data else None
-
-
-def assign_action(obj: Any, action: bpy.types.Action) -> None:
-    """Swaps the action for its copy or its original, and keeps to the same slot."""
-    animation = obj.animation_data or obj.animation_data_create()
-    slot = animation.action_slot if compat.HAS_SLOTS else None
-    identifier = slot.identifier if slot else None
-    animation.action = action
-    if identifier:
-        animation.action_slot = action.slots.get(identifier)
 
 
 def _subjects(curves: Any) -> set[str]:
@@ -62,11 +46,11 @@ def movers(obj: Any) -> Iterator[Mover]:
 def mute(obj: Any, bones: frozenset[str], spared: set[Any]) -> None:
     """Mutes in a copy of the action if the action is shared, or is among those to be `spared`."""
     subjects = {"", *(obj.pose.bones[name].path_from_id() for name in bones)}
-    action = action_of(obj)
+    action = compat.action_of(obj)
     if _subjects(compat.fcurves(obj)) & subjects and (action in spared or compat.shares_fcurves(obj)):
         copy = action.copy()
         copy.use_fake_user = False
-        assign_action(obj, copy.make_local() if copy.override_library else copy)
+        compat.assign_action(obj, copy.make_local() if copy.override_library else copy, compat.slot_of(obj))
     for mover in movers(obj):
         if mover.subjects & subjects:
             setattr(mover.owner, mover.switch, True)
