@@ -9,7 +9,7 @@ from ...sim import SkidpadError
 from ...sim.navigation.crowds import Agent, Order, ticks_of
 from ...sim.navigation.settings import OrderKind
 from .. import keyframes
-from ..bake import intent
+from ..bake import stepping
 from ..bake.sampling import CurveSampler
 from ..bake.timing import Timing
 from ..properties import declared
@@ -77,7 +77,7 @@ class _Reader:
     def _keyed(self, obj: Any, path: str, name: str) -> Any:
         frames = self._timing.drive_frames_at(self._ticks)
         if animation.is_indirect(obj, path):
-            return intent.stepped(self._context.scene, [obj], frames, lambda own: own.path_resolve(path))[0]
+            return stepping.stepped(self._context.scene, [obj], frames, lambda own: own.path_resolve(path))[0]
         curves = animation.curves_of(obj, path)
         return CurveSampler(curves[0])(frames) if curves else np.array(getattr(obj.skidpad.agent, name))
 

@@ -3,8 +3,7 @@
 Plain F-curves are evaluated directly. Only drivers and NLA strips need Blender to step through time.
 """
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack
+from collections.abc import Iterator, Sequence
 from operator import attrgetter
 from typing import Any
 
@@ -15,10 +14,9 @@ from numpy.typing import NDArray
 from ... import sim
 from ...sim import SkidpadError, fields
 from .. import compat, keyframes
-from ..ground import changes
 from ..vehicles import settings_of
-from . import evaluation
 from .sampling import CurveSampler
+from .stepping import sources_of, stepped
 from .timing import Timing
 
 PATH = "skidpad.intent."
@@ -77,38 +75,6 @@ def holders(root: bpy.types.Object) -> dict[str, Any]:
     }
 
 
-def sources_of(roots: Sequence[bpy.types.Object]) -> Iterator[Any]:
-    """The roots, and each data-block that they follow through parents, constraints and drivers."""
-    pending: list[Any] = list(roots)
-    seen = set()
-    while pending:
-        owner = pending.pop()
-        if owner is None or owner in seen:
-            continue
-        seen.add(owner)
-        yield owner
-        if isinstance(owner, bpy.types.Object):
-            pending += [owner.parent, owner.data, *(getattr(c, "target", None) for c in owner.constraints)]
-        for curve in _drivers(owner):
-            pending += [target.id for variable in curve.driver.variables for target in variable.targets]
-
-
-def _drivers(owner: Any) -> Any:
-    return getattr(getattr(owner, "animation_data", None), "drivers", ())
-
-
-def read_the_scene(roots: Sequence[bpy.types.Object]) -> bool:
-    """Whether a driver that the roots depend on could tell a stand-in scene from the real one."""
-    for owner in sources_of(roots):
-        if isinstance(owner, bpy.types.Scene):
-            return True
-        for driver in (curve.driver for curve in _drivers(owner)):
-            runs_python = driver.type == "SCRIPTED" and not driver.is_simple_expression
-            if runs_python or any(variable.type == "CONTEXT_PROP" for variable in driver.variables):
-                return True
-    return False
-
-
 def _animation_of(owner: Any) -> list[Any]:
     """The keys, strips and expressions of a data-block, as plain values."""
     animation = getattr(owner, "animation_data", None)
@@ -124,29 +90,6 @@ def _animation_of(owner: Any) -> list[Any]:
         ],
         [curve.driver.expression for curve in animation.drivers],
     ]
-
-
-def stepped(
-    scene: Any, objects: Sequence[Any], frames: NDArray[np.float64], read: Callable[[Any], Any]
-) -> NDArray[np.float64]:
-    """What `read` gives for each object as Blender evaluates it, as an array (objects, frames, ...)."""
-    with ExitStack() as stack:
-        if read_the_scene(objects) or any(getattr(each, "rigid_body", None) for each in sources_of(objects)):
-            stack.enter_context(evaluation.frame_restored(scene))
-        else:
-            # An empty scene evaluates only what the objects depend on, however heavy the real one is.
-            real, scene = scene, bpy.data.scenes.new("Skidpad Stand-In")
-            stack.callback(bpy.data.scenes.remove, scene)
-            stack.enter_context(changes.unheeded())
-            scene.render.fps, scene.render.fps_base = real.render.fps, real.render.fps_base
-            for obj in objects:
-                scene.collection.objects.link(obj)
-        stack.enter_context(evaluation.kept_evaluated(scene, objects))
-        layer, rows = scene.view_layers[0], []
-        for frame in frames.tolist():
-            evaluation.go_to_frame(scene, frame)
-            rows.append([read(obj.evaluated_get(layer.depsgraph)) for obj in objects])
-    return np.array(rows, np.float64).swapaxes(0, 1)
 
 
 def _stepped(scene: bpy.types.Scene, roots: Sequence[bpy.types.Object], frames: NDArray[np.float64]) -> Any:

@@ -13,7 +13,7 @@ from ...geometry.tracks import catmull_rom
 from ...sim import SkidpadError
 from ...sim.directing.settings import DirectionKind
 from ..ai.routes import RouteReader, ai_of, waypoints_of
-from ..bake import intent
+from ..bake import stepping
 from ..bake.timing import Timing
 from ..properties import declared
 from ..tracks.curves import to_metres
@@ -34,7 +34,7 @@ def read_target(root: Any, scene: Any, timing: Timing) -> sim.Target:
             f"{root.name}: its target, {target.name}, is a part of a vehicle; animate an empty"
         )
     frames = np.arange(timing.start - timing.pre_roll, timing.end + 2, dtype=np.float64)
-    (points,) = intent.stepped(scene, [target], frames, lambda own: own.matrix_world.translation[:])
+    (points,) = stepping.stepped(scene, [target], frames, lambda own: own.matrix_world.translation[:])
     return sim.Target(timing.seconds_at(frames), points * scene.unit_settings.scale_length, target.name)
 
 

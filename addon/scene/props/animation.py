@@ -11,7 +11,7 @@ import numpy as np
 from ...sim.bodies.frames import axes_from, multiplied, normalised
 from ...sim.records import Floats
 from .. import compat
-from ..bake import intent
+from ..bake import stepping
 from ..bake.sampling import CurveSampler
 from ..hierarchy import lineage
 
@@ -52,7 +52,9 @@ def may_move(obj: Any) -> bool:
     for link in lineage(obj):
         if curves_of(link, _TRANSFORM) or (link.rigid_body and link.rigid_body.type == "ACTIVE"):
             return True
-        if not _is_plain(link) and any(getattr(o, "animation_data", None) for o in intent.sources_of([link])):
+        if not _is_plain(link) and any(
+            getattr(o, "animation_data", None) for o in stepping.sources_of([link])
+        ):
             return True
     return False
 
@@ -81,7 +83,7 @@ def world_matrices(scene: Any, objects: Sequence[Any], frames: Floats) -> dict[A
     known: dict[Any, Any] = {None: np.eye(4)}
     indirect = [obj for obj in objects if not all(map(_is_plain, lineage(obj)))]
     if indirect:
-        rows = intent.stepped(scene, indirect, frames, lambda obj: [row[:] for row in obj.matrix_world])
+        rows = stepping.stepped(scene, indirect, frames, lambda obj: [row[:] for row in obj.matrix_world])
         known |= dict(zip(indirect, rows, strict=True))
     for obj in objects:
         for link in reversed(lineage(obj) if obj not in known else []):

@@ -11,7 +11,7 @@ from ... import sim
 from ...sim import SkidpadError, fields
 from ...sim.bodies.frames import Frame, relative
 from ...sim.bodies.settings import WITH_MOTOR, motor_fields
-from ..bake import intent
+from ..bake import stepping
 from ..bake.sampling import CurveSampler
 from ..bake.timing import Timing
 from ..hierarchy import matrix_in
@@ -78,7 +78,7 @@ def _motor(obj: Any, scene: Any, timing: Timing, slides: bool) -> sim.Motor:
     ends = timing.sampled_frames()[[0, -1 if curves or indirect else 0]]
     frames = np.arange(ends[0], ends[1] + 1e-6, 1 if indirect else 1 / SAMPLES_PER_FRAME)
     if indirect:
-        values = intent.stepped(scene, [obj], frames, read)[0]
+        values = stepping.stepped(scene, [obj], frames, read)[0]
     else:
         values = np.tile(np.array(read(obj), np.float64), (len(frames), 1))
         for curve in curves:
