@@ -12,6 +12,7 @@ from ...sim import SkidpadError, fields
 from ...sim.bodies.frames import multiplied
 from ...sim.records import Floats
 from .. import compat, keyframes
+from ..arrays import transformed
 from ..keyframes import Channel
 from ..props import animation, is_locked_prop
 from ..props.bodies import Thing
@@ -52,7 +53,7 @@ def _prop_poses(thing: Thing, frames: Floats) -> Floats:
     obj, space = thing.obj, np.array(thing.placed.space, np.float64)
     place = animation.values_at(obj, "location", frames) + animation.values_at(obj, "delta_location", frames)
     turn = multiplied(animation.rotations_at(obj, frames, "delta_"), animation.rotations_at(obj, frames))
-    poses: Floats = np.c_[place @ space[:3, :3].T + space[:3, 3], multiplied(thing.placed.turn[:], turn)]
+    poses: Floats = np.c_[transformed(place, space), multiplied(thing.placed.turn[:], turn)]
     if not np.isfinite(poses).all():
         raise SkidpadError(f"{obj.name} has a key that is no valid pose; fix it, or clear the bake")
     return poses

@@ -11,6 +11,7 @@ import numpy as np
 from mathutils import Matrix, Quaternion, Vector
 
 from ...sim import SkidpadError, Vehicle
+from ..arrays import transformed
 from ..placement import tree_of, tree_of_box
 from ..vehicles import read_vehicle
 from .result import Survey
@@ -40,7 +41,7 @@ class _Column:
                 inside = triangles[(sides[:, 0] & sides[:, 1] & sides[:, 2]) == 0]
                 if np.linalg.det(matrix[:3, :3]) < 0:
                     inside = inside[:, ::-1]
-                found.append(vertices[inside] @ matrix[:3, :3].T + matrix[:3, 3])
+                found.append(transformed(vertices[inside], matrix))
                 pieces.append(np.full(len(inside), len(pieces)))
                 self.spans.append(np.sort(np.linalg.norm(matrix[:2, :3], axis=0) * (high - low))[1:])
         self._corners, self._pieces = np.concatenate(found), np.concatenate(pieces)

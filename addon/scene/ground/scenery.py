@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ..arrays import transformed
 from .shapes import Shape
 
 SCATTER_COUNT = 200  # an object with fewer instances has no scatter
@@ -68,7 +69,7 @@ def may_be_dome(shape: Shape, scales: list[float]) -> bool:
 
 def is_dome(shape: Shape, matrix: np.ndarray, glowing: bool, viewpoints: np.ndarray) -> bool:
     """A ball or a cap of one, or a glowing box, with a viewpoint inside it."""
-    points = shape.vertices[:: 1 + len(shape.vertices) // 4000] @ matrix[:3, :3].T + matrix[:3, 3]
+    points = transformed(shape.vertices[:: 1 + len(shape.vertices) // 4000], matrix)
     low, high = points.min(axis=0), points.max(axis=0)
     middle, half = (low + high) / 2, np.maximum(high - low, 1e-6) / 2
     points, eyes = (points - middle) / half, (viewpoints - middle) / half
@@ -93,7 +94,7 @@ def is_card(shape: Shape, matrix: np.ndarray, viewpoints: np.ndarray) -> bool:
     """Whether a glowing shape is a thin panel, other than a floor or a ramp."""
     if len(shape.triangles) > _CARD_TRIANGLES:
         return False
-    points = shape.vertices @ matrix[:3, :3].T + matrix[:3, 3]
+    points = transformed(shape.vertices, matrix)
     variances, axes = np.linalg.eigh(np.cov(points.T))
     if variances[0] > 0.01 * variances[1]:
         return False

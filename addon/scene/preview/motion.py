@@ -8,6 +8,7 @@ from mathutils import Matrix
 from ...sim.bodies.frames import multiplied, rotated
 from ...sim.polylines import unit
 from .. import compat, keyframes
+from ..arrays import transformed
 from ..bake.latest import latest_bake
 from ..vehicles import settings_of
 
@@ -29,7 +30,7 @@ class Motion:
 
         space = np.array((chassis.parent or root).matrix_world @ chassis.matrix_parent_inverse, np.float64)
         space[:3] *= metres
-        self.position = self._vector(curves, "location", chassis.location) @ space[:3, :3].T + space[:3, 3]
+        self.position = transformed(self._vector(curves, "location", chassis.location), space)
         local = self._vector(curves, "rotation_quaternion", chassis.rotation_quaternion)
         self.orientation = multiplied(Matrix(space.tolist()).to_quaternion()[:], local)
         self.orientation = unit(self.orientation)

@@ -9,6 +9,7 @@ from mathutils import Matrix, Quaternion, Vector
 from ... import sim
 from ...sim import SkidpadError
 from ...sim.bodies.frames import Frame, multiplied
+from ..arrays import transformed
 from ..bake.timing import Timing
 from ..properties import declared
 from ..rig_scale import TOLERANCE
@@ -105,7 +106,7 @@ def read_thing(obj: Any, meshes: shapes.Meshes | None, timing: Timing, metres: f
         frames, times = frames_to_sample(timing)
         keyed = Frame(animation.values_at(obj, "location", frames), animation.rotations_at(obj, frames))
         space = np.array(placed.space, np.float64)
-        positions = keyed.position @ space[:3, :3].T + space[:3, 3]
+        positions = transformed(keyed.position, space)
         orientations = multiplied(placed.turn[:], keyed.orientation)
         motion = sim.Motion(
             times, positions, orientations, frames < max(curve.range()[1] for curve in curves)

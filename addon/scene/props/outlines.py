@@ -10,6 +10,7 @@ from ... import sim
 from ...sim.bodies.forms import Form
 from ...sim.bodies.frames import Frame, placed
 from ...sim.polylines import unit
+from ..arrays import transformed
 from . import VALUE, shapes
 
 _TURN = np.linspace(0, 2 * np.pi, 49)
@@ -58,7 +59,7 @@ def of_prop(meshes: shapes.Meshes, scale: tuple[float, ...], shape: sim.PropShap
     if form.rounding or form.disc:
         lines = _round(form)
     else:
-        lines = _creases(form.skin.points @ form.matrix[:3, :3].T + form.matrix[:3, 3], form.skin.faces)
+        lines = _creases(transformed(form.skin.points, form.matrix), form.skin.faces)
     return np.asarray(placed(form.frame, Frame(lines)).position)
 
 

@@ -11,6 +11,7 @@ from ...sim.bodies import forms
 from ...sim.bodies.frames import Frame, relative
 from ...sim.bodies.hulls import THINNEST
 from ...sim.bodies.props import form_of
+from ..arrays import transformed
 from ..hierarchy import matrix_in
 
 if TYPE_CHECKING:
@@ -43,7 +44,7 @@ def joined(meshes: Meshes, scale: tuple[float, ...]) -> tuple[np.ndarray, np.nda
     points, triangles, count = [], [], 0
     for shape, packed in meshes:
         for matrix in np.frombuffer(packed).reshape(-1, 4, 4):
-            points.append((shape.vertices @ matrix[:3, :3].T + matrix[:3, 3]) * scale)
+            points.append(transformed(shape.vertices, matrix) * scale)
             triangles.append(shape.triangles + count)
             count += len(shape.vertices)
     return np.concatenate(points), np.concatenate(triangles)

@@ -8,6 +8,7 @@ import numpy as np
 from ... import sim
 from ...sim.bodies.frames import Frame, quaternion_from
 from ...sim.bodies.joint_description import swing_twist_angles
+from ..arrays import transformed
 from .dolls import DYNAMIC, KINEMATIC, POWERED, Doll
 from .skeleton import Limb
 
@@ -128,7 +129,7 @@ class DollBodies:
         for bone, points in doll.gear:
             number, posed = doll.carrier(bone), doll.poses[0, doll.obj.pose.bones.find(bone)]
             matrix = np.linalg.inv(self._poses[0, number]) @ doll.world_with(crowd)[0] @ posed
-            found[number] = np.vstack([*found.get(number, ()), points @ matrix[:3, :3].T + matrix[:3, 3]])
+            found[number] = np.vstack([*found.get(number, ()), transformed(points, matrix)])
         return found
 
     def _add_gear(self, number: int, mass: float, points: Any) -> None:

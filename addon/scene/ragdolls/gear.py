@@ -2,10 +2,10 @@
 
 from typing import Any, NamedTuple
 
-import numpy as np
 from mathutils import Matrix
 
 from ... import sim
+from ..arrays import transformed
 from ..ground.gather import Gatherer
 from ..hierarchy import matrix_in
 from ..props import prop_of, shapes
@@ -46,7 +46,7 @@ def gear_of(context: Any, armature: Any) -> list[Gear]:
                 if bone.use_relative_parent
                 else Matrix.Translation((0, bone.length, 0))
             )
-            matrix = np.array(mount @ matrix_in(child, armature), np.float64)
+            matrix = mount @ matrix_in(child, armature)
             points = shapes.fitted(meshes, (1.0, 1.0, 1.0), sim.PropShape.HULL)["points"]
-            found.append(Gear(bone.name, points @ matrix[:3, :3].T + matrix[:3, 3]))
+            found.append(Gear(bone.name, transformed(points, matrix)))
     return found

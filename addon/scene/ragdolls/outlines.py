@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from ..arrays import transformed
 from .skeleton import Limb, limbs_of
 
 _TURN = np.linspace(0, 2 * np.pi, 17)
@@ -33,5 +34,5 @@ def of_ragdoll(obj: Any) -> Any:
         posed = np.array(obj.matrix_world @ bone.matrix @ bone.bone.matrix_local.inverted())
         matrix = posed @ np.linalg.pinv(world) @ limb.frame()
         points = _capsule(limb.length, limb.thickness(obj.skidpad.ragdoll))
-        lines.append(points @ matrix[:3, :3].T + matrix[:3, 3])
+        lines.append(transformed(points, matrix))
     return np.concatenate(lines)

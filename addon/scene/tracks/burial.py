@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from ...geometry.tracks.centreline import lefts
+from ..arrays import transformed
 from ..effects.owned import is_effect
 from ..vehicles import root_of
 from . import read_centreline
@@ -31,7 +32,7 @@ def burying(curve: Any, context: Any) -> Any:
         if obj.type != "MESH" or curve_of(obj) != obj or root_of(obj) or is_effect(obj):
             continue
         evaluated, matrix = obj.evaluated_get(depsgraph), to_metres(obj, scene, depsgraph)
-        box = np.array(evaluated.bound_box) @ matrix[:3, :3].T + matrix[:3, 3]
+        box = transformed(np.array(evaluated.bound_box), matrix)
         within = ((edges >= box.min(axis=0)) & (edges <= box.max(axis=0)))[:, :2].all(axis=1)
         if within.mean() < _SPANNED or box[:, 2].max() < edges[:, 2].min() or not evaluated.data.polygons:
             continue

@@ -46,7 +46,7 @@ def _spline(spline: Any, matrix: np.ndarray) -> splines.Spline:
     tilt *= -1 if np.linalg.det(matrix) < 0 else 1
 
     def placed(local: np.ndarray) -> np.ndarray:
-        return local[:, :3] @ matrix[:3, :3].T + matrix[:3, 3]
+        return arrays.transformed(local[:, :3], matrix)
 
     closed = spline.use_cyclic_u
     if spline.type == "BEZIER":

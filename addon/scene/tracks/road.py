@@ -17,6 +17,7 @@ from ...geometry.tracks.spine import Heights, spine
 from ...geometry.tracks.splines import Spline
 from ...geometry.tracks.sweep import sweep
 from ...sim import SkidpadError
+from .. import arrays
 from ..formats import FORMAT_VERSION
 from ..ground import changes
 from ..properties import declared
@@ -141,29 +142,16 @@ def _own_road(curve: Any) -> Any:
 def _write(curve: Any, made: RoadMesh, axes: np.ndarray, scene: Any) -> None:
     road = _own_road(curve)
     mesh = road.data
-    corners = (made.quads[:, ::-1] if np.linalg.det(axes) < 0 else made.quads).astype(np.int32).ravel()
-    mesh.clear_geometry()
-    mesh.vertices.add(len(made.vertices))
-    mesh.loops.add(len(corners))
-    mesh.polygons.add(len(made.quads))
-    mesh.polygons.foreach_set("loop_start", np.arange(0, len(corners), 4, dtype=np.int32))
-    for name, kind, domain, key, values in (
-        (
-            "position",
-            "FLOAT_VECTOR",
-            "POINT",
-            "vector",
-            (made.vertices @ np.linalg.inv(axes).T).astype(np.float32),
-        ),
-        (".corner_vert", "INT", "CORNER", "value", corners),
-        ("material_index", "INT", "FACE", "value", made.slots.astype(np.int32)),
-        ("sharp_face", "BOOLEAN", "FACE", "value", made.flat),
+    quads = made.quads[:, ::-1] if np.linalg.det(axes) < 0 else made.quads
+    arrays.fill(mesh, made.vertices @ np.linalg.inv(axes).T, quads)
+    for name, kind, values in (
+        ("material_index", "INT", made.slots.astype(np.int32)),
+        ("sharp_face", "BOOLEAN", made.flat),
     ):
-        attribute = mesh.attributes.get(name) or mesh.attributes.new(name, kind, domain)
-        attribute.data.foreach_set(key, values.ravel())
-    uvs = made.uvs.astype(np.float32).take(corners, axis=0)
+        attribute = mesh.attributes.get(name) or mesh.attributes.new(name, kind, "FACE")
+        attribute.data.foreach_set("value", values.ravel())
+    uvs = made.uvs.astype(np.float32).take(quads.ravel(), axis=0)
     mesh.uv_layers.new(name="UVMap", do_init=False).uv.foreach_set("vector", uvs.ravel())
-    mesh.update(calc_edges=True)
     fill_slots(mesh, scene)
     _report(road)
 
