@@ -6,7 +6,7 @@ import bpy
 
 from ... import sim
 from .declared import Row, declares, listed, nested
-from .options import FIXED, HIDDEN
+from .options import HIDDEN, switch
 
 
 def _may_be_path(_ai: Any, obj: Any) -> bool:
@@ -34,21 +34,19 @@ class SkidpadAi(bpy.types.PropertyGroup):
     )
 
 
-def _switch(name: str, description: str, default: bool = True) -> Any:
-    return bpy.props.BoolProperty(name=name, description=description, default=default, **FIXED)
-
-
 class SkidpadPreview(bpy.types.PropertyGroup):
-    show: _switch("Preview", "Draw the drive in the viewport")
-    only_active: _switch("Only Active Vehicle", "Leave out the other vehicles", False)
-    path: _switch("Planned Speed", "The line that the AI means to drive, coloured by its planned speed")
-    waypoints: _switch("Waypoints", "Waypoints in cyan, the current target in green, and speeds and stops")
-    directions: _switch("Directions", "Marks, jumps, drifts and stunts: green if met, red if not")
-    look_ahead: _switch("Look-Ahead", "The point of its line that the AI steers back to")
-    rays: _switch("Obstacle Rays", "Green where they are clear, red where they are blocked")
-    tight_bends: _switch("Tight Bends", "Where the path turns more tightly than the vehicle can")
-    trail: _switch("Trail", "Where it drove, with time ticks: orange where it slides, violet in the air")
-    forces: _switch("Wheel Forces", "Each tyre's contact, load and grip", False)
+    show: switch("Preview", "Draw the drive in the viewport", True)
+    only_active: switch("Only Active Vehicle", "Leave out the other vehicles")
+    path: switch("Planned Speed", "The line that the AI means to drive, coloured by its planned speed", True)
+    waypoints: switch(
+        "Waypoints", "Waypoints in cyan, the current target in green, and speeds and stops", True
+    )
+    directions: switch("Directions", "Marks, jumps, drifts and stunts: green if met, red if not", True)
+    look_ahead: switch("Look-Ahead", "The point of its line that the AI steers back to", True)
+    rays: switch("Obstacle Rays", "Green where they are clear, red where they are blocked", True)
+    tight_bends: switch("Tight Bends", "Where the path turns more tightly than the vehicle can", True)
+    trail: switch("Trail", "Where it drove, with time ticks: orange where it slides, violet in the air", True)
+    forces: switch("Wheel Forces", "Each tyre's contact, load and grip")
 
 
 CLASSES = (SkidpadWaypoint, SkidpadAi, SkidpadPreview)

@@ -12,6 +12,10 @@ FIXED: dict[str, Any] = {"options": set(), "override": {"LIBRARY_OVERRIDABLE"}}
 HIDDEN: dict[str, Any] = FIXED | {"options": {"HIDDEN"}}
 
 
+def switch(name: str, description: str, default: bool = False) -> Any:
+    return bpy.props.BoolProperty(name=name, description=description, default=default, **FIXED)
+
+
 def on_change(update: Callable[[Any, Any], None], pointers: bool = True) -> Callable[[Any], Any]:
     """Class decorator: calls `update` when any of the group's values changes.
 

@@ -6,7 +6,7 @@ from typing import Any
 import bpy
 
 from .declared import listed, nested
-from .options import FIXED, HIDDEN, changes_ground
+from .options import FIXED, HIDDEN, changes_ground, switch
 
 MODES = [
     ("KINEMATIC", "Kinematic", "Follows its animation, and pushes things", 0),
@@ -26,10 +26,6 @@ def _number(name: str, description: str, default: float, low: float, high: float
     )
 
 
-def _switch(name: str, description: str, default: bool = False) -> Any:
-    return bpy.props.BoolProperty(name=name, description=description, default=default, **FIXED)
-
-
 @changes_ground
 class SkidpadBoneLimits(bpy.types.PropertyGroup):
     normal_cone: _angle("Normal Half-Cone", "Swing to either side", 0, math.radians(150))
@@ -38,10 +34,10 @@ class SkidpadBoneLimits(bpy.types.PropertyGroup):
     )
     min_twist: _angle("Min Twist", "Turn about the bone", -math.radians(150), 0)
     max_twist: _angle("Max Twist", "Turn about the bone", 0, math.radians(150))
-    use_normal_cone: _switch("Set", "Use this limit")
-    use_plane_cone: _switch("Set", "Use this limit")
-    use_min_twist: _switch("Set", "Use this limit")
-    use_max_twist: _switch("Set", "Use this limit")
+    use_normal_cone: switch("Set", "Use this limit")
+    use_plane_cone: switch("Set", "Use this limit")
+    use_min_twist: switch("Set", "Use this limit")
+    use_max_twist: switch("Set", "Use this limit")
 
 
 @changes_ground
@@ -60,8 +56,8 @@ class SkidpadRagdoll(bpy.types.PropertyGroup):
     )
     strength: _number("Strength", "Scales the motors' torque while it is powered", 1, 0, 100)
     speed: _number("Speed", "Of the tracked animation", 1, 0, 100)
-    loop: _switch("Loop", "Repeat the tracked animation")
-    limp_when_hit: _switch("Limp When Hit", "Turn dynamic when a vehicle reaches it", True)
+    loop: switch("Loop", "Repeat the tracked animation")
+    limp_when_hit: switch("Limp When Hit", "Turn dynamic when a vehicle reaches it", True)
     limits: nested(SkidpadBoneLimits)
     overrides: listed(SkidpadBoneLimits)  # named after their bones
     # While it is baked: the user's action, its slot, and the values that the bake's keys cover.
