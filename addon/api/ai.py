@@ -1,8 +1,7 @@
 """The AI driver: send vehicles along a path, edit waypoints and cues, and fit the frame range."""
 
-import math
 from collections.abc import Sequence
-from numbers import Integral, Real
+from numbers import Integral
 from typing import Any
 
 import bpy
@@ -19,6 +18,7 @@ from ..scene.tracks.curves import check_curve
 from ..scene.vehicles import require_root, root_of, settings_of
 from ..sim import SkidpadError
 from ..sim.drivers.settings import CueKind
+from .arguments import are_numbers, checked_choice
 from .baking import bake
 
 __all__ = [
@@ -104,7 +104,7 @@ def add_waypoint(vehicle: bpy.types.Object, where: Any = None, index: int | None
         where = (settings_of(root).chassis or root).matrix_world.translation
     if not isinstance(where, bpy.types.Object):
         numbers = list(where) if hasattr(where, "__len__") else []
-        if len(numbers) != 3 or not all(isinstance(n, Real) and math.isfinite(n) for n in numbers):
+        if not are_numbers(numbers, 3):
             raise SkidpadError(f"A waypoint is an object or three finite numbers, not {where!r}")
         where = waypoints.new_waypoint(root, numbers, bpy.context)
     elif root_of(where):
@@ -137,8 +137,7 @@ def add_stop(vehicle: bpy.types.Object, point: int, wait: float = 2.0) -> None:
 
 def set_driving_style(vehicle: bpy.types.Object, style: str) -> None:
     """Sets the pace, both speed caps and the racing line together: `CALM`, `BRISK` or `RACE`."""
-    if not isinstance(style, str) or style not in STYLES:
-        raise SkidpadError(f"style must be one of {', '.join(STYLES)}, not {style!r}")
+    checked_choice("style", style, STYLES)
     keyframes.make_editable(root := require_root(vehicle))
     for name, value in STYLES[style]._asdict().items():
         setattr(ai_of(root), name, value)

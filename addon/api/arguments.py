@@ -1,7 +1,7 @@
 """Checks of the arguments that several of the API's functions take."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from numbers import Integral, Real
 from typing import Any
 
@@ -13,11 +13,16 @@ from ..scene.vehicles import require_root, settings_of
 from ..sim import SkidpadError, fields
 
 
+def checked_choice(what: str, value: Any, choices: Collection[str]) -> str:
+    if not (isinstance(value, str) and value in choices):
+        raise SkidpadError(f"{what} must be one of {', '.join(choices)}, not {value!r}")
+    return value
+
+
 def checked_kind(kind: str | sim.Kind) -> sim.Kind:
-    found = sim.Kind.__members__.get(kind) if isinstance(kind, str) else kind
-    if not isinstance(found, sim.Kind):
-        raise SkidpadError(f"kind must be one of {', '.join(sim.Kind.__members__)}, not {kind!r}")
-    return found
+    if isinstance(kind, sim.Kind):
+        return kind
+    return sim.Kind[checked_choice("kind", kind, sim.Kind.__members__)]
 
 
 def checked_frame(frame: Any) -> int:

@@ -8,7 +8,7 @@ from ..geometry.cameras.settings import CameraKind
 from ..scene.cameras.switching import checked_camera
 from ..scene.vehicles import require_root, settings_of
 from ..sim import SkidpadError, fields
-from .arguments import checked_frame, checked_root
+from .arguments import checked_choice, checked_frame, checked_root
 
 __all__ = [
     "add_camera",
@@ -28,8 +28,7 @@ def add_camera(vehicle: bpy.types.Object, kind: str = "CHASE") -> bpy.types.Obje
     """Adds a CHASE, BONNET, WHEEL or TRACKSIDE camera, sized to the vehicle and keyed if that is baked."""
     from ..scene.cameras import making
 
-    if not (isinstance(kind, str) and kind in CameraKind.__members__):
-        raise SkidpadError(f"kind must be one of {', '.join(CameraKind.__members__)}, not {kind!r}")
+    checked_choice("kind", kind, CameraKind.__members__)
     camera = making.add(checked_root(vehicle), CameraKind[kind])
     bpy.context.view_layer.update()
     return camera

@@ -11,6 +11,7 @@ from ..scene.live.bindings import CONTROLS, PAD_BUTTONS, SLOTS, STOP_KEYS, Contr
 from ..scene.live.input_map import InputMap
 from ..scene.vehicles import require_root, settings_of
 from ..sim import SkidpadError
+from .arguments import checked_choice
 
 __all__ = ["bind_control", "control_bindings", "unbind_control"]
 
@@ -36,8 +37,7 @@ def bind_control(
     root, now = require_root(vehicle), control_bindings(vehicle)[_checked_control(control)]
     pad, wheel = now.pad if pad is None else pad, now.wheel if wheel is None else wheel
     values = *(now.keys if keys is None else _checked_keys(keys)), pad, wheel
-    if not (isinstance(pad, str) and pad in PAD_BUTTONS):
-        raise SkidpadError(f"pad must be one of {', '.join(PAD_BUTTONS)}, not {pad!r}")
+    checked_choice("pad", pad, PAD_BUTTONS)
     if isinstance(wheel, bool) or not (isinstance(wheel, Integral) and -1 <= int(wheel) <= 255):
         raise SkidpadError(f"wheel must be a button's number up to 255, or -1 for none, not {wheel!r}")
     rows = _rows_to_change(root)
@@ -65,10 +65,7 @@ def _rows_to_change(root: bpy.types.Object) -> Any:
 
 
 def _checked_control(control: Any) -> str:
-    names = [each.name for each in CONTROLS]
-    if control not in names:
-        raise SkidpadError(f"control must be one of {', '.join(names)}, not {control!r}")
-    return control
+    return checked_choice("control", control, [each.name for each in CONTROLS])
 
 
 def _checked_keys(keys: Any) -> list[str]:

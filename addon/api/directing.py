@@ -14,7 +14,7 @@ from ..scene.directing.results import Directed
 from ..scene.vehicles import root_of
 from ..sim import SkidpadError, fields
 from ..sim.directing.settings import STUNTS, DirectionKind
-from .arguments import checked_frame, checked_objects, checked_root
+from .arguments import are_numbers, checked_frame, checked_objects, checked_root
 from .baking import bake
 
 __all__ = [
@@ -112,7 +112,7 @@ def add_parking(
     vehicle: bpy.types.Object, location: Any, heading: float = 0.0, *, back_in: bool = False
 ) -> Any:
     """Ends the drive at a pose. An object gives its own; a new empty is turned by `heading` about Z."""
-    if not (isinstance(heading, Real) and math.isfinite(heading)):
+    if not are_numbers([heading], 1):
         raise SkidpadError(f"heading must be a finite number of radians, not {heading!r}")
     row = _add(vehicle, DirectionKind.PARK, None, {"Parking Place": location}, back_in=back_in)
     if row.place != location:

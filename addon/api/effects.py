@@ -13,7 +13,7 @@ from ..scene.effects import light_state as states
 from ..scene.properties.effects import LAMP_LISTS
 from ..scene.vehicles import read_settings, require_root, settings_of
 from ..sim import SkidpadError
-from .arguments import checked_moment, checked_objects, checked_root
+from .arguments import checked_choice, checked_moment, checked_objects, checked_root
 
 __all__ = [
     "add_dust",
@@ -46,10 +46,7 @@ def _require_telemetry(root: bpy.types.Object) -> None:
 
 
 def _checked_list(name: Any) -> str:
-    names = [item[0] for item in LAMP_LISTS]
-    if name not in names:
-        raise SkidpadError(f"The list must be one of {', '.join(names)}, not {name!r}")
-    return name
+    return checked_choice("The list", name, [item[0] for item in LAMP_LISTS])
 
 
 def _checked_frame(frame: Any) -> float | None:

@@ -12,6 +12,7 @@ from ..scene.ground.survey import survey
 from ..scene.properties import declared
 from ..scene.vehicles import require_root
 from ..sim import SkidpadError, fields
+from .arguments import checked_choice
 
 __all__ = [
     "GroundReport",
@@ -79,8 +80,7 @@ def paint_surface(
         raise SkidpadError(f"Paint goes on an object, not on {obj!r}")
     if not isinstance(attribute, str) or not attribute:
         raise SkidpadError(f"{obj.name}: attribute must be a name, not {attribute!r}")
-    if channel not in _CHANNELS:
-        raise SkidpadError(f"{obj.name}: channel must be one of {', '.join(_CHANNELS)}, not {channel!r}")
+    checked_choice(f"{obj.name}: channel", channel, _CHANNELS)
     surface = _checked(surface, obj.name)
     layers = ground_of(obj).paint
     same = (layer for layer in layers if (layer.attribute, layer.channel) == (attribute, channel))

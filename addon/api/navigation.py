@@ -14,7 +14,7 @@ from ..scene.agents import MOVING, agent_of
 from ..scene.properties import declared
 from ..sim import SkidpadError, fields
 from ..sim.navigation.settings import AgentSettings, OrderKind, OrderSettings
-from .arguments import checked_frame, checked_moment, checked_objects
+from .arguments import checked_choice, checked_frame, checked_moment, checked_objects
 
 if TYPE_CHECKING:
     from ..scene.agents.meshes import BakedMesh
@@ -49,8 +49,7 @@ def add_agent(character: Object, speed: float = 1.4, *, facing: str = "-Y") -> O
 
     character = making.character_of(checked_objects([character])[0])
     settings = fields.checked(AgentSettings(speed), character.name)
-    if not (isinstance(facing, str) and facing in FACINGS):
-        raise SkidpadError(f"facing must be one of {', '.join(FACINGS)}, not {facing!r}")
+    checked_choice("facing", facing, FACINGS)
     if agent := agent_of(character):
         agent.skidpad.agent.speed = settings.speed
     else:

@@ -16,6 +16,7 @@ from ..scene.selection import leave_edit_mode, select_only
 from ..scene.tracks import making, track_of
 from ..scene.tracks.curves import check_curve
 from ..sim import SkidpadError, fields
+from .arguments import checked_choice
 
 __all__ = ["Centreline", "add_track", "import_track", "make_track", "remove_road", "track_path"]
 
@@ -59,8 +60,7 @@ def remove_road(track: bpy.types.Object, keep_mesh: bool = False) -> None:
 
 def add_track(layout: str = "CIRCUIT", seed: int = 0, **settings: Any) -> bpy.types.Object:
     """Adds a starter layout that starts at the 3D cursor. Returns its curve, which is left active."""
-    if not isinstance(layout, str) or layout not in layouts.Layout.__members__:
-        raise SkidpadError(f"layout must be one of {', '.join(layouts.Layout.__members__)}, not {layout!r}")
+    checked_choice("layout", layout, layouts.Layout.__members__)
     if not isinstance(seed, int | np.integer) or seed < 0:
         raise SkidpadError(f"seed must be a whole number from 0 up, not {seed!r}")
     plan = layouts.plan(layouts.Layout[layout], seed)

@@ -9,11 +9,10 @@ from .. import api, sim
 from ..scene.handlers import Listeners
 from ..scene.live import under_way
 from ..scene.live.bindings import STOP_KEYS, key_hints
-from ..scene.selection import select_only
+from ..scene.selection import leave_edit_mode, select_only
 from ..scene.takes import stored
 from ..sim import SkidpadError
 from .bake import NeedsVehicle
-from .rigging import leave_edit_mode
 
 TICK = 1 / 120  # s; Blender skips those that fall within a redraw
 COUNT_IN = 3.0  # s to get from the mouse to the keys, since a punch-in may start at speed
