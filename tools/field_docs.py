@@ -73,7 +73,7 @@ def _shown(value: Any, spec: fields.Spec) -> str:
         return f"`{value.name}`"
     if isinstance(value, str):
         return f'`"{value}"`'
-    if isinstance(value, bool | str):
+    if isinstance(value, bool):
         return str(value)
     if isinstance(value, tuple):
         return ", ".join(_shown(part, spec) for part in value)
@@ -114,8 +114,9 @@ def _section(declaration: type) -> str:
     rows += [_list_row(declaration, spec) for spec in fields.row_specs(declaration)]
     table = "".join(f"| {' | '.join(row)} |\n" for row in rows)
     place = f", in Blender `{_PLACES[name]}`" if name in _PLACES else ""
-    # A dataclass with no docstring is given its signature as one.
-    summary = "" if (doc := declaration.__doc__ or "").startswith(f"{name}(") else f" {doc.splitlines()[0]}"
+    first = (declaration.__doc__ or name).splitlines()[0]
+    # With no docstring, a declaration is given its name as one, and a plain dataclass its signature.
+    summary = "" if first.partition("(")[0] == name else f" {first}"
     return f"## {name}\n\n`sim.{name}`{place}.{summary}\n\n{table}"
 
 
