@@ -2,16 +2,17 @@
 
 import math
 from collections import defaultdict
-from functools import cache
 from typing import TYPE_CHECKING, Any
 
 import blf
+
+from ..scene.preview.strokes import Colour
+from .batches import coloured_batch
 
 if TYPE_CHECKING:
     from ..scene.live.on_screen import Frame, OnScreen
     from ..scene.live.readout import Figures
 
-Colour = tuple[float, float, float, float]
 WHITE, GREY, DIM = (1, 1, 1, 1), (0.72, 0.72, 0.72, 1), (0.42, 0.42, 0.42, 1)
 GREEN, RED, AMBER, BLUE = (0.3, 0.85, 0.35, 1), (1, 0.3, 0.25, 1), (1, 0.72, 0.15, 1), (0.35, 0.65, 1, 1)
 PANEL, GROOVE, PRESSED = (0.02, 0.02, 0.02, 0.72), (1, 1, 1, 0.14), (0.28, 0.45, 0.7, 0.9)
@@ -27,16 +28,6 @@ LAMPS = (
     ("LOW", "low_range", GREEN),
     ("2WD", "two_wheel_drive", GREEN),
 )
-
-
-@cache
-def _format() -> Any:
-    import gpu
-
-    layout = gpu.types.GPUVertFormat()
-    for name, size in (("pos", 2), ("color", 4)):
-        layout.attr_add(id=name, comp_type="F32", len=size, fetch_mode="FLOAT")
-    return layout
 
 
 class Sheet:
@@ -78,10 +69,7 @@ class Sheet:
         import gpu
 
         if self._batch is None:
-            vertices = gpu.types.GPUVertBuf(_format(), len(self._corners))
-            vertices.attr_fill("pos", self._corners)
-            vertices.attr_fill("color", self._colours)
-            self._batch = gpu.types.GPUBatch(type="TRIS", buf=vertices)
+            self._batch = coloured_batch("TRIS", self._corners, self._colours, dimensions=2)
         left, bottom, scale = self._left, self._bottom, self._scale
         gpu.state.blend_set("ALPHA")
         with gpu.matrix.push_pop():

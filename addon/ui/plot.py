@@ -10,11 +10,11 @@ import numpy as np
 from gpu_extras.batch import batch_for_shader
 
 from .. import api
+from ..scene.preview.strokes import Colour
 from ..scene.vehicles import root_of
 
 WIDTH, HEIGHT = 380, 370  # pixels, before the interface's scale
 MARGIN = 46
-Colour = tuple[float, float, float, float]
 BACK, GRID, TEXT = (0.08, 0.08, 0.08, 0.9), (1, 1, 1, 0.12), (0.8, 0.8, 0.8, 1)
 TORQUE, POWER, SPEED, SHIFT = (1, 0.62, 0.2, 1), (0.35, 0.7, 1, 1), (0.5, 0.85, 0.45, 1), (1, 1, 1, 0.45)
 

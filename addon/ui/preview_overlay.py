@@ -10,6 +10,7 @@ from mathutils import Matrix
 from ..scene.handlers import Listeners
 from ..scene.preview import strokes
 from ..scene.preview.board import Board
+from .batches import coloured_batch
 from .ground_overlay import nearer_projection
 
 MOST_LABELS = 32
@@ -35,18 +36,6 @@ def _shader() -> Any:
     return gpu.shader.from_builtin("POLYLINE_SMOOTH_COLOR")
 
 
-def _batch(ends: Any, colours: Any) -> Any:
-    import gpu
-
-    layout = gpu.types.GPUVertFormat()
-    for name, size in (("pos", 3), ("color", 4)):
-        layout.attr_add(id=name, comp_type="F32", len=size, fetch_mode="FLOAT")
-    vertices = gpu.types.GPUVertBuf(layout, len(ends))
-    vertices.attr_fill("pos", ends)
-    vertices.attr_fill("color", colours)
-    return gpu.types.GPUBatch(type="LINES", buf=vertices)
-
-
 def stroke(batch: Any, width: float) -> None:
     import gpu
 
@@ -69,11 +58,11 @@ def draw_lines() -> None:
     board = overlay.board
     board.refresh(context)
     if overlay.revision != board.revision:
-        overlay.batches = [(pen, _batch(*arrays)) for pen, arrays in board.segments.items()]
+        overlay.batches = [(pen, coloured_batch("LINES", *arrays)) for pen, arrays in board.segments.items()]
         overlay.revision = board.revision
     ends, colours = board.instant(context.scene)
     batches = overlay.batches + (
-        [(strokes.MARKER._replace(width=2.5), _batch(ends, colours))] if ends else []
+        [(strokes.MARKER._replace(width=2.5), coloured_batch("LINES", ends, colours))] if ends else []
     )
     if not batches:
         return
@@ -119,7 +108,9 @@ def _draw_legend(context: Any, top_speed: float, scale: float) -> None:
 
     if overlay.legend is None:
         shares = np.linspace(0, 1, 7).repeat(2)[1:-1]
-        overlay.legend = _batch(np.outer(shares, (1, 0, 0)).tolist(), strokes.speed_colours(shares).tolist())
+        overlay.legend = coloured_batch(
+            "LINES", np.outer(shares, (1, 0, 0)).tolist(), strokes.speed_colours(shares).tolist()
+        )
     tools = sum(region.width for region in context.area.regions if region.type == "TOOLS")
     left, low, width = tools + 16 * scale, LEGEND_HEIGHT * scale, LEGEND_SIZE[0] * scale
     gpu.state.blend_set("ALPHA")
