@@ -12,18 +12,11 @@ from ..scene.selection import leave_edit_mode
 from ..scene.vehicles import is_root, root_of
 from ..sim import SkidpadError
 from ..sim.work import Work, completed
-from .reporting import reported, widen_undo_step
+from .reporting import report_backups, reported, widen_undo_step
 from .working import Working
 
 if TYPE_CHECKING:
     from ..scene.bake.writing import Baked
-
-
-def _report_backups(operator: bpy.types.Operator, backups: list[str]) -> None:
-    if backups:
-        operator.report(
-            {"WARNING"}, f"Your edits to baked keys are kept in the actions: {', '.join(backups)}"
-        )
 
 
 def _left_alone(locked: list[bpy.types.Object]) -> str:
@@ -120,7 +113,7 @@ class Baking(Working):
         self.report(
             {"INFO"}, f"Baked {what} to frame {baked.frames[-1] - 1:.0f}{hint}{_left_alone(baked.locked)}"
         )
-        _report_backups(self, baked.backups)
+        report_backups(self, baked.backups)
         for sentence in (*progress.describe(baked.tight_bends), *baked.warnings):
             self.report({"WARNING"}, sentence)
 
@@ -173,7 +166,7 @@ class SKIDPAD_OT_clear_bake(NeedsVehicle):
     def execute(self, context: bpy.types.Context) -> None:
         from ..scene.bake import reading
 
-        _report_backups(self, api.clear_bake())
+        report_backups(self, api.clear_bake())
         if locked := [root for root in reading.roots_to_bake(context) if parts.is_locked(root)]:
             self.report({"INFO"}, f"Cleared{_left_alone(locked)}")
 

@@ -12,7 +12,7 @@ from ..scene.selection import select_only
 from ..sim.navigation.settings import OrderKind
 from .props import selected_things
 from .redoing import keeps_redo_panel
-from .reporting import Reporting
+from .reporting import Reporting, report_backups
 
 
 class _OnAgents(Reporting):
@@ -63,10 +63,7 @@ class SKIDPAD_OT_remove_agent(_OnAgents):
 
     def work(self, context: Any) -> None:
         agents = dict.fromkeys(map(agent_of, (context.object, *context.selected_objects)))
-        if backups := api.remove_agent(filter(None, agents)):
-            self.report(
-                {"WARNING"}, f"Your edits to baked keys are kept in the actions: {', '.join(backups)}"
-            )
+        report_backups(self, api.remove_agent(filter(None, agents)))
 
 
 class SKIDPAD_OT_add_order(_OnAgents):

@@ -12,7 +12,7 @@ from ..scene.selection import select_only
 from ..scene.vehicles import root_of, settings_of
 from ..sim.bodies.settings import motor_fields
 from .redoing import keeps_redo_panel
-from .reporting import Reporting
+from .reporting import Reporting, report_backups
 
 
 def selected_things(context: Any) -> list[Any]:
@@ -63,10 +63,7 @@ class SKIDPAD_OT_remove_props(Reporting):
         return any(map(prop_of, context.selected_objects))
 
     def work(self, context: Any) -> None:
-        if backups := api.remove_props(filter(None, map(prop_of, context.selected_objects))):
-            self.report(
-                {"WARNING"}, f"Your edits to baked keys are kept in the actions: {', '.join(backups)}"
-            )
+        report_backups(self, api.remove_props(filter(None, map(prop_of, context.selected_objects))))
 
 
 @keeps_redo_panel

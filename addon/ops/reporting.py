@@ -19,6 +19,13 @@ def widen_undo_step() -> None:
         bpy.data.texts.remove(bpy.data.texts.new("Undo"))
 
 
+def report_backups(operator: bpy.types.Operator, backups: list[str]) -> None:
+    if backups:
+        operator.report(
+            {"WARNING"}, f"Your edits to baked keys are kept in the actions: {', '.join(backups)}"
+        )
+
+
 def reported(execute: Callable[[Any, Any], set[Any] | None]) -> Callable[[Any, Any], set[Any]]:
     """For an operator's `execute`: reports a `SkidpadError` and cancels, or else finishes, fit for undo.
 
