@@ -15,6 +15,7 @@ from ..ground import changes
 from ..hierarchy import Hierarchy
 from ..properties import declared
 from ..props import animation, keying, prop_of
+from ..selection import collection_beside
 from ..vehicles import root_of
 from . import DISTANCE, MOVING, ORDER_PATH, SPEED, agent_of, cycles
 
@@ -73,8 +74,7 @@ def _add_agent(
     agent.empty_display_size = (
         context.scene.skidpad.navigation.radius / context.scene.unit_settings.scale_length
     )
-    own = [collection for collection in character.users_collection if not collection.override_library]
-    (own[0] if own and not own[0].library else context.scene.collection).objects.link(agent)
+    collection_beside(character).objects.link(agent)
     stored = agent.skidpad.agent
     declared.write(stored, settings)
     stored.format_version, stored.former_parent = FORMAT_VERSION, character.parent

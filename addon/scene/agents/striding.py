@@ -118,11 +118,8 @@ def write(armature: Any, strips: list[Strip]) -> None:
     clear(armature)
     if strips:
         animation = armature.animation_data_create()
-        armature[INFLUENCE], animation.action_influence, animation.use_nla = (
-            animation.action_influence,
-            0,
-            True,
-        )
+        armature[INFLUENCE] = animation.action_influence
+        animation.action_influence, animation.use_nla = 0, True
         for name, strip in zip(TRACKS, strips, strict=True):
             _add_track(armature, name, strip)
         armature.update_tag(refresh={"OBJECT", "TIME"})

@@ -12,10 +12,10 @@ from ..belts.links import RigidLinks, is_plain
 from ..effects import tyres
 from ..effects.owned import is_effect
 from ..hierarchy import Hierarchy
+from ..rigging.parts import SURFACE_TYPES
 from ..vehicles import is_root, root_of, settings_of
 
-SOLID = {"MESH", "CURVE", "SURFACE", "FONT", "META"}
-_PLACED = {*SOLID, "EMPTY", "ARMATURE", "LIGHT"}
+_PLACED = {*SURFACE_TYPES, "EMPTY", "ARMATURE", "LIGHT"}
 
 
 @dataclass
@@ -64,7 +64,7 @@ def groups_of(layer: Any, chosen: Sequence[bpy.types.Object] | None, scenery: bo
     if chosen is None:
         chosen = [obj for obj in layer.objects if is_root(obj) or keyframes.is_baked(obj)]
     if scenery:
-        solid = (obj for obj in layer.objects if obj.type in SOLID or obj.is_instancer)
+        solid = (obj for obj in layer.objects if obj.type in SURFACE_TYPES or obj.is_instancer)
         chosen = [*chosen, *(obj for obj in solid if renders(obj) and not (root_of(obj) or is_effect(obj)))]
     roots = {root_of(obj) for obj in chosen} - {None}
     while towed := {obj for obj in present if is_root(obj) and root_of(obj.parent) in roots} - roots:
@@ -82,7 +82,7 @@ def groups_of(layer: Any, chosen: Sequence[bpy.types.Object] | None, scenery: bo
         }
         groups.append(Group(armature.name, _parents_first(own)))
         loose -= own
-    if any(obj.type in SOLID or obj.is_instancer for obj in loose):
+    if any(obj.type in SURFACE_TYPES or obj.is_instancer for obj in loose):
         groups.append(Group("Props", _parents_first(loose)))
     return groups
 

@@ -2,6 +2,7 @@
 
 import bpy
 
+from ..handlers import Listeners
 from . import (
     agents,
     ai,
@@ -87,16 +88,16 @@ CLASSES = (
     *agents.CLASSES,
     *_OWNERS.values(),
 )
+_LISTENERS = Listeners(save_pre=overrides.before_save)
 
 
 def register() -> None:
     for owner, group in _OWNERS.items():
         owner.skidpad = nested(group)
-    bpy.app.handlers.save_pre.append(overrides.before_save)
+    _LISTENERS.start()
 
 
 def unregister() -> None:
-    if overrides.before_save in bpy.app.handlers.save_pre:
-        bpy.app.handlers.save_pre.remove(overrides.before_save)
+    _LISTENERS.stop()
     for owner in _OWNERS:
         del owner.skidpad

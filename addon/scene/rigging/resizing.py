@@ -22,9 +22,7 @@ from .parts import in_faces, read_parts
 def body_objects(root: bpy.types.Object) -> Objects:
     """All that is shown on the chassis and not on a wheel, parents first."""
     stored, family = settings_of(root), Hierarchy()
-    on_wheels = set(family.with_descendants(wheel.hub for wheel in stored.wheels))
-    on_wheels.update(belts_of(root).values())
-    apart = on_wheels | set(belts_of(root).values())
+    apart = {*family.with_descendants(wheel.hub for wheel in stored.wheels), *belts_of(root).values()}
     return [obj for obj in family.with_descendants([stored.chassis]) if obj not in apart and is_shown(obj)]
 
 
