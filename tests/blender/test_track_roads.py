@@ -7,9 +7,9 @@ from cars import base_car, key_intent, path_of
 from roads import curve_object, heights_under, hills, road_of, vertices_of
 
 from skidpad import api, sim
-from skidpad.geometry.tracks.centreline import curvatures
 from skidpad.geometry.tracks.layouts import Layout
 from skidpad.scene.tracks import following, making
+from skidpad.sim.polylines import curvatures
 
 STRAIGHT = [(0, 20, 0), (0, -40, 0), (0, -100, 0)]
 WINDING = [(-80, -60, 0), (-10, -70, 2), (60, -30, 5), (50, 50, 1), (-20, 20, 0), (-70, 60, 3)]

@@ -9,9 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from skidpad.geometry.tracks import files, layouts, read_track, splines
-from skidpad.geometry.tracks.centreline import curvatures
 from skidpad.geometry.tracks.settings import RoadSettings
 from skidpad.sim import SkidpadError
+from skidpad.sim.polylines import curvatures
 
 TURNS = np.linspace(0, 2 * np.pi, 40, endpoint=False)
 RING = np.stack([100 * np.sin(TURNS), 100 - 100 * np.cos(TURNS)], axis=1)

@@ -6,11 +6,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from skidpad.geometry.tracks import catmull_rom, layouts, read_track, splines
-from skidpad.geometry.tracks.centreline import curvatures, lefts, lengths
 from skidpad.geometry.tracks.quads import Slot
 from skidpad.geometry.tracks.settings import Barriers, RoadSettings
 from skidpad.geometry.tracks.spine import spine
 from skidpad.geometry.tracks.sweep import sweep
+from skidpad.sim.polylines import curvatures, lefts, lengths
 
 
 def level(*points):

@@ -10,8 +10,8 @@ import bpy
 import numpy as np
 
 from skidpad import api
-from skidpad.geometry.tracks.centreline import curvatures
 from skidpad.scene.vehicles import roots_in
+from skidpad.sim.polylines import curvatures
 
 sys.path.insert(0, str(Path(__file__).parents[2]))
 

@@ -1,17 +1,11 @@
-"""A path as evenly spaced samples, and the measures of a row of points."""
+"""A path as evenly spaced samples."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from ...sim import SkidpadError
-from ...sim.polylines import curvatures as curvatures
-from ...sim.polylines import distances as distances
-from ...sim.polylines import lefts as lefts
-from ...sim.polylines import lengths as lengths
-from ...sim.polylines import looped as looped
-from ...sim.polylines import padded as padded
-from ...sim.polylines import smoothed as smoothed
+from ...sim.polylines import distances
 
 MAX_LENGTH = 200_000.0  # m
 MIN_LENGTH = 0.01

@@ -12,7 +12,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...sim import SkidpadError
-from .centreline import Centreline, lefts
+from ...sim.polylines import lefts
+from .centreline import Centreline
 from .spine import STEP
 
 HEADROOM = 4.0  # m: a stretch this far above another is a bridge

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from .centreline import Centreline, curvatures, lefts, lengths, smoothed, widened
+from ...sim.polylines import curvatures, lefts, lengths, smoothed
+from .centreline import Centreline, widened
 
 _ROUNDS = 200
 

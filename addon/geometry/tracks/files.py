@@ -6,8 +6,9 @@ from pathlib import Path
 import numpy as np
 
 from ...sim import SkidpadError
+from ...sim.polylines import distances, lefts, lengths, smoothed
 from . import splines
-from .centreline import Centreline, check_length, distances, lefts, lengths, smoothed
+from .centreline import Centreline, check_length
 from .easing import eased
 from .settings import MAX_WIDTH
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from .centreline import lengths
+from ...sim.polylines import lengths
 from .quads import RoadMesh, Slot, sheet
 from .settings import Barriers
 

@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 import numpy as np
 
 from ...sim import SkidpadError
-from .centreline import distances
+from ...sim.polylines import distances
 
 _EQUATOR, _ECCENTRICITY_SQUARED = 6_378_137.0, 6.69437999014e-3  # WGS 84
 _JOINED = 1.0  # m: lines whose ends are this close are one

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ...sim.fields import Choice
+from ...sim.polylines import curvatures, lefts, lengths, smoothed
 from . import splines
-from .centreline import Centreline, curvatures, lefts, lengths, smoothed
+from .centreline import Centreline
 from .easing import eased
 from .settings import Barriers, Markings, Paving, RoadSettings
 

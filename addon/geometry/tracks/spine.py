@@ -4,7 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from .centreline import Centreline, curvatures, lefts, padded, smoothed, widened
+from ...sim.polylines import curvatures, lefts, padded, smoothed
+from .centreline import Centreline, widened
 from .settings import MAX_WIDTH, RoadSettings
 from .splines import Spline
 

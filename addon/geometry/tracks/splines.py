@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ...sim import SkidpadError
-from .centreline import Centreline, check_length, distances, lengths, looped, padded, stations
+from ...sim.polylines import distances, lengths, looped, padded
+from .centreline import Centreline, check_length, stations
 
 DOUBLED = 0.005  # m: points closer than this are one
 _WEIGHT, _RADIUS, _TILT, _CONTROL = 3, 4, 5, 6

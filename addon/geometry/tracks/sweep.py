@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from ...sim.polylines import curvatures, distances, lefts, lengths, padded, smoothed
 from . import furniture
-from .centreline import Centreline, curvatures, distances, lefts, lengths, padded, smoothed, widened
+from .centreline import Centreline, widened
 from .clearance import HEADROOM, SIDES, Clearance, clearances
 from .quads import RoadMesh, Slot, joined, sheet
 from .settings import Barriers, Markings, Paving, RoadSettings

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ...geometry.tracks.centreline import lefts
+from ...sim.polylines import lefts
 from ..arrays import transformed
 from ..effects.owned import is_effect
 from ..vehicles import root_of

@@ -5,10 +5,10 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ...geometry.tracks.centreline import padded
 from ...geometry.tracks.layouts import Plan
 from ...geometry.tracks.settings import RoadSettings
 from ...sim import SkidpadError
+from ...sim.polylines import padded
 from .. import deleting
 from ..formats import FORMAT_VERSION, require_changeable
 from ..properties import declared
