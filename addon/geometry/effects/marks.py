@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...sim.polylines import unit
+from ...sim.polylines import distances, unit
 from ...sim.records import Floats
 from .settings import MarkSettings
 from .trails import Trail, between, ramp
@@ -81,7 +81,7 @@ def _curve(points: Floats, places: Floats) -> Floats:
 
 def _ribbon(trail: Trail, run: slice, opacity: Floats, sliding: Floats, spacing: float) -> _Ribbon:
     points, frames, radius = trail.point[run], trail.frames[run], trail.radius
-    arc = np.append(0, np.cumsum(np.linalg.norm(np.diff(points, axis=0), axis=1)))
+    arc = distances(points, closed=False)
     if arc[-1] < PATCH * radius:
         darkest = int(np.argmax(opacity[run]))
         stations, places = np.array([0, PATCH * radius]), np.full(2, float(darkest))

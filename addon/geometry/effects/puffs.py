@@ -35,14 +35,10 @@ class Puffs(NamedTuple):
     floor: Floats  # height of the ground where it was born
 
 
-def _velocity(trail: Trail) -> Floats:
-    steps = np.diff(trail.point, axis=0) / np.maximum(np.diff(trail.times), 1e-9)[:, None]
-    known = trail.touching[1:] & trail.touching[:-1] & ~trail.jumped[1:]
-    return np.vstack([steps * known[:, None], np.zeros(3)])
-
-
 def _puffs(trail: Trail, settings: DustSettings, random: np.random.Generator) -> Puffs:
-    velocity = _velocity(trail)
+    steady = trail.touching[1:] & trail.touching[:-1] & ~trail.jumped[1:]
+    steps = np.diff(trail.point, axis=0) / np.maximum(np.diff(trail.times), 1e-9)[:, None]
+    velocity = np.vstack([steps * steady[:, None], np.zeros(3)])
     speed, weight = np.linalg.norm(velocity, axis=1), ramp(trail.pressure, 0, 0.5) * trail.touching
     weight *= min(2 / trail.sharing, 1)
     threshold, least = settings.min_slip_for_dust, settings.min_slide_for_smoke
@@ -53,7 +49,6 @@ def _puffs(trail: Trail, settings: DustSettings, random: np.random.Generator) ->
     smoke = smoke * ramp(trail.slide_speed, least, least + FULL_SMOKE)
     density = dust + smoke
 
-    steady = trail.touching[1:] & trail.touching[:-1] & ~trail.jumped[1:]
     giving = steady & (np.maximum(density[1:], density[:-1]) > FAINT)
     rate = np.clip(speed / (SPACING * trail.radius), *RATE)
     due = rate[:-1] * np.diff(trail.times) * giving

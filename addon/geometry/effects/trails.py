@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ... import sim
+from ...sim.bodies.frames import rotated
 from ...sim.records import Floats
 
 SOFT = 0.02  # the rolling resistance that dirt adds; such ground is wholly soft
@@ -52,9 +53,8 @@ def resting_load(vehicle: sim.Vehicle) -> float:
 def trails_of(
     recording: sim.Recording, index: int, vehicle: sim.Vehicle, frames: Floats, belted: bool
 ) -> list[Trail]:
-    turn, offset = recording.orientation[:, index], np.array(vehicle.body.centre_of_mass)
-    twice = 2 * np.cross(turn[:, 1:], offset)
-    centre = recording.position[:, index] + offset + turn[:, :1] * twice + np.cross(turn[:, 1:], twice)
+    offset = rotated(recording.orientation[:, index], vehicle.body.centre_of_mass)
+    centre = recording.position[:, index] + offset
     jumped = np.diff(recording.drive["recoveries"][:, index], prepend=0) > 0
     touched = recording.wheels["contact"][:, recording.wheels_of(index)].mean(axis=0).sum()
     trails = []

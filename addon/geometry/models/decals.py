@@ -3,8 +3,9 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ...sim.polylines import unit
 from .mesh import Finish, Mesh, Points, skin
-from .shapes import PINHOLE, filleted, unit
+from .shapes import PINHOLE, filleted
 
 # The two axes that a drawing uses, the axis that it is seen along, and the side that it is seen from.
 VIEWS = {"front": (0, 2, 1, -1), "back": (0, 2, 1, 1), "side": (1, 2, 0, 1), "top": (0, 1, 2, 1)}

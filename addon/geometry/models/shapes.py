@@ -5,13 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ...sim.polylines import unit
 from .mesh import Finish, Mesh, Points, skin
 
 PINHOLE = 1e-4  # m; a cap ends in a ring this small, so that every face is a quad
-
-
-def unit(vectors: Points) -> Points:
-    return vectors / np.sqrt((vectors * vectors).sum(axis=-1, keepdims=True))
 
 
 def lathe(profile: ArrayLike, finish: ArrayLike, sides: int = 20) -> Mesh:
