@@ -86,6 +86,7 @@ class Triangle:
     piece: int
     index: int  # in the pooled triangles
     body: int  # that it is part of, or STANDING
+    listed: int  # a slot in a list of its patch's triangles, which a wheel makes each step
     grip: float  # of a body's triangle
     rolling_resistance: float
 

@@ -156,6 +156,24 @@ def _clears(tread: Tread, across: float, distance: float) -> bool:
 
 
 @inlined
+def _list_near(pool: Table[Triangle], span: Span, guess: int) -> int:
+    """Lists the guess, then the triangles in the stretch that the step needs. Returns where the list ends.
+
+    It has no branch, since one for each triangle would often be mispredicted.
+    """
+    first, end, front, back = span.first, span.first + span.count, span.front, span.back
+    if first == end:
+        return first
+    guess, cursor = first + guess if guess < span.count else first, first
+    for index in range(first, end):
+        triangle = pool[as_index(index)]
+        pool[as_index(cursor)].listed = index
+        cursor += (triangle.front <= back) & (triangle.back >= front) & (index != guess)
+    pool[as_index(cursor)].listed, pool[as_index(first)].listed = pool[as_index(first)].listed, guess
+    return cursor + 1
+
+
+@inlined
 def lower_wheel(
     pool: Table[Triangle], span: Span, guess: int, hub: Vec3, axes: Mat3, tread: Tread, lowest: float
 ) -> tuple[Rest, int, bool]:
@@ -167,13 +185,9 @@ def lower_wheel(
     best, found, beside = Rest(lowest, ZERO, ZERO), -1, False
     centre = add_scaled(hub, axes[2], lowest)
     support, level = ZERO, -1.0  # a plane that the whole wheel is above; none at first
-    first, end, front, back = span.first, span.first + span.count, span.front, span.back
-    index = first + guess if guess < span.count else first
-    for _ in range(end - first):
-        triangle, number = pool[as_index(index)], index
-        index = index + 1 if index + 1 < end else first
-        if (triangle.front > back) | (triangle.back < front):
-            continue
+    for slot in range(span.first, _list_near(pool, span, guess)):
+        number = pool[as_index(slot)].listed
+        triangle = pool[as_index(number)]
         normal = load(triangle.normal)
         lean, across = dot(normal, axes[2]), abs(dot(normal, axes[0]))
         clear = math.copysign(1.0, lean) * (dot(normal, centre) - triangle.level)

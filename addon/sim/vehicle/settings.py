@@ -83,7 +83,7 @@ class Intent:
     low_range: bool = field(False, "Multiply the gearing, for crawling", section="Gearbox")
     two_wheel_drive: bool = field(
         False,
-        "Disconnect the axles whose drive toggles; the others get their torque",
+        "Disconnect each axle that has Drive Toggles on; the others get its torque",
         section="Differentials",
     )
     recover: bool = field(False, "Set the vehicle back on its wheels as this turns on", section="Aids")
@@ -376,16 +376,16 @@ class FormSettings:
     tow_point: Vec3 = field(
         (0.0, 2.2, 0.45), "Where a trailer hangs on this vehicle", METRES, -100, 100, "Hitch"
     )
-    coupling: Vec3 = field(
-        (0.0, -2.2, 0.45), "Where this trailer hangs on its tower", METRES, -100, 100, "Hitch"
-    )
+    coupling: Vec3 = field((0.0, -2.2, 0.45), "Where this trailer is hitched", METRES, -100, 100, "Hitch")
     hitch: Hitch = field(Hitch.BALL, "How this trailer hangs there", section="Hitch")
     max_yaw: float = field(
         radians(80), "How far the trailer can fold to each side", ANGLE, 0, radians(110), "Hitch"
     )
     max_pitch: float = field(radians(25), "How far it can tip up and down", ANGLE, 0, radians(60), "Hitch")
     max_roll: float = field(radians(25), "How far it can roll on a ball", ANGLE, 0, radians(60), "Hitch")
-    trailer_brakes: float = field(1.0, "Its brake, over that of its tower; 0 has none", PLAIN, 0, 2, "Hitch")
+    trailer_brakes: float = field(
+        1.0, "Its braking, as a share of the towing vehicle's; 0 has none", PLAIN, 0, 2, "Hitch"
+    )
 
 
 @declares_fields

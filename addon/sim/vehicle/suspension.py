@@ -52,8 +52,9 @@ def solve_suspension(
     offset = wheel.spring_offset - model.coupling * other
     sprung = (offset + wheel.spring_slope * free) / (1.0 + carried * wheel.spring_slope * give)
     impulse = carried * min(sprung, axle.max_suspension_force)
-    at_droop = (free + axle.travel_down) / give
-    at_stop = (free - max(model.hard_stop, wheel.ground_compression)) / give
+    firmness = 1.0 / give
+    at_droop = (free + axle.travel_down) * firmness
+    at_stop = (free - max(model.hard_stop, wheel.ground_compression)) * firmness
     impulse = max(min(impulse, at_droop), at_stop, 0.0)
     wheel.next_compression = clamp(free - give * impulse, hanging(model, wheel, other), model.hard_stop)
     return impulse
