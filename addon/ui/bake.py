@@ -58,6 +58,11 @@ class SKIDPAD_PT_bake_settings(Sidebar, bpy.types.Panel):
         column.prop(stored, "pre_roll")
         column.prop(stored, "subframes")
         draw_fields(self.layout.column(), stored.solver, sim.SolverSettings)
+        if root := root_of(context.object):
+            column = self.layout.column()
+            column.label(text=root.name, icon="AUTO", translate=False)
+            column.prop(root.skidpad.bake, "key_telemetry")
+            column.prop(root.skidpad.bake, "thin_keys")
 
 
 class SKIDPAD_PT_telemetry(VehiclePanel, bpy.types.Panel):

@@ -52,7 +52,6 @@ class SKIDPAD_PT_manners(VehiclePanel, bpy.types.Panel):
         column.active = settings_of(root).controller.control_source == "AI"
         for name in ("manner", *_MANNERS[manners_of(root).manner]):
             draw_property(column, manners_of(root), name)
-        draw_property(layout, settings_of(root).bake, "thin_keys")
 
 
 CLASSES = (SKIDPAD_PT_traffic, SKIDPAD_PT_manners)
