@@ -42,6 +42,15 @@ def test_it_falls_rests_within_its_limits_and_gives_the_action_back(name):
     assert np.abs(heads(obj, 1, names) - before).max() < 1e-4
 
 
+def test_with_no_ground_it_falls_to_the_level_of_its_feet(scene):
+    obj = figure((3, 0, 5))
+    api.add_ragdoll(obj)
+    scene.frame_end = 72
+    api.bake()
+    heights = heads(obj, 72)[:, 2] - 5
+    assert heights.min() > -0.1 and heights.max() < 0.6
+
+
 @pytest.mark.parametrize(("drop", "slope"), [(0.1, 0.08), (0.4, -0.05), (1.0, 0.06), (1.4, -0.1)])
 def test_a_thin_figure_keeps_its_limits_when_dropped_on_a_slope(drop, slope):
     api.add_ragdoll(figure((0, 0, drop)))

@@ -18,6 +18,7 @@ from ...sim.navigation.records import GLANCE, RATE
 from ...sim.navigation.settings import NavigationSettings
 from ...sim.records import Floats
 from ...sim.work import Progress, Work
+from ..ground.plain import plain_through
 from ..traffic.reading import gives_way
 from .meshes import mesh_of
 
@@ -29,7 +30,6 @@ REHEARSALS = 4  # at most, where vehicles and agents heed each other
 AGREED = 0.25  # m between two rehearsals
 CAPSULE = 0.75  # of the agents' radius, so that it does not brush what they pass
 HEAVY = 1e6  # kg; a held body's mass moves nothing, but an AI driver ignores what is light
-PLAIN = 2000.0  # m, half the side of the floor of a scene that has no ground
 
 
 @dataclass
@@ -170,9 +170,8 @@ class Crowd:
             walked["stands"] &= ~parked
             walked["drives"] &= ~parked
         if not shot.survey.patches:
-            corners = np.array([(-1, -1, 0), (1, -1, 0), (1, 1, 0), (-1, 1, 0)]) * PLAIN
             lowest = min((agent.position for agent in agents), key=lambda place: place[2])
-            extra.append((corners + lowest)[[(0, 1, 2), (0, 2, 3)]])
+            extra.append(plain_through(np.array(lowest)))
         yield Progress("Building the navigation mesh")
         mesh = mesh_of(shot.survey, shot.stage.moving, self.settings, np.concatenate(extra)).mesh
         gravity = max(-shot.gravity[2], 0)

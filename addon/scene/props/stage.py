@@ -15,6 +15,7 @@ from .. import keyframes
 from ..agents import agent_of
 from ..bake.room import require_room
 from ..bake.timing import Timing
+from ..ground.plain import plain_through
 from ..ground.result import Survey
 from ..vehicles import root_of, settings_of
 from . import bodies, cargo, joints, movers, prop_of
@@ -40,9 +41,14 @@ class Stage:
     rehearsing: bool = False  # vehicles pass through ragdolls, to find when they hit them
     planning: bool = False  # the agents are rehearsing
     rehearsed: bool = False
+    needs_plain: bool = False  # its ragdolls have no ground, and no vehicle's floor to share
 
     @cached_property
     def ground(self) -> sim.Ground:
+        if self.needs_plain:
+            lowest = min((doll.lowest_point() for doll in self.dolls), key=lambda place: place[2])
+            plain = sim.TriangleMesh(plain_through(lowest), np.arange(6))
+            return sim.Ground([sim.Placement(plain, name="the floor")])
         return movers.moving_ground(self.survey, self.movers) if self.movers else self.survey.ground
 
     @property
@@ -154,6 +160,7 @@ def read_stage(context: Any, rigs: list["Rig"], survey: Survey, timing: Timing, 
 
         armatures = [named[name] for name in sorted(survey.ragdolls) if name in named]
         stage.dolls = [read_doll(context, obj, timing, stage.crowd) for obj in armatures]
+        stage.needs_plain = bool(stage.dolls) and not (rigs or survey.patches or stage.movers)
     ends = _Ends(stage, rigs, present, metres)
     stage.joints = {obj: joints.read_joint(obj, scene, timing, ends.of) for obj in empties}
     _load_cargo(context, stage, rigs)

@@ -67,6 +67,14 @@ class Doll:
         bodies[..., :3, :3] = left @ right
         return bodies
 
+    def lowest_point(self) -> Any:
+        """Of its capsules as it starts, in metres."""
+        bodies, lengths = self.animated(None)[0], np.array([limb.length for limb in self.limbs])
+        heads, along = bodies[:, :3, 3], bodies[:, :3, 1]
+        ends = heads + along * (lengths * (along[:, 2] < 0))[:, None]
+        ends[:, 2] -= self.radii
+        return ends[ends[:, 2].argmin()]
+
     def signature(self) -> list[Any]:
         stored = self.obj.skidpad.ragdoll
         widest = np.outer((-1, 1), np.full(3, np.pi))  # which tells a typed limit from a preset
