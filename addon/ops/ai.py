@@ -8,6 +8,7 @@ from .. import api, sim
 from ..scene.ai import waypoints
 from ..scene.ai.routes import ai_of, followers, is_driven_by_ai, waypoints_of
 from ..scene.bake import parts
+from ..scene.directing.rows import directed_by
 from ..scene.properties.declared import declares
 from ..scene.selection import leave_edit_mode
 from ..scene.tracks import curve_of
@@ -22,14 +23,15 @@ if TYPE_CHECKING:
 
 
 def driver_in_focus(context: Any) -> Any:
-    """The active vehicle, or the first that follows the active object."""
+    """The active vehicle, or the first that has the active object as its path, a place or its target."""
     return root_of(context.object) or next(iter(_followers(context)), None)
 
 
 def _followers(context: Any) -> list[Any]:
     if context.object is None or context.object.users < 2:  # a follower's pointer is a user too
         return []
-    return followers(context.object, roots_in(context.scene))
+    roots = roots_in(context.scene)
+    return followers(context.object, roots) or directed_by(context.object, roots)
 
 
 def _show_whole_range(context: Any) -> None:

@@ -13,7 +13,6 @@ from ..scene.bake.timing import read_timing, time_stretch
 from ..scene.directing import rows
 from ..scene.formats import require_changeable
 from ..scene.tracks import curve_of
-from ..scene.vehicles import roots_in
 from ..sim import SkidpadError
 from ..sim.directing.settings import STUNTS
 from .ai import driver_in_focus
@@ -22,18 +21,10 @@ from .reporting import reported
 _SPECS = {spec.name: spec for spec in sim.fields.specs(sim.Direction)}
 
 
-def directed_in_focus(context: Any) -> Any:
-    """The active vehicle, or the first that has the active object as its path, a place or its target."""
-    obj = context.object
-    if (root := driver_in_focus(context)) or obj is None or obj.users < 2:
-        return root
-    return next(iter(rows.directed_by(obj, roots_in(context.scene))), None)
-
-
 def vehicle_to_direct(context: Any) -> Any:
     from ..scene.ai import starting
 
-    return directed_in_focus(context) or starting.chosen_vehicles(context)[0]
+    return driver_in_focus(context) or starting.chosen_vehicles(context)[0]
 
 
 def _playhead(context: Any) -> int:
@@ -196,7 +187,7 @@ class RowEdit(Directing):
     @classmethod
     def poll(cls, context: Any) -> bool:
         cls.poll_message_set("Choose a direction in the list")
-        return bool((root := directed_in_focus(context)) and chosen_row(root))
+        return bool((root := driver_in_focus(context)) and chosen_row(root))
 
 
 class SKIDPAD_OT_remove_direction(RowEdit, bpy.types.Operator):

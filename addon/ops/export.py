@@ -20,7 +20,7 @@ _KINDS = {
     "ABC": ("Alembic (.abc)", "Motion and meshes, for compositing and effects"),
     "USDC": ("USD (.usdc)", "Motion and meshes, for film pipelines"),
     "CSV": ("Telemetry (.csv)", "Speed, loads and slip at each frame, for a spreadsheet"),
-    "JSON": ("Settings (.json)", "The active vehicle's settings, which Import Preset reads"),
+    "JSON": ("Settings (.json)", "The active vehicle's settings, which Import Settings reads"),
 }
 _ITEMS = [(name, *texts, number) for number, (name, texts) in enumerate(_KINDS.items())]
 _SUFFIXES = {*FORMATS, ".csv", ".json"}
@@ -56,6 +56,16 @@ class SKIDPAD_OT_export(Working):
     )
 
     _listed = ""  # the format that the file browser last showed
+
+    @classmethod
+    def description(cls, _context: Any, properties: Any) -> str:
+        """Each button of the panel tells of its own format or engine."""
+        if properties.file_format in ("CSV", "JSON"):
+            return _KINDS[properties.file_format][1]
+        if properties.preset != "GENERAL":
+            engine = properties.bl_rna.properties["preset"].enum_items[properties.preset]
+            return f"Write the baked shot for {engine.name}. {engine.description}"
+        return ""
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from .directing import directed_in_focus
+from .ai import driver_in_focus
 
 
 def vehicle_in_focus(context: Any) -> Any:
     """That of the active object, which may also be its camera, its path, or a place of its directions."""
     obj = context.object
     target = obj.data.skidpad.target if obj and obj.type == "CAMERA" else None
-    return target if target and target.users_collection else directed_in_focus(context)
+    return target if target and target.users_collection else driver_in_focus(context)

@@ -10,8 +10,8 @@ from ..scene.directing import rows
 from ..scene.vehicles import root_of, settings_of
 from ..sim import SkidpadError
 from ..sim.work import Work
-from .ai import Fitting
-from .directing import Directing, directed_in_focus, vehicle_to_direct
+from .ai import Fitting, driver_in_focus
+from .directing import Directing, vehicle_to_direct
 from .redoing import keeps_redo_panel
 
 
@@ -66,16 +66,18 @@ class SKIDPAD_OT_convert_to_keys(Directing, bpy.types.Operator):
 
     @classmethod
     def poll(cls, context: Any) -> bool:
-        root = directed_in_focus(context)
+        root = driver_in_focus(context)
         cls.poll_message_set("Select a vehicle that the AI drives, or that has stunts")
         return bool(root and settings_of(root).chassis and (is_driven_by_ai(root) or rows.rows_in_play(root)))
 
     def edit(self, context: Any, root: Any) -> None:
         strayed = api.convert_to_keys(root, self.tolerance)
-        level: Any = "WARNING" if strayed > 0.25 else "INFO"
-        self.report(
-            {level}, f"{root.name} now drives by its keys, within {strayed:.2f} m of its former drive"
-        )
+        done = f"{root.name} now drives by its keys"
+        if strayed > 0.25:
+            advice = "; lower Tolerance" if self.tolerance else ""
+            self.report({"WARNING"}, f"{done}, but strays {strayed:.2f} m from its former drive{advice}")
+        else:
+            self.report({"INFO"}, f"{done}, within {strayed:.2f} m of its former drive")
 
 
 CLASSES = (SKIDPAD_OT_follow_target, SKIDPAD_OT_convert_to_keys)

@@ -4,7 +4,8 @@ from typing import Any
 
 import bpy
 
-from ..ops.directing import chosen_row, directed_in_focus
+from ..ops.ai import driver_in_focus
+from ..ops.directing import chosen_row
 from ..scene.ai.routes import is_driven_by_ai
 from ..scene.directing import rows
 from .sidebar import OrderedRows, Sidebar, draw_message, draw_property
@@ -54,10 +55,10 @@ class SKIDPAD_PT_direct(Sidebar, bpy.types.Panel):
 
     @classmethod
     def poll(cls, context: Any) -> bool:
-        return directed_in_focus(context) is not None
+        return driver_in_focus(context) is not None
 
     def draw(self, context: Any) -> None:
-        layout, root = self.layout, directed_in_focus(context)
+        layout, root = self.layout, driver_in_focus(context)
         director = rows.director_of(root)
         grid = layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
         for name, kind in (("mark", "MARK"), ("jump", "JUMP"), ("drift", "DRIFT"), ("parking", "PARK")):

@@ -16,7 +16,7 @@ from .ground_overlay import nearer_projection
 MOST_LABELS = 32
 TICK_CELL = 90  # pixels; a square this wide holds one time
 LEGEND_SIZE = 150, 9  # pixels
-LEGEND_HEIGHT = 58  # pixels, which clears a closed redo panel
+LEGEND_HEIGHT = 32  # pixels above the redo panel, or the viewport's edge
 
 
 class _Overlay:
@@ -112,7 +112,8 @@ def _draw_legend(context: Any, top_speed: float, scale: float) -> None:
             "LINES", np.outer(shares, (1, 0, 0)).tolist(), strokes.speed_colours(shares).tolist()
         )
     tools = sum(region.width for region in context.area.regions if region.type == "TOOLS")
-    left, low, width = tools + 16 * scale, LEGEND_HEIGHT * scale, LEGEND_SIZE[0] * scale
+    redo = sum(region.height for region in context.area.regions if region.type == "HUD")
+    left, low, width = tools + 16 * scale, redo + LEGEND_HEIGHT * scale, LEGEND_SIZE[0] * scale
     gpu.state.blend_set("ALPHA")
     with gpu.matrix.push_pop():
         gpu.matrix.translate((left, low))

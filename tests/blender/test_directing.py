@@ -18,6 +18,7 @@ from skidpad.scene.preview.board import Board
 from skidpad.sim.directing.settings import DirectionKind
 from skidpad.sim.fields import specs
 from skidpad.ui.directing import FIELDS
+from skidpad.ui.driver import SKIDPAD_PT_driver
 
 ROAD = [(0, 0, 0), (0, -60, 0), (40, -110, 0), (120, -110, 0)]
 
@@ -211,9 +212,12 @@ def test_a_stunt_takes_over_from_keys_and_converts_to_keys_that_drive_the_same(s
 def test_marks_are_met_by_intent_alone(scene):
     """With the director gone, the keys that it leaves still bring the car to its mark."""
     root = on_road()
-    api.add_mark(root, (0, -60, 0), 170)
-    select(root)
+    row = api.add_mark(root, (0, -60, 0), 170)
+    api.bake()
+    select(row.place)
+    assert row.result and SKIDPAD_PT_driver.poll(bpy.context)  # or Direct would jump under the mouse
     assert bpy.ops.skidpad.convert_to_keys() == {"FINISHED"}
+    assert not row.result
     api.remove_direction(root, 0)
     api.bake()
     assert root.skidpad.controller.control_source == "KEYS" and gap(root, 170, (0, -60, 0)) < 0.25

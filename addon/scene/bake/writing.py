@@ -77,7 +77,6 @@ def finish(run: Run) -> Work[Baked]:
     directed = [
         result
         for index, vehicle in enumerate(run.simulation.vehicles[: len(baked.roots)])
-        if vehicle.brief
         for result in note_results(baked.roots[index], vehicle, baked.recording, index, run.shot.timing)
     ]
     warnings += [f"{result.vehicle}: {result.problem}" for result in directed if result.problem]

@@ -50,6 +50,9 @@ def note_results(
     root: Any, vehicle: sim.Vehicle, recording: sim.Recording, index: int, timing: Timing
 ) -> list[Directed]:
     script, found, in_play = script_of(vehicle), [], rows.rows_in_play(root)
+    for row in rows.rows_of(root):
+        if row not in in_play:
+            _store(row, problem="", result="")  # they were of another drive
     if script is None or vehicle.brief is None or len(in_play) != len(script.outcomes):
         return []
 
