@@ -2,6 +2,7 @@
 
 import math
 from collections import defaultdict
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 import blf
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
 WHITE, GREY, DIM = (1, 1, 1, 1), (0.72, 0.72, 0.72, 1), (0.42, 0.42, 0.42, 1)
 GREEN, RED, AMBER, BLUE = (0.3, 0.85, 0.35, 1), (1, 0.3, 0.25, 1), (1, 0.72, 0.15, 1), (0.35, 0.65, 1, 1)
 PANEL, GROOVE, PRESSED = (0.02, 0.02, 0.02, 0.72), (1, 1, 1, 0.14), (0.28, 0.45, 0.7, 0.9)
-WIDTH, PAD, LINE = 272, 10, 17
+WIDTH, PAD, LINE, TEXT_SIZE = 272, 10, 17, 11
 BELOW_TOP = 64  # clear of the viewport's own text, which a live drive hides
 MPH, KMH = 3600 / 1609.344, 3.6
 LAMPS = (
@@ -28,6 +29,16 @@ LAMPS = (
     ("LOW", "low_range", GREEN),
     ("2WD", "two_wheel_drive", GREEN),
 )
+
+
+@lru_cache(maxsize=64)
+def _spaced_out(cells: tuple[tuple[str, float], ...], scale: float) -> str:
+    """One text, in which each cell starts as near to its x as spaces can bring it."""
+    blf.size(0, TEXT_SIZE * scale)
+    line, space = "", blf.dimensions(0, " ")[0]
+    for text, x in cells:
+        line += " " * round((x * scale - blf.dimensions(0, line)[0]) / space) + text
+    return line
 
 
 class Sheet:
@@ -58,8 +69,12 @@ class Sheet:
         self.box(x, y, width, 8, GROOVE)
         self.box(x + start * width, y, (end - start) * width, 8, colour)
 
-    def text(self, text: str, x: float, y: float, colour: Colour = WHITE, size: float = 11) -> None:
+    def text(self, text: str, x: float, y: float, colour: Colour = WHITE, size: float = TEXT_SIZE) -> None:
         self._texts[colour, size].append((text, x, y))
+
+    def labels(self, cells: tuple[tuple[str, float], ...], y: float, colour: Colour) -> None:
+        """Texts along a line, each with its x. They are drawn as one, since a text costs a draw call."""
+        self.text(_spaced_out(cells, self._scale), 0, y, colour)
 
     def centred(self, text: str, x: float, y: float, colour: Colour, size: float) -> None:
         blf.size(0, size)
@@ -93,8 +108,9 @@ def _gearbox(figures: "Figures") -> str:
 
 
 def _axle_rows(sheet: Sheet, figures: "Figures", y: float) -> None:
-    for text, x in (("Axle", PAD), ("Steer", 42), ("Tilt", 86), ("Compression", 128), ("Anti-Roll", 212)):
-        sheet.text(text, x, y, GREY)
+    sheet.labels(
+        (("Axle", PAD), ("Steer", 42), ("Tilt", 86), ("Compression", 128), ("Anti-Roll", 212)), y, GREY
+    )
     for number, axle in enumerate(figures.axles, 1):
         y -= LINE
         sheet.text(str(number), PAD, y, GREY)
@@ -137,10 +153,14 @@ def telemetry_sheet(frame: "Frame", title: str, figures: "Figures | None", notes
         sheet.text(_gearbox(figures), 72, y)
     sheet.text("Drive", PAD, y := y - LINE, GREY)
     sheet.text(f"{drive['drive_torque']:z.0f} N·m at the wheels", 72, y)
-    x, y = float(PAD), y - LINE - 4
+    x, y, unlit = float(PAD), y - LINE - 4, []
     for label, name, colour in LAMPS:
-        sheet.text(label, x, y, colour if drive[name] else DIM)
+        if drive[name]:
+            sheet.text(label, x, y, colour)
+        else:
+            unlit.append((label, x))
         x += 7.2 * len(label) + 12
+    sheet.labels(tuple(unlit), y, DIM)
     _axle_rows(sheet, figures, y - LINE - 4)
     return sheet
 

@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...sim.records import Floats
-from .subject import components, cross, unit
+from .samples import components
+from .subject import cross, unit
 
 _NUDGE = np.array((1e-11, 2e-11, 3e-11))
 

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from ...sim.records import Floats
+from .samples import clipped, maths_for, per_row, plain
 from .subject import Motion, norm
 
 
@@ -18,17 +19,19 @@ class Lag:
     def __init__(self, seconds: float) -> None:
         self._seconds = max(seconds, 1e-9)
         self._gap: Any = 0.0
-        self._input: Floats | None = None
+        self._input: Any = None
 
-    def smoothed(self, values: Floats, elapsed: Floats) -> Floats:
-        before = values[:1] if self._input is None else self._input
-        changes = values - (before if len(values) == 1 else np.concatenate((before, values[:-1])))
-        self._input = values[-1:]
+    def smoothed(self, values: Any, elapsed: Any) -> Any:
+        if isinstance(elapsed := plain(elapsed), float):
+            changes, self._input = values - (values if self._input is None else self._input), values
+        else:
+            before = values[:1] if self._input is None else np.reshape(self._input, values[:1].shape)
+            changes, self._input = np.diff(values, axis=0, prepend=before), values[-1]
         return values - self.behind(changes, elapsed)
 
-    def behind(self, changes: Floats, elapsed: Floats) -> Floats:
-        if len(changes) == 1:  # a live frame, for which NumPy's overhead is all of the cost
-            span = max(elapsed.item() / self._seconds, 1e-12)
+    def behind(self, changes: Any, elapsed: Any) -> Any:
+        if isinstance(elapsed := plain(elapsed), float):
+            span = max(elapsed / self._seconds, 1e-12)
             self._gap = changes * (-math.expm1(-span) / span) + math.exp(-span) * self._gap
             return self._gap
         spans = np.maximum(elapsed / self._seconds, 1e-12).reshape(-1, *[1] * (changes.ndim - 1))
@@ -40,7 +43,7 @@ class Lag:
             gaps[reach:] += kept[reach:] * gaps[:-reach]
             kept[reach:] = kept[reach:] * kept[:-reach]
             reach *= 2
-        self._gap = gaps[-1:].copy()
+        self._gap = gaps[-1].copy()
         return gaps
 
 
@@ -53,17 +56,13 @@ class Steady:
         self._velocity, self._gap = Lag(seconds), Lag(seconds)
 
     def __call__(self, motion: Motion) -> Floats:
-        missed = motion.velocity - self._velocity.smoothed(motion.velocity, motion.elapsed)
-        gap = self._gap.behind(missed * motion.elapsed[:, None], motion.elapsed)
-        return motion.middle - gap / np.hypot(1, norm(gap) / self._slack)[:, None]
+        elapsed = plain(motion.elapsed)
+        missed = motion.velocity - self._velocity.smoothed(motion.velocity, elapsed)
+        gap = self._gap.behind(missed * per_row(elapsed), elapsed)
+        return motion.middle - gap / per_row(maths_for(elapsed).hypot(1, plain(norm(gap)) / self._slack))
 
 
-def ease(values: Floats, low: float, high: float) -> Floats:
+def ease(values: Any, low: float, high: float) -> Any:
     """0 up to `low`, 1 from `high`, and smooth in between."""
-    if values.shape == (1,):  # a live frame
-        return np.array((_smooth(min(max((values.item() - low) / (high - low), 0.0), 1.0)),))
-    return _smooth(np.minimum(np.maximum((values - low) / (high - low), 0), 1))
-
-
-def _smooth(share: Any) -> Any:
+    share = clipped((values - low) / (high - low), 0.0, 1.0)
     return share * share * (3 - 2 * share)

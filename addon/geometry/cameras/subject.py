@@ -8,19 +8,9 @@ import numpy as np
 
 from ... import sim
 from ...sim.records import Floats
+from .samples import components, joined, maths_for, per_row, plain
 
 UP = np.array((0.0, 0.0, 1.0))
-
-
-def components(vectors: Floats) -> Any:
-    """Of one vector or of rows. A live frame has one row, for which floats cost a fraction of arrays."""
-    if vectors.size == vectors.shape[-1]:
-        return vectors.ravel().tolist()
-    return np.moveaxis(vectors, -1, 0)
-
-
-def _joined(parts: tuple[Any, ...], ndim: int) -> Floats:
-    return np.array(parts, ndmin=ndim) if isinstance(parts[0], float) else np.stack(parts, axis=-1)
 
 
 def _crossed(a: Any, b: Any) -> tuple[Any, Any, Any]:
@@ -40,7 +30,7 @@ def norm(vectors: Floats) -> Floats:
 
 
 def cross(a: Floats, b: Floats) -> Floats:
-    return _joined(_crossed(components(a), components(b)), max(a.ndim, b.ndim))
+    return joined(_crossed(components(a), components(b)), max(a.ndim, b.ndim))
 
 
 def rotated(quaternions: Floats, vector: Any) -> Floats:
@@ -48,7 +38,7 @@ def rotated(quaternions: Floats, vector: Any) -> Floats:
     (w, *axis), (x, y, z) = components(quaternions), components(vector)
     a, b, c = twice = _crossed(axis, (2 * x, 2 * y, 2 * z))
     d, e, f = _crossed(axis, twice)
-    return _joined((x + w * a + d, y + w * b + e, z + w * c + f), max(quaternions.ndim, vector.ndim))
+    return joined((x + w * a + d, y + w * b + e, z + w * c + f), max(quaternions.ndim, vector.ndim))
 
 
 def bounds(vehicle: sim.Vehicle) -> Floats:
@@ -123,14 +113,15 @@ class Subject:
             return first if len(values) == 1 else np.concatenate((first, values[:-1]))
 
         elapsed = times - before("times", times)
+        maths = maths_for(seconds := plain(elapsed))
         # A recovery is a jump, and no movement.
-        moving = (elapsed > 0) & (recoveries == before("recoveries", recoveries))
-        rate = moving / np.where(moving, elapsed, 1)
-        moved = (middle - before("middle", middle)) * rate[:, None]
-        velocity = np.where(moving[:, None], moved, nose * drive["speed"][:, None])
-        alike = np.abs((orientation * before("orientation", orientation)).sum(axis=1))
-        turn_rate = 2 * np.arccos(np.minimum(alike, 1)) * rate
-        yaw_rate = cross(before("nose", nose), nose)[:, 2] * rate
+        moving = (seconds > 0) & (plain(recoveries) == plain(before("recoveries", recoveries)))
+        rate = moving / maths.maximum(seconds, 1e-12)
+        velocity = (middle - before("middle", middle)) * per_row(rate)
+        velocity += nose * per_row(plain(drive["speed"]) * (1 - moving))
+        alike = abs(sum(components(orientation * before("orientation", orientation))))
+        turn_rate = np.array(2 * maths.arccos(maths.minimum(alike, 1)) * rate, ndmin=1)
+        yaw_rate = np.array(_crossed(components(before("nose", nose)), components(nose))[2] * rate, ndmin=1)
         grounded = drive["grounded_wheels"] > 0
         self._last = Motion(
             times,
