@@ -10,7 +10,7 @@ import numpy as np
 sys.path.insert(0, str(Path(__file__).parent))
 
 from harness import report
-from skidpad import api
+from skidpad import api, registration
 from skidpad.ui import preview_overlay
 
 spent = {"draw_lines": [], "draw_text": [], "stroke": []}
@@ -28,6 +28,13 @@ def timed(name):
 
 
 def play():
+    registration.unregister()
+    for name in spent:
+        timed(name)
+    preview_overlay.OVERLAYS.update(
+        POST_VIEW=preview_overlay.draw_lines, POST_PIXEL=preview_overlay.draw_text
+    )
+    registration.register()
     bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
     yield
     scene, window = bpy.context.scene, bpy.context.window_manager.windows[0]
@@ -40,10 +47,6 @@ def play():
     api.drive_along_curve(cars, track)
     space = next(area for area in window.screen.areas if area.type == "VIEW_3D").spaces.active
     space.shading.type, space.region_3d.view_distance, space.clip_end = "WIREFRAME", 900, 1e5
-    preview_overlay.unregister()
-    for name in spent:
-        timed(name)
-    preview_overlay.register()
     while not spent["draw_text"]:
         yield
     first = spent["draw_lines"][0] - sum(spent["stroke"])

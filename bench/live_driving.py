@@ -11,7 +11,7 @@ from pathlib import Path
 import bpy
 
 from harness import report, seconds
-from harness.field import ten_on_a_ring, weave
+from harness.field import drive_for, ten_on_a_ring
 from skidpad import api
 from skidpad.scene.bake import latest
 from skidpad.scene.live.player import Player
@@ -21,10 +21,7 @@ LAUNCH = Path(__file__).resolve().parents[1] / "tools" / "inside" / "launch.py"
 
 def punching_in(count):
     root, label = ten_on_a_ring("ROAD_CAR", count), f"{count} vehicle{'s' * (count > 1)}"
-    drive = api.begin_drive(root)
-    while drive.time < 305:
-        drive.set_intent(**weave(drive))
-        drive.advance(0.1)
+    drive_for(root, 305)
     report(f"Stop, keep and bake a five-minute take, {label}", seconds(api.end_drive), "s")
     report("  The take in the file", len(root.skidpad.takes[0].packed) / 1e6, "MB")
 
@@ -34,7 +31,7 @@ def punching_in(count):
 
     report("  Punch in at minute five", seconds(punch_in, 3), "s", at_most=0.2)
     latest.forget()
-    report("  The same, with no bake since the file was opened", seconds(punch_in), "s")
+    report("  The same from a script, with no bake since the file was opened", seconds(punch_in), "s")
 
 
 def frame_without_drawing(preset):

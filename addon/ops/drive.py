@@ -35,6 +35,7 @@ class Session:
         for owner, name in self._hidden:
             setattr(owner, name, False)
         self._hinted = None  # the vehicle whose keys the status bar shows
+        self._drawn = -1  # s on the player's clock
         self.show_keys(context)
         sessions.append(self)
 
@@ -42,6 +43,13 @@ class Session:
         if self._hinted != self.player.drive.watched:
             self._hinted, hints = self.player.drive.watched, key_hints(self.player.input_map)
             context.workspace.status_text_set(f"Esc or Enter: Stop and Keep    {hints}")
+
+    def redraw(self) -> None:
+        """Once a second while a punch-in catches up, which a heavy scene's drawing would hold back."""
+        second = int(self.player.clock)
+        if self.player.is_seated or second != self._drawn:
+            self._drawn = second
+            self.region.tag_redraw()
 
     def has_view(self) -> bool:
         windows = bpy.context.window_manager.windows[:]
@@ -67,11 +75,11 @@ class Session:
             player.let_go()
         elif event.type == "MOUSEMOVE":
             player.on_screen.move(*pointer)
-            if self.looking:
+            if self.looking and player.is_seated:
                 player.drive.cameras.look(
                     event.mouse_x - event.mouse_prev_x, event.mouse_y - event.mouse_prev_y
                 )
-        elif event.type == "TRACKPADZOOM":
+        elif event.type == "TRACKPADZOOM" and player.is_seated:
             player.drive.cameras.zoom((event.mouse_x - event.mouse_prev_x) / 20)
         elif event.type == "LEFTMOUSE" and event.value == "RELEASE":
             player.on_screen.let_go()
@@ -131,14 +139,16 @@ class SKIDPAD_OT_drive(NeedsVehicle):
         if bpy.app.background or _viewport(context) is None:
             self.report({"ERROR"}, "Driving needs a 3D viewport; from a script, use api.begin_drive")
             return {"CANCELLED"}
+        from ..scene.live.drive import LiveDrive
         from ..scene.live.player import Player
 
         area = _viewport(context)
         if context.screen.is_animation_playing:
             bpy.ops.screen.animation_cancel(restore_frame=False)
         leave_edit_mode()
+        from_frame = context.scene.frame_current_final if self.punch_in else None
         try:
-            drive = api.begin_drive(from_frame=context.scene.frame_current_final if self.punch_in else None)
+            drive = LiveDrive(context, None, from_frame, wait=False)
         except SkidpadError as error:
             self.report({"ERROR"}, str(error))
             return {"CANCELLED"}
@@ -186,11 +196,14 @@ class SKIDPAD_OT_drive(NeedsVehicle):
             self.report({"WARNING"}, str(error))
             return self._stop(context, session)
         session.show_keys(context)
-        session.region.tag_redraw()
+        session.redraw()
         return self._stop(context, session) if player.wants_to_stop else {"PASS_THROUGH"}
 
     def _stop(self, context: Any, session: Session) -> set[Any]:
         drive = session.player.drive
+        if drive.is_behind:  # nothing has been driven
+            interrupt()
+            return {"CANCELLED"}
         session.close()
         names = drive.keep()
         select_only(list(names))  # so that the Takes panel shows

@@ -40,9 +40,16 @@ def _live_telemetry(context: Any, player: Any) -> hud.Sheet:
     drive, frame = player.drive, _frame(context)
     player.on_screen.fit(frame)
     name = drive.simulation.vehicles[drive.watched].name
-    title = f"{name[:18]}   {drive.cameras.name[:14]}   {drive.time // 60:.0f}:{drive.time % 60:04.1f}"
+    clock, count = (
+        f"{drive.time // 60:.0f}:{drive.time % 60:04.1f}",
+        f"Starts in {math.ceil(player.count_in)}",
+    )
+    if not player.is_seated:
+        notes = [count, f"Catching up, {drive.caught_up:.0%}. Esc cancels"]
+        return hud.telemetry_sheet(frame, f"{name[:18]}   {clock}", None, notes)
+    title = f"{name[:18]}   {drive.cameras.name[:14]}   {clock}"
     states = (
-        (player.count_in, f"Starts in {math.ceil(player.count_in)}, or as you touch a control"),
+        (player.count_in, f"{count}, or as you touch a control"),
         (player.slow_motion, "Slow motion"),
         (not drive.holder, "Its own driver has the controls"),
         (drive.holder and player.cockpit.in_reverse, "Reverse"),
@@ -54,7 +61,7 @@ def _live_telemetry(context: Any, player: Any) -> hud.Sheet:
 
 def live_sheets(context: Any, player: Any) -> list[hud.Sheet]:
     """Figures that change any faster cannot be read. A key or a button shows at once."""
-    due = id(player), int(player.clock * READINGS_PER_SECOND), player.held
+    due = id(player), int(player.clock * READINGS_PER_SECOND), player.held, player.is_seated
     sheets = [_cached("telemetry", due, lambda: _live_telemetry(context, player))]
     if context.scene.skidpad.drive.on_screen and (controls := player.on_screen).shown:
         look = controls.frame, controls.stick, controls.grabbed, player.held

@@ -32,3 +32,11 @@ def weave(drive) -> dict[str, float]:
     """Round and round, never quite the same."""
     speed = drive.sample.drive["speed"][-1, drive.watched]
     return {"throttle": 0.5 if speed < 10 else 0.0, "steer": 0.4 + 0.1 * math.sin(drive.time)}
+
+
+def drive_for(root: bpy.types.Object, seconds: float) -> None:
+    """Leaves the drive under way."""
+    drive = api.begin_drive(root)
+    while drive.time < seconds:
+        drive.set_intent(**weave(drive))
+        drive.advance(0.1)

@@ -15,6 +15,7 @@ from skidpad import api, sim
 from skidpad.scene.intent_keys import simplified
 from skidpad.scene.live import readout
 from skidpad.scene.live.controls import Cockpit, Keyboard, Reading, combined, past_dead_zone
+from skidpad.scene.live.drive import LiveDrive
 from skidpad.scene.live.gamepads import Gamepads
 from skidpad.scene.live.on_screen import Frame, OnScreen
 from skidpad.scene.live.player import Player
@@ -237,3 +238,17 @@ def test_a_count_in_holds_the_drive_until_it_ends_or_a_control_is_touched(key, s
         player.play(0.1)
     api.end_drive(keep=False)
     assert player.drive.time == pytest.approx(4 - started, abs=0.11)
+
+
+@pytest.mark.parametrize(("frame", "key", "started"), [(97, None, 3.0), (1921, None, 5.0), (1921, "W", 4.0)])
+def test_a_punch_in_catches_up_during_the_count_in_and_holds_it_if_need_be(frame, key, started, monkeypatch):
+    monkeypatch.setattr("skidpad.scene.live.player.SLICE_TIME", 0)  # 2 s of the drive in each frame
+    player = Player(LiveDrive(bpy.context, base_car(), frame, wait=False), None, count_in=3)
+    monkeypatch.setattr(
+        "skidpad.scene.cameras.live.LiveCameras.show", lambda *_: None
+    )  # there is no viewport
+    player.keyboard.handle(key, "PRESS")
+    for _ in range(60):
+        player.play(0.1)
+    api.end_drive(keep=False)
+    assert player.drive.time - (frame - 1) / 24 == pytest.approx(6 - started, abs=0.11)

@@ -16,6 +16,7 @@ from skidpad.api import SkidpadError
 from skidpad.scene import compat
 from skidpad.scene.bake import latest
 from skidpad.scene.effects import light_state
+from skidpad.scene.live.drive import LiveDrive
 from skidpad.scene.takes import stored, take
 
 
@@ -70,6 +71,39 @@ def test_punching_in_goes_on_from_exactly_that_state(car, change):
     assert np.abs(np.diff(second[295:306], 2, axis=0)).max() < 0.03  # no jolt at the join
     if change != "the mass":
         assert_replays_exactly(car)
+
+
+@pytest.mark.parametrize("mass", [1, 1.3])
+def test_catching_up_in_slices_leaves_the_same_take(car, mass):
+    record(car, 9)
+    car.skidpad.body.mass *= mass
+    texts = []
+    for wait in (True, False):
+        api.switch_take(car, 0)
+        latest.forget()
+        drive, shares = LiveDrive(bpy.context, car, 200, wait), []
+        while drive.is_behind:
+            shares.append(drive.caught_up)
+            drive.catch_up(0)
+        assert wait or (len(shares) > 5 and shares == sorted(shares) and drive.caught_up == 1)
+        weave(drive, 1, seed=3)
+        api.end_drive()
+        made = stored.playing(car)
+        texts.append([made.inputs.tolist(), made.cameras, *(m.tobytes() for m in made.motion.values())])
+    assert texts[0] == texts[1]
+
+
+@pytest.mark.parametrize("first", ["nothing", "take", "release"])
+def test_a_script_may_step_in_while_a_punch_in_catches_up(car, first):
+    key_intent(car, "throttle", {1: 0, 30: 1})
+    keyed = api.bake().recording.position[:, 0]
+    LiveDrive(bpy.context, car, 40, wait=False)
+    if first == "take":
+        api.take_controls(car)
+    elif first == "release":
+        api.release_controls()
+    assert api.controls_holder() == (car if first == "take" else None)
+    assert api.end_drive() == {car: "Take 1"} and np.array_equal(baked(car)[0][:40], keyed[:40])
 
 
 def test_punching_in_on_keys_keeps_the_keys(car):

@@ -94,6 +94,20 @@ def keys_drive_and_esc_leaves_a_bake_that_can_be_discarded_and_brought_back():
     assert api.playing_take(root) == "Take 2"
     assert np.array_equal(path_of(root.skidpad.chassis, range(1, 21)), first)
 
+    bpy.context.scene.frame_set(40_000)  # far more to catch up with than a few frames allow
+    space = viewport()["area"].spaces.active
+    keys, player = all_keys(), start(punch_in=True)
+    catch_up, player.drive.catch_up = player.drive.catch_up, lambda _: catch_up(0)  # a stride in each frame
+    yield from until(lambda: player.clock > 0.5 and not space.show_region_toolbar)  # it slides away
+    send("MIDDLEMOUSE")
+    send("MOUSEMOVE", "NOTHING", 20)
+    press("C")
+    press("ESC")
+    yield from stopped()
+    assert player.drive.is_behind and api.take_names(root) == ["Take 1", "Take 2"] and all_keys() == keys
+    assert space.show_region_toolbar
+    send("MIDDLEMOUSE", "RELEASE")
+
 
 def a_gamepad_drives_and_can_be_unplugged():
     root = yield from parked_car()

@@ -49,7 +49,10 @@ def _require_drivable(root: bpy.types.Object) -> None:
 
 
 class LiveDrive:
-    def __init__(self, context: Any, root: bpy.types.Object | None, from_frame: float | None) -> None:
+    def __init__(
+        self, context: Any, root: bpy.types.Object | None, from_frame: float | None, wait: bool = True
+    ) -> None:
+        """Without `wait`, a punch-in is left behind its frame, for `catch_up` to bring it there."""
         if under_way:
             raise SkidpadError("A drive is under way; stop it first")
         root = root or first_holder(context)
@@ -68,9 +71,22 @@ class LiveDrive:
         self._lights: dict[int, list[tuple[float, str]]] = {}
         self._lights_before: dict[int, str] = {}
         self._poser: Poser | None = None
-        self.take_controls(root)
-        self.sample = run.go_to(run.seconds)  # its last row is the present instant
+        self.is_behind = from_frame is not None  # it then has no holder, cameras or sample yet
+        if not self.is_behind:
+            self._start()
+        elif wait:
+            self.catch_up()
         under_way.append(self)
+
+    def catch_up(self, patience: float = math.inf) -> None:
+        """Simulates towards the frame of a punch-in, for about so many seconds on the clock."""
+        if self.is_behind and self._run.catch_up(patience):
+            self.is_behind = False
+            self._start()
+
+    def _start(self) -> None:
+        self.take_controls(self.shot.rigs[self.watched].root)
+        self.sample = self._run.go_to(self.time)  # its last row is the present instant
 
     @property
     def simulation(self) -> sim.Simulation:
@@ -84,6 +100,11 @@ class LiveDrive:
     @property
     def frame(self) -> float:
         return float(self.shot.timing.frames_at(np.array([self.time]))[0])
+
+    @property
+    def caught_up(self) -> float:
+        """The share of the way to the frame of a punch-in."""
+        return min(self.simulation.time / self.time, 1.0) if self.time else 1.0
 
     @property
     def is_full(self) -> bool:
@@ -116,6 +137,7 @@ class LiveDrive:
 
     def release_controls(self) -> None:
         """The vehicle goes to the AI if it has a path, or else to its keys, or coasts."""
+        self.catch_up()
         if self._holding:
             self._run.release(self.watched)
         self._holding = False
@@ -175,6 +197,7 @@ class LiveDrive:
         """Ends the drive, and has each vehicle that was driven play its new take. Returns their names."""
         self._require_under_way()
         try:
+            self.catch_up()
             takes = self._run.takes()
         finally:
             self.abandon()

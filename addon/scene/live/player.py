@@ -4,6 +4,7 @@ import time
 from typing import Any
 
 from ...sim import SkidpadError
+from ..bake.simulating import SLICE_TIME
 from ..properties.preferences import preferences
 from .controls import Cockpit, Keyboard, Reading, combined
 from .drive import LiveDrive
@@ -13,6 +14,7 @@ from .on_screen import OnScreen
 from .readout import LiveReadout
 
 LONGEST_FRAME = 0.25  # s; after a longer stall the vehicle must not have gone on unseen
+LAST_COUNT = 1.0  # s of a count-in that wait for a punch-in to catch up, so that the user sees the road first
 LOOK_RATE = 600  # pixels of mouse movement a second that a stick stands for
 ZOOM_RATE = 5  # notches of the mouse wheel a second, for a button that is held
 
@@ -31,7 +33,9 @@ class Player:
         self._gamepads: Gamepads | None = None
         self._seeks_gamepads = preferences().use_gamepad
         self._last: float | None = None
-        self._sit_down()
+        self.is_seated = False  # until then there is no cockpit, readout or camera
+        if not drive.is_behind:
+            self._sit_down()
 
     def _sit_down(self) -> None:
         drive = self.drive
@@ -39,6 +43,7 @@ class Player:
         self.keyboard.bind(self.input_map)
         self.cockpit = Cockpit(drive.simulation.vehicles[drive.watched], drive.intent, self.input_map)
         self.readout = LiveReadout(drive.simulation.vehicles[drive.watched], drive.watched, drive.top_speed())
+        self.is_seated = True
 
     def let_go(self) -> None:
         """A window without the focus is not told when keys come up."""
@@ -64,6 +69,9 @@ class Player:
             device.read() for device in (self.keyboard, self.on_screen, self._gamepads) if device
         )
         self.held, self.clock = reading.held, self.clock + elapsed
+        if not self.is_seated:
+            self._catch_up(reading, elapsed)
+            return
         touched = reading.held or reading.throttle or reading.steer
         if touched and not pointed:
             self.on_screen.shown = False
@@ -78,6 +86,18 @@ class Player:
         drive.show()
         self._aim(reading, elapsed)
         self.wants_to_stop |= drive.is_full
+
+    def _catch_up(self, reading: Reading, elapsed: float) -> None:
+        self.count_in = max(self.count_in - elapsed, min(self.count_in, LAST_COUNT))
+        self.wants_to_stop = "stop" in reading.presses
+        if self.wants_to_stop:
+            return
+        self.drive.catch_up(SLICE_TIME)
+        if not self.drive.is_behind:
+            self._sit_down()
+            self.drive.show()
+            self._aim(reading, 0.0)
+            self._last = None  # or a key that is held would drive through this stall
 
     def _press(self, name: str) -> None:
         drive = self.drive
@@ -113,5 +133,5 @@ class Player:
         if self._gamepads:
             self._gamepads.close()
             self._gamepads = None
-        if view_exists:
+        if view_exists and self.is_seated:
             self.drive.cameras.restore()

@@ -4,6 +4,7 @@ It steps exactly as the bake of its takes will, so that this repeats it bit for 
 """
 
 import itertools
+import time
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -17,7 +18,7 @@ from ...sim.records import Floats, concatenated
 from ...sim.vehicle.settings import ControlSource
 from ..ai.routes import RouteReader, has_route
 from ..bake import latest, stamps
-from ..bake.guiding import CLOSE_SECONDS
+from ..bake.guiding import CLOSE_SECONDS, LOOSE_SECONDS
 from ..bake.reading import Shot
 from ..bake.simulating import Run, simulation_of
 from ..takes.replaying import Handover
@@ -27,8 +28,9 @@ from .pose_tables import rows_of
 
 MOST_SECONDS = 1800  # of a take
 READ_AHEAD = 120  # steps of the other vehicles' intent that are read at once
-FEW_SAMPLES = 8
 CHUNK = 1 << 15  # steps, likewise, at the end
+FEW_SAMPLES = 8
+STRIDE = 2 * LOOSE_SECONDS  # s at once; no less, or it would move the checks of a take that plays
 
 
 class LiveRun(Run):
@@ -76,7 +78,7 @@ class LiveRun(Run):
         return list(self._inputs)
 
     def punch_in(self, seconds: float) -> None:
-        """Goes to the last sample up to this time, from the last bake's nearest checkpoint if it has one."""
+        """Has `catch_up` go to the last sample up to this time, from the last bake's nearest checkpoint."""
         sample = int(np.searchsorted(self._times, seconds + SAME_TIME)) - 1
         if sample > len(self._times) - 3:
             raise SkidpadError(f"A take is at most {MOST_SECONDS // 60} minutes long; punch in earlier")
@@ -88,7 +90,24 @@ class LiveRun(Run):
                 self._resume(earlier[-1], rows_of(bake.recording, slice(earlier[-1].done)))
         step = int(np.ceil(np.round(self._times[sample] * self._rate, 6)))
         self._replays.cut_short(self._first_holder, sample, step)
-        self.go_to(float(self._times[sample]))
+        self.seconds = float(self._times[sample])
+
+    def catch_up(self, patience: float = np.inf) -> bool:
+        """Records the frames up to `seconds`, and says whether `patience`, in s on the clock, was enough."""
+        goal, deadline = self._samples_due(), time.perf_counter() + patience
+        while self._done < goal:
+            if self._knocks.due <= self.seconds:
+                self.advance(max(int(np.searchsorted(self._times, self._knocks.due)), self._done + 1))
+                self._knocks.look(2 / self.shot.timing.fps)
+            else:
+                stride = np.searchsorted(self._times, self._times[self._done] + STRIDE, "right")
+                self.advance(min(int(stride), goal))
+            if time.perf_counter() >= deadline:
+                break
+        return self._done >= goal
+
+    def _samples_due(self) -> int:
+        return int(self._times.searchsorted(self.seconds, "right"))
 
     def _same_bake(self) -> latest.LatestBake | None:
         found = latest.latest_bake(self.shot.rigs[self._first_holder].root)
@@ -107,22 +126,19 @@ class LiveRun(Run):
     def go_to(self, seconds: float) -> sim.Recording:
         """Steps on to this time, recording the frames on the way. Its last sample is of this time."""
         self.seconds = min(max(seconds, self.seconds), self._times[-1])
-        goal, before = int(np.searchsorted(self._times, self.seconds, "right")), self._done
-        while self._done < goal and self._knocks.due <= self.seconds:
-            self.advance(max(int(np.searchsorted(self._times, self._knocks.due)), self._done + 1))
-            self._knocks.look(2 / self.shot.timing.fps)
+        goal, before = self._samples_due(), self._done
         if (
-            self._done == before < goal <= min(self._guides.due, self._replays.due)
-            and goal - before < FEW_SAMPLES
+            before < goal <= min(self._guides.due, self._replays.due, before + FEW_SAMPLES - 1)
+            and self._knocks.due > self.seconds
         ):
             # Nothing is corrected on the way, so one call serves the frames and this instant.
-            both = self._simulate(np.append(self._times[before:goal], self.seconds))
+            both = self._simulate(np.array([*self._times[before:goal], self.seconds]))
             self._accept(rows_of(both, slice(-1)))
             return both
-        while self._done < goal:
-            self.advance(goal)
-        if goal > before and self._times[goal - 1] == self.seconds:
-            return self._slices[-1]
+        if before < goal:
+            self.catch_up()
+            if self._times[goal - 1] == self.seconds:
+                return self._slices[-1]
         return self._simulate(np.array([self.seconds]))
 
     def _checkpoint(self) -> None:
