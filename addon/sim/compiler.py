@@ -73,7 +73,7 @@ def status() -> str:
         return ""
     if _is_running():
         what, about = ("the simulator", 45) if _Child.part == "ready" else (_Child.part, 15)
-        return f"Compiling {what}, once only, in about {about} s ({time.monotonic() - _Child.started:.0f} s)"
+        return f"Compiling {what}, once only: {time.monotonic() - _Child.started:.0f} s of about {about}"
     return (
         f"Compiling the simulator failed; see {_log()}"
         if has_failed()

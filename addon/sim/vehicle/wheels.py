@@ -55,10 +55,11 @@ def wheel_frame(
 
 @inlined
 def tread_of(model: WheelModel, wheel: WheelState, side_reach: float) -> Tread:
-    # A round profile has no shoulders; `linkage` lowers the disc by what its crown adds.
-    half_width = 0.0 if model.linkage == BIKE else model.tyre.width / 2
     ceiling = max(wheel.compression, 0.0)
-    return Tread(model.tyre.radius, model.shoulder_radius, half_width, side_reach, ceiling)
+    # A round profile has no shoulders; `linkage` lowers the disc by what its crown adds.
+    if model.linkage == BIKE:
+        return Tread(model.tyre.radius, 0.0, 0.0, side_reach, ceiling)
+    return Tread(model.tyre.radius, model.shoulder_radius, model.tyre.width / 2, side_reach, ceiling)
 
 
 @inlined
