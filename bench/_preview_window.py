@@ -27,6 +27,11 @@ def timed(name):
     setattr(preview_overlay, name, wrapper)
 
 
+def forget():
+    for durations in spent.values():
+        durations.clear()
+
+
 def play():
     registration.unregister()
     for name in spent:
@@ -47,11 +52,11 @@ def play():
     api.drive_along_curve(cars, track)
     space = next(area for area in window.screen.areas if area.type == "VIEW_3D").spaces.active
     space.shading.type, space.region_3d.view_distance, space.clip_end = "WIREFRAME", 900, 1e5
+    forget()  # the empty scene's redraws
     while not spent["draw_text"]:
         yield
     first = spent["draw_lines"][0] - sum(spent["stroke"])
-    for durations in spent.values():
-        durations.clear()
+    forget()
     while len(spent["draw_text"]) < 40:
         scene.frame_current += 30
         yield
