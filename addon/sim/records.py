@@ -76,9 +76,10 @@ def assign(record: Any, **values: Any) -> None:
         record[name] = value
 
 
-def concatenated(arrays: Sequence[Any]) -> Any:
+def concatenated(arrays: Sequence[Any], out: Any = None) -> Any:
     """`np.concatenate` as plain bytes, since NumPy copies records one member at a time."""
-    flat = np.concatenate([array.reshape(-1).view(np.uint8) for array in arrays])
+    room = None if out is None else out.reshape(-1).view(np.uint8)
+    flat = np.concatenate([array.reshape(-1).view(np.uint8) for array in arrays], out=room)
     return flat.view(arrays[0].dtype).reshape(-1, *arrays[0].shape[1:])
 
 

@@ -94,6 +94,22 @@ def grip_along(*pieces):
     )
 
 
+def test_editing_a_small_mesh_copies_no_large_one_and_leaves_earlier_grounds_whole():
+    rng = np.random.default_rng(3)
+    corners = rng.uniform(-9, 9, (400, 3, 3)) * (1, 1, 0.01)
+    terrain = sim.Placement(sim.TriangleMesh(corners, np.arange(1200)), name="terrain")
+    grounds = []
+    for height in range(1, 150):
+        road = sim.TriangleMesh([(20, -1, height), (22, -1, height), (21, 1, height)], [(0, 1, 2)])
+        grounds.append(sim.Ground([sim.Placement(road), terrain]))
+    assert np.shares_memory(grounds[0].arrays.triangles, grounds[9].arrays.triangles)
+    assert max(len(ground.arrays.triangles) for ground in grounds) <= 1.25 * 401
+    below = plain_raycast(corners, np.array([0, 0, 200.0]), np.array([0, 0, -1.0]))
+    for height, ground in enumerate(grounds, 1):
+        assert ground.raycast((21, 0, 200), (0, 0, -1)).point[2] == pytest.approx(height)
+        assert ground.raycast((0, 0, 200), (0, 0, -1)).distance == pytest.approx(below)
+
+
 def test_surfaces_by_piece():
     grip = grip_along(plane(0.3, 60), plane(0.7, 60, at=(0, -60, 0)))
     assert [grip(20), grip(55)] == pytest.approx([0.3, 0.7], rel=0.02)

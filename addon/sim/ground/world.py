@@ -1,6 +1,5 @@
 """The ground as the simulator takes it: indexed meshes, placed in the world with their surfaces."""
 
-import functools
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -11,8 +10,9 @@ from numpy.typing import ArrayLike, NDArray
 from .. import fields
 from ..bodies.frames import axes_from, normalised
 from ..errors import SkidpadError
-from ..records import Floats, assign, concatenated, dtype_of, row, table
+from ..records import Floats, assign, dtype_of, row, table
 from . import index
+from .pools import pooled
 from .query import GroundArrays, Piece
 from .rays import cast_rays
 from .settings import Surface
@@ -77,7 +77,7 @@ class Ground:
     def __init__(self, placements: Sequence[Placement] = ()) -> None:
         self.placements = [placement for placement in placements if len(placement.mesh.triangles)]
         meshes = {mesh: number for number, mesh in enumerate(dict.fromkeys(p.mesh for p in self.placements))}
-        pools, offsets = _pooled(tuple(meshes))
+        pools, offsets = pooled(list(meshes) or [TriangleMesh([], [])])
         starts = offsets[[meshes[placement.mesh] for placement in self.placements]]
         matrices = np.array([placement.matrix for placement in self.placements], np.float64).reshape(-1, 4, 4)
         self.movers = [number for number, each in enumerate(self.placements) if each.motion is not None]
@@ -148,15 +148,6 @@ def _first_pose(placement: Any) -> Floats:
         raise SkidpadError(f"{placement.name}: its motion needs a position and a quaternion for each time")
     matrix[:3, :3], matrix[:3, 3] = axes_from(normalised(motion.orientations[0])).T, motion.positions[0]
     return matrix
-
-
-@functools.lru_cache(maxsize=2)  # the ground's, and the props'
-def _pooled(meshes: tuple[TriangleMesh, ...]) -> tuple[tuple[Any, Any, Any, Any], NDArray[np.int64]]:
-    """All meshes' arrays end to end, and where each mesh starts in the first three."""
-    parts = [(m.nodes, m.vertices, m.triangles, m.slots) for m in meshes or [TriangleMesh([], [])]]
-    sizes = np.array([[len(array) for array in part[:3]] for part in parts])
-    pools: Any = parts[0] if len(parts) == 1 else tuple(map(concatenated, zip(*parts, strict=True)))
-    return pools, np.cumsum(sizes, axis=0) - sizes
 
 
 def _tree_of_pieces(roots: Any, matrices: Floats) -> tuple[Any, index.Indices]:
