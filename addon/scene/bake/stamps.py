@@ -21,7 +21,6 @@ from . import telemetry
 from .reading import Rig, Shot, keyed_parts
 
 _SIMPLE = (int, str, type(None))
-_shapes: "weakref.WeakKeyDictionary[Any, str]" = weakref.WeakKeyDictionary()
 _patches: "weakref.WeakKeyDictionary[Any, str]" = weakref.WeakKeyDictionary()
 
 
@@ -54,9 +53,7 @@ def digest(*values: Any) -> str:
 def _ground(survey: Survey) -> list[str]:
     for patch in survey.patches:
         if patch not in _patches:
-            if patch.shape not in _shapes:
-                _shapes[patch.shape] = digest(patch.shape)
-            _patches[patch] = digest(_shapes[patch.shape], patch.matrices, patch.surfaces, patch.paint)
+            _patches[patch] = digest(patch.shape.checksums, patch.matrices, patch.surfaces, patch.paint)
     return sorted(_patches[patch] for patch in survey.patches)
 
 

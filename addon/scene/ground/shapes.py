@@ -23,6 +23,7 @@ class Shape:
     vertices: np.ndarray
     triangles: np.ndarray
     slots: np.ndarray | None  # material index of each triangle
+    checksums: tuple[int, ...]  # of the mesh that it was read from
 
     def __post_init__(self) -> None:
         self.earlier: sim.TriangleMesh | None = None  # the index from before its vertices moved
@@ -60,27 +61,27 @@ def read_shape(mesh: Any, name: str) -> Shape:
         return shape
     if not np.isfinite(vertices).all():
         raise sim.SkidpadError(f"{name} has a vertex that is not a finite number; delete that vertex")
-    sizes, before = np.diff(starts, append=np.int32(len(corners))), _by_faces.get(faces)
-    slots = np.repeat(face_slots.clip(0, 32767), sizes - 2) if face_slots.any() else None
-    shape = Shape(vertices, _triangles(mesh, vertices, corners, starts, sizes, before), slots)
+    before = _by_faces.get(faces)
+    slots = np.repeat(face_slots.clip(0, 32767), _sizes(corners, starts) - 2) if face_slots.any() else None
+    shape = Shape(vertices, _triangles(mesh, vertices, corners, starts, before), slots, key)
     if before is not None:
         shape.earlier = vars(before).get("mesh") or before.earlier
     _by_content[key] = _by_faces[faces] = shape
     return shape
 
 
+def _sizes(corners: np.ndarray, starts: np.ndarray) -> np.ndarray:
+    return np.diff(starts, append=np.int32(len(corners)))
+
+
 def _triangles(
-    mesh: Any,
-    vertices: np.ndarray,
-    corners: np.ndarray,
-    starts: np.ndarray,
-    sizes: np.ndarray,
-    before: Shape | None,
+    mesh: Any, vertices: np.ndarray, corners: np.ndarray, starts: np.ndarray, before: Shape | None
 ) -> np.ndarray:
     """The same triangles as Blender draws, in the same order. `before` has the same faces."""
     count = len(corners) - 2 * len(starts)
     if count == len(starts):
         return corners.reshape(-1, 3)
+    sizes = _sizes(corners, starts)
     # Fetching an n-gon's triangles one by one costs ten times as much as fetching all in bulk.
     if count < _FEW_TRIANGLES or 10 * (sizes[sizes > 4] - 2).sum() > count:
         return arrays.read(mesh.loop_triangles, "vertices", np.int32, 3)
