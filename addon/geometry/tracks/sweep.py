@@ -110,10 +110,10 @@ class _Road:
         self.outer = np.maximum(np.minimum(self.half + verge, self.clear.room), self.kerb)
         self.verge_start, self.verge_end = self._at(SIDES * self.kerb), self._at(SIDES * self.outer)
         level = self.verge_start[..., 2] - min(settings.lift / 2, 0.01) * (self.outer > self.kerb)
+        self.ground = np.array([self._floor(side) for side in self.verge_end])
         if self.terrain:
-            ground = np.array([self._floor(side) for side in self.verge_end])
             share = (self.outer - self.kerb) / np.maximum(self.half + verge - self.kerb, 0.1)
-            rise = np.nan_to_num(ground + min(settings.lift, 0.02) - level)
+            rise = np.nan_to_num(self.ground + min(settings.lift, 0.02) - level)
             level += share.clip(0, 1) * (rise.clip(0) if self.embanked else rise)
         self.verge_end[..., 2] = level
 
@@ -197,7 +197,7 @@ class _Road:
         """Slopes from the verges down to the floor, and a face across each end that stands above it."""
         surface, toes = int(self.settings.verge_surface), []
         for side, (top, outer) in enumerate(zip(self.verge_end, self.outer, strict=True)):
-            height = np.nan_to_num(top[:, 2] - self._floor(top))
+            height = np.nan_to_num(top[:, 2] - self.ground[side])
             toe = np.minimum(outer + (1.5 * height).clip(0, _MAX_EMBANKMENT), self.clear.room[side])
             offsets = SIDES[side] * np.array([outer, np.maximum(toe, outer)])
             rails = np.array([top, self._at(offsets[1])])
