@@ -75,7 +75,7 @@ def _telemetry(rig: Rig, own: sim.Recording, rows: KeyedRows) -> list[Channel]:
     names = telemetry.names_to_key(rig.root)
     if names is not None and not names:
         return []
-    return list(telemetry.channels(rows.held(own.drive[:, 0]), rows.held(own.wheels), names))
+    return list(telemetry.channels(own, rows, names))
 
 
 def require_finite(rig: Rig, own: sim.Recording, timing: Timing) -> None:

@@ -14,6 +14,7 @@ from .. import compat, keyframes
 from ..effects import following
 from ..keyframes import Channel
 from ..vehicles import settings_of
+from .motion import Rows
 
 T = TypeVar("T")
 HELD = {"impact_speed", "total_ratio"}  # they change seldom and at once, and get a key only there
@@ -76,15 +77,18 @@ def names_to_key(root: bpy.types.Object) -> set[str] | None:
     return following.channels_read(root) if following.follows(root) else set()
 
 
-def channels(drive: NDArray[Any], wheels: NDArray[Any], names: set[str] | None = None) -> Iterator[Channel]:
-    """The curves of one vehicle's records: `drive` (samples,) and `wheels` (samples, wheels)."""
-    for name, spec, wheel in readings(wheels.shape[1]):
+def channels(own: sim.Recording, rows: Rows, names: set[str] | None) -> Iterator[Channel]:
+    """The curves of a recording that holds one vehicle."""
+    series: dict[tuple[str, bool], NDArray[Any]] = {}  # each (vehicle or wheels, components, keys)
+    for name, spec, wheel in readings(own.wheel_counts[0]):
         if names is not None and name not in names:
             continue
-        values = drive[spec.name] if wheel is None else wheels[spec.name][:, wheel]
-        values = values.astype(np.int32 if isinstance(spec.default, int) else np.float32)
+        if (key := (spec.name, wheel is None)) not in series:
+            values = (own.drive if wheel is None else own.wheels)[spec.name]
+            values = rows.held(values.astype(np.int32 if isinstance(spec.default, int) else np.float32))
+            series[key] = np.ascontiguousarray(np.atleast_3d(values).transpose(1, 2, 0))
         group = "Telemetry" if wheel is None else f"Wheel {wheel}"
-        for index, column in enumerate(values.reshape(len(values), -1).T):
+        for index, column in enumerate(series[key][wheel or 0]):
             yield Channel(f'["{name}"]', index, column, group, name in HELD)
 
 
