@@ -32,12 +32,17 @@ class Session:
         # They would be drawn again for every frame, and cannot be used meanwhile.
         switches = [(space.overlay, "show_overlays"), *((space, name) for name in _CLUTTER)]
         self._hidden = [(owner, name) for owner, name in switches if getattr(owner, name)]
-        for owner, name in self._hidden:
-            setattr(owner, name, False)
+        self._show_clutter(False)
         self._hinted = None  # the vehicle whose keys the status bar shows
         self._drawn = -1  # s on the player's clock
         self.show_keys(context)
         sessions.append(self)
+
+    def _show_clutter(self, shown: bool) -> None:
+        # With their area in the context they would slide, and a slide that ends later undoes what came since.
+        with bpy.context.temp_override(window=self.window, area=None, region=None):
+            for owner, name in self._hidden:
+                setattr(owner, name, shown)
 
     def show_keys(self, context: Any) -> None:
         if self._hinted != self.player.drive.watched:
@@ -63,9 +68,8 @@ class Session:
         if self.window in bpy.context.window_manager.windows[:]:
             with bpy.context.temp_override(window=self.window):
                 self.window.workspace.status_text_set(None)
-                for owner, name in self._hidden if has_view else ():
-                    setattr(owner, name, True)
         if has_view:
+            self._show_clutter(True)
             self.area.tag_redraw()
 
     def handle(self, event: Any) -> None:

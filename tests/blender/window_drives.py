@@ -1,5 +1,6 @@
 """Scenes for `window_scenes` in which somebody drives."""
 
+import time
 from collections import Counter
 
 import bpy
@@ -98,7 +99,7 @@ def keys_drive_and_esc_leaves_a_bake_that_can_be_discarded_and_brought_back():
     space = viewport()["area"].spaces.active
     keys, player = all_keys(), start(punch_in=True)
     catch_up, player.drive.catch_up = player.drive.catch_up, lambda _: catch_up(0)  # a stride in each frame
-    yield from until(lambda: player.clock > 0.5 and not space.show_region_toolbar)  # it slides away
+    yield from until(lambda: player.clock > 0.1)
     send("MIDDLEMOUSE")
     send("MOUSEMOVE", "NOTHING", 20)
     press("C")
@@ -107,6 +108,19 @@ def keys_drive_and_esc_leaves_a_bake_that_can_be_discarded_and_brought_back():
     assert player.drive.is_behind and api.take_names(root) == ["Take 1", "Take 2"] and all_keys() == keys
     assert space.show_region_toolbar
     send("MIDDLEMOUSE", "RELEASE")
+
+
+def a_drive_that_stops_at_once_gives_the_toolbar_and_the_sidebar_back():
+    yield from parked_car()
+    space = viewport()["area"].spaces.active
+    space.show_region_ui = True
+    start()
+    driving.interrupt()
+    slid = time.monotonic() + 0.4  # Blender slides them away over a tenth of a second
+    yield from until(lambda: time.monotonic() > slid)
+    assert space.show_region_toolbar and space.show_region_ui
+    send("MOUSEMOVE", "NOTHING", 1)
+    yield from stopped()
 
 
 def a_gamepad_drives_and_can_be_unplugged():
@@ -170,6 +184,7 @@ def undoing_loading_or_disabling_ends_a_drive_and_leaves_nothing():
 
 SCENES = (
     keys_drive_and_esc_leaves_a_bake_that_can_be_discarded_and_brought_back,
+    a_drive_that_stops_at_once_gives_the_toolbar_and_the_sidebar_back,
     a_gamepad_drives_and_can_be_unplugged,
     undoing_loading_or_disabling_ends_a_drive_and_leaves_nothing,
 )
