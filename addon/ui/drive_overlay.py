@@ -8,6 +8,7 @@ import bpy
 from ..ops.drive import sessions
 from ..scene.vehicles import root_of, stored_vehicle
 from . import hud
+from .sheets import Sheet, free_textures
 
 READINGS_PER_SECOND = 20
 _kept: dict[str, tuple[Any, Any]] = {}  # what seldom changes, each with what it was made for
@@ -36,7 +37,7 @@ def _frame(context: Any) -> Any:
     return Frame(left, right, top, context.preferences.system.ui_scale)
 
 
-def _live_telemetry(context: Any, player: Any) -> hud.Sheet:
+def _live_telemetry(context: Any, player: Any) -> Sheet:
     drive, frame = player.drive, _frame(context)
     player.on_screen.fit(frame)
     name = drive.simulation.vehicles[drive.watched].name
@@ -59,7 +60,7 @@ def _live_telemetry(context: Any, player: Any) -> hud.Sheet:
     return hud.telemetry_sheet(frame, title, figures, [note for shown, note in states if shown])
 
 
-def live_sheets(context: Any, player: Any) -> list[hud.Sheet]:
+def live_sheets(context: Any, player: Any) -> list[Sheet]:
     """Figures that change any faster cannot be read. A key or a button shows at once."""
     due = id(player), int(player.clock * READINGS_PER_SECOND), player.held, player.is_seated
     sheets = [_cached("telemetry", due, lambda: _live_telemetry(context, player))]
@@ -69,7 +70,7 @@ def live_sheets(context: Any, player: Any) -> list[hud.Sheet]:
     return sheets
 
 
-def baked_sheets(context: Any) -> list[hud.Sheet]:
+def baked_sheets(context: Any) -> list[Sheet]:
     from ..scene.live import readout
 
     if (root := root_of(context.object)) is None:
@@ -104,3 +105,4 @@ OVERLAYS = {"POST_PIXEL": draw}
 
 def unregister() -> None:
     _kept.clear()
+    free_textures()
