@@ -2,6 +2,8 @@
 
 import csv
 
+import bpy
+import numpy as np
 import pytest
 from cars import base_car
 
@@ -34,6 +36,24 @@ def test_twin_wheels_keep_their_gap_and_a_lone_wheel_has_no_track():
     axle = api.add_vehicle("SPORT_BIKE").skidpad.axles[0]
     axle.track_width = 1
     assert axle.track_width == 0
+
+
+def test_a_solid_axle_stretches_from_tyre_to_tyre_with_the_feet_of_its_springs():
+    root = api.add_vehicle("TRAIL_RIG")
+    housing, foot = (bpy.data.objects[f"{root.name} {n}"] for n in ("Housing Rear", "Spring Rear Left Mount"))
+
+    def reaches():
+        bpy.context.view_layer.update()
+        return np.array([housing.dimensions.x / 2, foot.matrix_world.translation.x])
+
+    rear, tyre = root.skidpad.axles[1], root.skidpad.wheels[-1].width
+    track, before = rear.track_width, reaches()
+    rear.track_width = track + 0.6
+    assert reaches() == pytest.approx(before * (track + 0.6 - tyre) / (track - tyre))
+    assert (track + 0.6 - tyre) / 2 < reaches()[0] < (track + 0.6) / 2  # it ends inside the wheel
+    rear.track_width = 0
+    rear.track_width = track
+    assert reaches() == pytest.approx(before, rel=1e-3)
 
 
 def test_the_api_and_the_table_give_an_axles_telemetry(scene, tmp_path):

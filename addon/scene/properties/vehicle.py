@@ -1,13 +1,13 @@
 """What a vehicle's root stores."""
 
-import math
 from typing import Any
 
 import bpy
 
 from ... import sim
-from .declared import NEXT_TO_NOTHING, ROW_GROUPS, Row, declares, enum_items, listed, nested
+from .declared import ROW_GROUPS, Row, declares, enum_items, listed, nested
 from .options import FIXED, HIDDEN
+from .track_width import set_track_width, track_width
 
 
 def _wheel_name(part: Any) -> str:
@@ -59,41 +59,16 @@ class SkidpadBody(bpy.types.PropertyGroup):
     pass
 
 
-def _hubs_of(axle: Any) -> list[Any]:
-    stored = axle.id_data.skidpad
-    number = stored.axles[:].index(axle)
-    return [wheel.hub for wheel in stored.wheels if wheel.axle == number and wheel.hub]
-
-
-def _track_width(axle: Any) -> float:
-    across = [hub.location.x for hub in _hubs_of(axle)]
-    return max(across) - min(across) if across else 0.0
-
-
-def _set_track_width(axle: Any, width: float) -> None:
-    """Each side moves as one, so twin wheels keep their gap. The sides never meet, or they would be lost."""
-    hubs, before = _hubs_of(axle), _track_width(axle)
-    if not (before and math.isfinite(width)):
-        return
-    middle = min(hub.location.x for hub in hubs) + before / 2
-    sides = [
-        (hub, hub.location.x - middle) for hub in hubs if abs(hub.location.x - middle) > NEXT_TO_NOTHING / 2
-    ]
-    room = min((abs(offset) for _, offset in sides), default=0) - NEXT_TO_NOTHING
-    for hub, offset in sides:
-        hub.location.x += math.copysign(1, offset) * max((width - before) / 2, -room)
-
-
 @declares(sim.AxleSettings)
 class SkidpadAxle(bpy.types.PropertyGroup):
     track_width: bpy.props.FloatProperty(
         name="Track Width (m)",
-        description="Between its outermost hubs. Changing it moves both sides, with their wheels",
+        description="Between its outermost hubs. Changing it moves both sides, and stretches a beam",
         min=0,
         max=200,
         precision=3,
-        get=_track_width,
-        set=_set_track_width,
+        get=track_width,
+        set=set_track_width,
         **FIXED,
     )
     carrier: nested(
