@@ -156,7 +156,7 @@ def test_removing_and_unrigging_leave_nothing_broken(root):
     left, _ = api.add_belts(root, THICKNESS)
     rest = link_points(left)
     assert left in api.unrig(root)
-    assert not (left.modifiers or left.animation_data.drivers or bpy.data.node_groups)
+    assert not (left.modifiers or left.animation_data or bpy.data.node_groups)
     assert np.ptp(link_points(left), axis=(0, 1)) == pytest.approx(np.ptp(rest, axis=(0, 1)), abs=0.03)
 
 

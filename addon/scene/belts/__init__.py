@@ -7,10 +7,11 @@ from typing import Any
 
 import bpy
 
-from .. import deleting
+from .. import deleting, mending
 from ..vehicles import is_linked, root_of, settings_of
 
-MODIFIER = "Skidpad Belt"
+NAME = "Belt"
+MODIFIER = f"Skidpad {NAME}"
 SIDES = {"left": 1, "right": -1}
 
 
@@ -36,7 +37,7 @@ def add_belts(
 
 
 def refit(root: bpy.types.Object) -> None:
-    """Rebuilds each belt whose wheels or settings have changed."""
+    """Rebuilds each belt whose wheels or settings have changed, or whose nodes or material were deleted."""
     from . import making
 
     for side, belt in belts_of(root).items():
@@ -60,13 +61,7 @@ def update(drive: Any) -> None:
 
 def stop(belt: Any) -> None:
     """Takes the modifier off, with its driver, and leaves the links at rest."""
-    if modifier := belt.modifiers.get(MODIFIER):
-        for curve in list(belt.animation_data.drivers if belt.animation_data else ()):
-            if curve.data_path.startswith(modifier.path_from_id()):
-                belt.animation_data.drivers.remove(curve)
-        tree = modifier.node_group
-        belt.modifiers.remove(modifier)
-        deleting.remove_unused([tree])
+    mending.remove_modifier(belt, NAME)
 
 
 def delete(root: bpy.types.Object) -> None:

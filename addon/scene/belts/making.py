@@ -7,11 +7,13 @@ import bpy
 import numpy as np
 
 from ...geometry import belts as shape
+from ...geometry.models.mesh import Finish
 from ...sim import SkidpadError
-from .. import compat, meshes
+from .. import compat, mending, meshes
 from ..colours import apply_style
+from ..finishes import shared_material
 from ..vehicles import settings_of
-from . import MODIFIER, SIDES, belts_of, show, stop, tree
+from . import NAME, SIDES, belts_of, show, stop, tree
 
 THICKNESS = 0.16  # of the largest wheel's radius, when none is given
 MOTION_STEPS = 4  # Cycles then samples nine poses, so links blur round a sprocket and not across it
@@ -64,7 +66,10 @@ def fit(belt: Any, root: bpy.types.Object, side: str) -> None:
     wheels = _wheels(root, side, settings.thickness)
     table = np.array([(*wheel.hub.location, wheel.radius, wheel.width) for wheel in wheels])
     fitted_to = repr((settings.thickness, settings.link_length, table.round(5).tolist()))
-    if settings_of(belt).belts.fitted_to == fitted_to and MODIFIER in belt.modifiers:
+    if mending.ensure_material(belt, lambda: shared_material(Finish.TRACK)):
+        apply_style(root)
+    modifier = mending.modifier_of(belt, NAME)
+    if settings_of(belt).belts.fitted_to == fitted_to and modifier and modifier.node_group:
         return
     radii = table[:, 3] - settings.thickness / 2
     loop = shape.loop(table[:, 1:3], radii, settings.link_length)
@@ -95,12 +100,10 @@ def _fill(belt: Any, links: shape.Links) -> None:
 
 
 def _wire(belt: Any, wheels: int, inputs: dict[str, Any], spin: bpy.types.Object) -> None:
-    modifier, group = belt.modifiers.get(MODIFIER), tree.belt_tree(wheels)
-    if not modifier or modifier.node_group != group:
+    group, modifier = tree.belt_tree(wheels), mending.modifier_of(belt, NAME)
+    if modifier and modifier.node_group not in (None, group):  # for another number of wheels
         stop(belt)
-        modifier = belt.modifiers.new(MODIFIER, "NODES")
-        modifier.node_group = group
-        belt.modifiers.move(len(belt.modifiers) - 1, 0)  # ahead of the user's, which may add vertices
+    modifier = mending.ensure_modifier(belt, NAME, lambda: group)  # the user's may add vertices
     for name, value in inputs.items():
         compat.set_modifier_input(modifier, name, value)
     # An object's matrix forgets whole turns, so the angle is read from its channel. This needs no Python.

@@ -7,10 +7,11 @@ import numpy as np
 
 from ...geometry.effects import puffs
 from ...geometry.effects.settings import DustSettings
-from .. import arrays, compat, nodes
+from .. import arrays, compat, mending, nodes
 from ..bake.drives import Drive
 from ..nodes import Nodes
 from ..properties import declared
+from ..vehicles import root_of
 from . import owned, wakes
 
 NAME = "Dust"
@@ -130,8 +131,7 @@ def _material() -> Any:
 
 
 def new_object(root: bpy.types.Object) -> Any:
-    group = nodes.geometry_group(NAME, _flying, Shape="Object", Shaped="Bool")
-    obj = wakes.new_object(root, NAME, _material(), group)
+    obj = wakes.new_object(root, NAME)
     # Each shadow ray would cross every puff, which takes Cycles several times as long.
     obj.visible_shadow = obj.visible_diffuse = obj.display.show_shadows = False
     for scene in root.users_scene:
@@ -145,16 +145,20 @@ def puffs_of(drive: Drive) -> puffs.Puffs:
     return puffs.puffs(wakes.trails(drive), declared.read(owned.effects_of(drive.root).dust, DustSettings))
 
 
-def _set_shape(obj: Any, shape: bpy.types.Object | None) -> None:
-    for modifier in obj.modifiers:
-        if (group := getattr(modifier, "node_group", None)) and group.get(nodes.KEY) == NAME:
-            compat.set_modifier_input(modifier, "Shape", shape)
-            compat.set_modifier_input(modifier, "Shaped", shape is not None)
+def _group() -> Any:
+    return nodes.geometry_group(NAME, _flying, Shape="Object", Shaped="Bool")
+
+
+def dress(obj: Any) -> None:
+    modifier, shape = mending.ensure_modifier(obj, NAME, _group), owned.effects_of(root_of(obj)).dust.shape
+    mending.ensure_material(obj, _material, modifier)
+    if modifier:
+        compat.set_modifier_input(modifier, "Shape", shape)
+        compat.set_modifier_input(modifier, "Shaped", shape is not None)
 
 
 def write(obj: Any, drive: Drive) -> None:
     stored, origin = owned.effects_of(drive.root).dust, wakes.origin(drive)
-    _set_shape(obj, stored.shape)
     made = puffs_of(drive)
     columns = made._asdict() | {"start": made.start - origin, "floor": made.floor - origin[2]}
     columns["colour"] = wakes.mixed(stored.smoke_colour, stored.dust_colour, columns.pop("dusty"))

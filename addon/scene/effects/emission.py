@@ -8,7 +8,7 @@ from typing import Any
 
 import bpy
 
-from ..nodes import COLUMN, Nodes
+from ..nodes import COLUMN, Nodes, see_through_material
 from . import wiring
 
 DIMMED = "skidpad_dimmed"  # 0 is the material's own emission, 1 is none, and below 0 is brighter
@@ -18,6 +18,19 @@ _LABEL = "Skidpad Dimmer"
 
 def level(n: Nodes) -> Any:
     return n.math("SUBTRACT", 1, n.attribute(DIMMED, kind="OBJECT"))
+
+
+def _glow_shader(n: Nodes) -> tuple[Any, Any]:
+    strength = level(n)
+    shader = n.out("ShaderNodeEmission", {"Color": n.attribute("colour", "Color"), "Strength": strength})
+    return shader, n.remap(strength, (0, 1))
+
+
+def glow_material() -> Any:
+    material = see_through_material("Lamp Glow", (1, 1, 1, 0), _glow_shader)
+    if cycles := getattr(material, "cycles", None):
+        cycles.emission_sampling = "NONE"  # the beams do the lighting, with far less noise
+    return material
 
 
 def sockets(material: Any) -> Iterator[tuple[Any, Any]]:

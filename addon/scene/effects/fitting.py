@@ -7,8 +7,7 @@ import bpy
 import numpy as np
 
 from ...geometry.effects.lamps import Lamp, find_lamps
-from .. import arrays, nodes
-from ..nodes import Nodes
+from .. import arrays
 from ..vehicles import settings_of
 from . import daylight, emission, lights, owned
 from .skin import Skin
@@ -62,12 +61,6 @@ FITTINGS = (
 )
 
 
-def _glow_shader(n: Nodes) -> tuple[Any, Any]:
-    level = emission.level(n)
-    shader = n.out("ShaderNodeEmission", {"Color": n.attribute("colour", "Color"), "Strength": level})
-    return shader, n.remap(level, (0, 1))
-
-
 def _glow(root: bpy.types.Object, fitting: Fitting, lamps: list[Lamp], size: float) -> Any:
     """A skin just outside the lamps, which is wholly transparent while they are off."""
     corners = np.concatenate([lamp.triangles for lamp in lamps])
@@ -79,10 +72,7 @@ def _glow(root: bpy.types.Object, fitting: Fitting, lamps: list[Lamp], size: flo
     mesh = bpy.data.meshes.new(f"{root.name} {name}")
     arrays.fill(mesh, corners.reshape(-1, 3), np.arange(3 * len(corners)).reshape(-1, 3))
     owned.store(mesh, "POINT", colour=np.tile(fitting.beam.colour, (3 * len(corners), 1)))
-    material = nodes.see_through_material("Lamp Glow", (1, 1, 1, 0), _glow_shader)
-    if cycles := getattr(material, "cycles", None):
-        cycles.emission_sampling = "NONE"  # the beams do the lighting, with far less noise
-    mesh.materials.append(material)
+    mesh.materials.append(emission.glow_material())
     obj = owned.new_object(name, mesh, settings_of(root).chassis, root)
     obj.visible_shadow = obj.visible_diffuse = obj.display.show_shadows = False
     return obj

@@ -48,7 +48,9 @@ def add_wake(root: bpy.types.Object, name: str) -> Any:
     if wake_of(root, name) is None:
         remove_wake(root, name)
         getattr(owned.effects_of(root), name).object = _module(name).new_object(root)
-    return wake_of(root, name)
+    if not ((obj := wake_of(root, name)).library or obj.override_library):
+        _module(name).dress(obj)
+    return obj
 
 
 def remove_wake(root: bpy.types.Object, name: str) -> None:
@@ -64,6 +66,7 @@ def write_wake(drive: "Drive", name: str) -> None:
     if obj := wake_of(root, name):
         if obj.library or obj.override_library:
             raise SkidpadError(f"{obj.name} comes from a library; remove that effect here and add it again")
+        _module(name).dress(obj)
         _module(name).write(obj, drive)
     elif (obj := getattr(owned.effects_of(root), name).object) and not obj.users_collection:
         remove_wake(root, name)  # the user deleted it

@@ -7,7 +7,7 @@ from typing import Any
 import bpy
 
 from ...sim import SkidpadError
-from .. import compat, deleting
+from .. import compat, deleting, mending
 from ..bake import telemetry
 from ..hierarchy import Hierarchy
 from ..vehicles import root_of, settings_of
@@ -148,6 +148,8 @@ def update(root: bpy.types.Object) -> None:
         if obj.library:
             continue
         if obj.type != "LIGHT":
+            if owned.is_effect(obj):
+                mending.ensure_material(obj, emission.glow_material)
             emission.dim(obj, emission.emissive_materials(obj))
             wiring.drive(obj, emission.PATH, f"1-{power}", variables)
         elif not (obj.data.library or obj.data.override_library):

@@ -9,7 +9,7 @@ from ...geometry.effects import marks
 from ...geometry.effects.settings import MarkSettings
 from ...sim.ground.rays import cast_rays
 from ...sim.records import Floats
-from .. import arrays, nodes
+from .. import arrays, mending, nodes
 from ..bake.drives import Drive
 from ..nodes import Nodes
 from ..properties import declared
@@ -44,11 +44,15 @@ def _up_to_now(n: Nodes, geometry: Any) -> Any:
 
 
 def new_object(root: bpy.types.Object) -> Any:
-    material = nodes.see_through_material(NAME, (0.01, 0.01, 0.01, 0.45), _shader)
-    obj = wakes.new_object(root, NAME, material, nodes.geometry_group(NAME, _up_to_now))
+    obj = wakes.new_object(root, NAME)
     obj.visible_shadow = obj.visible_diffuse = False
     obj.display.show_shadows = False
     return obj
+
+
+def dress(obj: Any) -> None:
+    mending.ensure_modifier(obj, NAME, lambda: nodes.geometry_group(NAME, _up_to_now))
+    mending.ensure_material(obj, lambda: nodes.see_through_material(NAME, (0.01, 0.01, 0.01, 0.45), _shader))
 
 
 def write(obj: Any, drive: Drive) -> None:

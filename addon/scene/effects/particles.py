@@ -22,10 +22,14 @@ def new_object(root: bpy.types.Object) -> Any:
     obj = owned.new_object(NAME, bpy.data.meshes.new(f"{root.name} {NAME}"), root, root)
     obj.lock_location = obj.lock_rotation = obj.lock_scale = (True,) * 3
     obj.show_instancer_for_render = obj.show_instancer_for_viewport = False
-    obj.modifiers.new(NAME, "PARTICLE_SYSTEM")
-    settings = obj.particle_systems[0].settings
-    settings.count, settings[OWN_COPY] = 0, True
     return obj
+
+
+def dress(obj: Any) -> None:
+    if not obj.particle_systems:
+        obj.modifiers.new(NAME, "PARTICLE_SYSTEM")
+        settings = obj.particle_systems[0].settings
+        settings.count, settings[OWN_COPY] = 0, True
 
 
 def _triangles(centres: Floats, normals: Floats, radii: Floats) -> Floats:
@@ -58,7 +62,7 @@ def _timed_copy(own: Any, faces: int, first: float, last: float) -> Any:
 
 def write(obj: Any, drive: Drive) -> None:
     own, mesh = owned.effects_of(drive.root).particles.settings, wakes.own_mesh(obj)
-    if not (own and obj.particle_systems):
+    if not own:
         mesh.clear_geometry()
         return
     made = dust.puffs_of(drive)

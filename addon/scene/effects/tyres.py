@@ -5,7 +5,7 @@ from typing import Any
 import bpy
 
 from ...geometry.effects.trails import resting_load
-from .. import compat, deleting, nodes
+from .. import compat, mending, nodes
 from ..belts import belts_of
 from ..hierarchy import Hierarchy
 from ..nodes import Nodes
@@ -42,22 +42,16 @@ def _squashed(n: Nodes, geometry: Any, hub: Any, radius: Any, width: Any, sag: A
     return n.out("GeometryNodeSetPosition", {"Geometry": geometry, "Offset": shift})
 
 
-def _release(obj: Any) -> Any:
-    """Returns the node group that it used."""
-    modifier = obj.modifiers[MODIFIER]
-    group = modifier.node_group
-    wiring.release(obj, modifier.path_from_id())
-    obj.modifiers.remove(modifier)
-    return group
+def _group() -> Any:
+    inputs = {"Hub": "Object", "Radius": "Float", "Width": "Float", "Sag": "Float", "Up": "Vector"}
+    return nodes.geometry_group(NAME, _squashed, **inputs)
 
 
 def _flatten(obj: Any, root: bpy.types.Object, number: int, load: float) -> None:
     stored = settings_of(root)
     wheel = stored.wheels[number]
-    modifier = obj.modifiers.get(MODIFIER) or obj.modifiers.new(MODIFIER, "NODES")
-    if modifier.node_group is None:  # it is new, or the user deleted the group
-        inputs = {"Hub": "Object", "Radius": "Float", "Width": "Float", "Sag": "Float", "Up": "Vector"}
-        modifier.node_group = nodes.geometry_group(NAME, _squashed, **inputs)
+    if not (modifier := mending.ensure_modifier(obj, NAME, _group, first=False)):
+        return
     for name, value in (("Hub", wheel.hub), ("Radius", wheel.radius), ("Width", wheel.width)):
         compat.set_modifier_input(modifier, name, value)
     sag = f"{min(stored.effects.tyres.flattening, 0.2):.4g} * min(load / {load:.5g}, {MOST})"
@@ -79,5 +73,6 @@ def update(root: bpy.types.Object, wanted: bool = True) -> None:
                 if obj.type == "MESH" and not obj.library:
                     _flatten(obj, root, number, load)
                     flattened.add(obj)
-    others = [obj for obj in hierarchy.below(root) if MODIFIER in obj.modifiers and obj not in flattened]
-    deleting.remove_unused({_release(obj) for obj in others if not obj.library})
+    for obj in hierarchy.below(root):
+        if obj not in flattened and not obj.library:
+            mending.remove_modifier(obj, NAME)

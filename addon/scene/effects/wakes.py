@@ -17,10 +17,8 @@ from ..rig_scale import placement_of
 from . import owned
 
 
-def new_object(root: bpy.types.Object, name: str, material: Any, group: Any) -> Any:
+def new_object(root: bpy.types.Object, name: str) -> Any:
     obj = owned.new_object(name, bpy.data.meshes.new(f"{root.name} {name}"), root, root)
-    obj.data.materials.append(material)
-    obj.modifiers.new(group.name, "NODES").node_group = group
     obj.lock_location = obj.lock_rotation = obj.lock_scale = (True,) * 3
     if cycles := getattr(obj, "cycles", None):  # absent while the Cycles add-on is off
         cycles.use_deform_motion = False  # its points are others from one frame to the next
