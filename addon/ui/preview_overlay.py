@@ -121,7 +121,7 @@ def _draw_legend(context: Any, top_speed: float, scale: float) -> None:
         stroke(overlay.legend, LEGEND_SIZE[1])
     gpu.state.blend_set("NONE")
     top = f"{top_speed:.1f} m/s, {top_speed * 3.6:.0f} km/h"
-    _write("Planned speed", left, low + 11 * scale, strokes.WHITE)
+    _write(overlay.board.legend_title, left, low + 11 * scale, strokes.WHITE)
     _write("0", left, low - 19 * scale, strokes.WHITE)
     _write(top, left + width - blf.dimensions(0, top)[0], low - 19 * scale, strokes.WHITE)
 

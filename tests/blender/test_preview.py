@@ -30,6 +30,16 @@ def instant(frame, colour):
     return in_colour(colour, *shown(frame).instant(bpy.context.scene))
 
 
+def test_the_legend_of_a_reopened_file_is_of_the_speed_that_was_driven(scene, tmp_path):
+    root, scene.frame_end = base_car(), 30
+    api.drive_along_curve(root, curve_object(BEND))
+    fastest = api.bake().recording.drive["speed"][:30].max()
+    assert shown().legend_title == "Planned speed"
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "shot.blend"))
+    bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "shot.blend"))
+    assert shown().top_speed == pytest.approx(fastest, abs=0.02) and shown().legend_title == "Baked speed"
+
+
 def test_the_plan_and_the_look_ahead_are_on_the_path_also_after_a_reopen(scene, tmp_path):
     curve, scene.frame_end = curve_object(BEND), 360
     api.drive_along_curve(base_car(), curve)

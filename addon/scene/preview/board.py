@@ -26,7 +26,7 @@ class Board:
         self.labels: list[Label] = []
         self.label_places = np.zeros((0, 4))
         self.tick_count = 0  # the last of the labels
-        self.top_speed = 0.0
+        self.top_speed, self.legend_title = 0.0, ""
         self._setting: tuple[Any, ...] = ()
         self._sketches: dict[int, tuple[Any, Sketch]] = {}
         self._shown: list[Sketch] = []
@@ -69,6 +69,8 @@ class Board:
     def _join(self) -> None:
         whole, plans = Strokes(), [sketch.speeds for sketch in self._shown if sketch.speeds]
         self.top_speed = max((float(speeds.max()) for _, speeds in plans), default=0.0)
+        kinds = sorted({sketch.speed_kind for sketch in self._shown if sketch.speeds}, reverse=True)
+        self.legend_title = f"{' or '.join(kinds)} speed".capitalize()
         for points, speeds in reversed(plans):  # the vehicle in focus ends up on top
             whole.line(RIBBON, points, strokes.speed_colours(speeds / max(self.top_speed, 1e-6)))
         for sketch in reversed(self._shown):

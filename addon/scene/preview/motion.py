@@ -12,7 +12,7 @@ from ..arrays import transformed
 from ..bake.latest import latest_bake
 from ..vehicles import settings_of
 
-_DRIVE = ("path_distance", "look_ahead", "target_speed", "waypoint")
+_DRIVE = ("path_distance", "look_ahead", "speed", "waypoint")
 
 
 class Motion:

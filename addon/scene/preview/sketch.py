@@ -43,7 +43,8 @@ class Sketch:
     def __init__(self, root: Any, scene: Any, shown: Switches) -> None:
         self.shown, self.strokes = shown, Strokes()
         self.ticks: list[Label] = []
-        self.speeds: tuple[np.ndarray, np.ndarray] | None = None  # points, and the planned speed at each
+        self.speeds: tuple[np.ndarray, np.ndarray] | None = None  # points, and the speed at each
+        self.speed_kind = "planned"
         self.motion = Motion(root, scene, shown.forces) if parts.is_baked(root) else None
         metres = scene.unit_settings.scale_length
         self._length = settings_of(root).body.box_size[1] * root.matrix_world.to_scale().z * metres
@@ -101,10 +102,10 @@ class Sketch:
             self._nose = float(driver["nose"])
 
     def _add_keyed_plan(self) -> None:
-        """Without the simulation, the keys still tell the speed that it aimed for wherever it drove."""
+        """Without the simulation, the keys still tell where it drove and how fast."""
         points, drive = self.motion.position, self.motion.drive
-        along = distances(points, closed=False)
-        self._set_plan(points, drive["target_speed"], along, along + drive["look_ahead"])
+        along, self.speed_kind = distances(points, closed=False), "baked"
+        self._set_plan(points, np.abs(drive["speed"]), along, along + drive["look_ahead"])
 
     def _add_waypoints(self, ai: Any) -> None:
         for row, place in self._places.items():
