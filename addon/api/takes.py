@@ -22,6 +22,7 @@ __all__ = [
     "begin_drive",
     "controls_holder",
     "discard_take",
+    "distance_from_take",
     "end_drive",
     "playing_take",
     "release_controls",
@@ -164,10 +165,11 @@ def simulate_take(vehicle: bpy.types.Object, take: Which = None) -> str:
     return playing_take(root)
 
 
-def take_to_keys(vehicle: bpy.types.Object, take: Which = None, tolerance: float = 0.01) -> str | None:
+def take_to_keys(vehicle: bpy.types.Object, take: Which = None, tolerance: float = 0.0) -> str | None:
     """Replaces the intent keys with a take's input, and lets them drive. It does not bake.
 
-    A `tolerance` of 0 keeps every change. Returns the name of the action that backs up any earlier keys.
+    A `tolerance` of 0 keeps every change; with more, see `distance_from_take`.
+    Returns the name of the action that backs up any earlier keys.
     """
     from ..scene.intent_keys import key_intent
 
@@ -178,6 +180,20 @@ def take_to_keys(vehicle: bpy.types.Object, take: Which = None, tolerance: float
     # Half a step early, so that rounding cannot move a key to the other side of its step.
     early = loaded.input_times - 0.5 / scene.skidpad.bake.solver.step_rate * (loaded.input_times > 0)
     return key_intent(root, read_timing(scene).drive_frames_at(early), loaded.inputs, float(tolerance))
+
+
+def distance_from_take(vehicle: bpy.types.Object, take: Which) -> float:
+    """The most metres by which the vehicle's bake is away from a take, while both last."""
+    from ..scene.bake.drives import drive_of
+    from ..scene.takes.replaying import farthest_from
+
+    root = require_root(vehicle)
+    loaded = stored.load(root, stored.find(root, take))
+    if (drive := drive_of(root)) is None:
+        raise SkidpadError(f"{root.name} has no bake; bake it first")
+    return farthest_from(
+        loaded, drive.vehicle, drive.recording.times, drive.recording.position[:, drive.index]
+    )
 
 
 def take_to_path(vehicle: bpy.types.Object, take: Which = None) -> tuple[bpy.types.Object, float]:

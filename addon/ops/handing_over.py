@@ -13,6 +13,7 @@ from ..sim.work import Work
 from .ai import Fitting, driver_in_focus
 from .directing import Directing, vehicle_to_direct
 from .redoing import keeps_redo_panel
+from .reporting import report_conversion
 
 
 def _chosen_target(context: Any, root: Any) -> Any:
@@ -71,13 +72,7 @@ class SKIDPAD_OT_convert_to_keys(Directing, bpy.types.Operator):
         return bool(root and settings_of(root).chassis and (is_driven_by_ai(root) or rows.rows_in_play(root)))
 
     def edit(self, context: Any, root: Any) -> None:
-        strayed = api.convert_to_keys(root, self.tolerance)
-        done = f"{root.name} now drives by its keys"
-        if strayed > 0.25:
-            advice = "; lower Tolerance" if self.tolerance else ""
-            self.report({"WARNING"}, f"{done}, but strays {strayed:.2f} m from its former drive{advice}")
-        else:
-            self.report({"INFO"}, f"{done}, within {strayed:.2f} m of its former drive")
+        report_conversion(self, root, api.convert_to_keys(root, self.tolerance), "its former drive")
 
 
 CLASSES = (SKIDPAD_OT_follow_target, SKIDPAD_OT_convert_to_keys)

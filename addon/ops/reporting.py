@@ -9,6 +9,8 @@ from ..scene.formats import require_known
 from ..scene.selection import leave_edit_mode
 from ..sim import SkidpadError
 
+FAITHFUL = 0.25  # m
+
 
 def widen_undo_step() -> None:
     """Makes the next undo step hold the whole file, also in Edit Mode.
@@ -24,6 +26,16 @@ def report_backups(operator: bpy.types.Operator, backups: list[str]) -> None:
         operator.report(
             {"WARNING"}, f"Your edits to baked keys are kept in the actions: {', '.join(backups)}"
         )
+
+
+def report_conversion(operator: Any, root: bpy.types.Object, strayed: float, former: str) -> None:
+    """Keys cannot correct themselves, so it says by how many metres they leave the `former` drive."""
+    done = f"{root.name} now drives by its keys"
+    if strayed > FAITHFUL:
+        advice = "; lower Tolerance" if operator.tolerance else ""
+        operator.report({"WARNING"}, f"{done}, but strays {strayed:.2f} m from {former}{advice}")
+    else:
+        operator.report({"INFO"}, f"{done}, within {strayed:.2f} m of {former}")
 
 
 def reported(execute: Callable[[Any, Any], set[Any] | None]) -> Callable[[Any, Any], set[Any]]:

@@ -9,7 +9,7 @@ from ..scene.bake import parts
 from ..scene.takes import stored
 from ..scene.vehicles import root_of, settings_of
 from ..sim import SkidpadError
-from .reporting import reported
+from .reporting import report_conversion, reported
 
 
 class OnTake(bpy.types.Operator):
@@ -40,12 +40,14 @@ class OnTake(bpy.types.Operator):
         chosen = min(settings_of(root).drive.active_take, len(stored.entries(root)) - 1)
         self.act(root, chosen if self.index < 0 else self.index)
 
-    def bake(self) -> None:
+    def bake(self) -> bool:
         """The conversion stands, and needs its undo step, even if the scene cannot be baked."""
         try:
             api.bake()
         except SkidpadError as error:
             self.report({"WARNING"}, f"Converted, but could not bake: {error}")
+            return False
+        return True
 
 
 class SKIDPAD_OT_switch_take(OnTake):
@@ -93,8 +95,7 @@ class SKIDPAD_OT_take_to_keys(OnTake):
 
     tolerance: bpy.props.FloatProperty(
         name="Tolerance",
-        description="How far the keys may be from a stick's movement; 0 repeats the take exactly",
-        default=0.01,
+        description="How far the keys may be from the input, for fewer keys. The drive strays with it",
         min=0,
         max=0.5,
         step=1,
@@ -104,7 +105,8 @@ class SKIDPAD_OT_take_to_keys(OnTake):
     def act(self, root: bpy.types.Object, index: int) -> None:
         if backup := api.take_to_keys(root, index, self.tolerance):
             self.report({"WARNING"}, f"The earlier intent keys are kept in the action {backup}")
-        self.bake()
+        if self.bake():
+            report_conversion(self, root, api.distance_from_take(root, index), "the take")
 
 
 class SKIDPAD_OT_take_to_path(OnTake):

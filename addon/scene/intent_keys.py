@@ -52,9 +52,7 @@ def simplified(frames: Floats, values: Floats, tolerance: float) -> keyframes.Ke
     }
 
 
-def key_intent(
-    root: bpy.types.Object, frames: Floats, intent: NDArray[Any], tolerance: float = 0.01
-) -> str | None:
+def key_intent(root: bpy.types.Object, frames: Floats, intent: NDArray[Any], tolerance: float) -> str | None:
     """Replaces the root's intent keys, and lets them drive. Row i of `intent` holds from `frames[i]`.
 
     Returns the name of the action that holds the keys from before, if there were any.

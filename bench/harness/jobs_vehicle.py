@@ -221,6 +221,7 @@ def taking(watch, root):
     watch.api.simulate_take(root)
     watch.ops.simulate_take()
     watch.api.take_to_keys(root, 0)
+    watch.api.distance_from_take(root, 0)
     watch.api.take_to_path(root, 0)
     select(root)
     watch.ops.take_to_keys(index=1)
