@@ -4,8 +4,10 @@ The overlay's drawing needs a window, so `_drive_window.py` times the whole fram
 """
 
 import os
+import shutil
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 import bpy
@@ -13,8 +15,9 @@ import bpy
 from harness import report, seconds
 from harness.field import drive_for, ten_on_a_ring
 from skidpad import api
-from skidpad.scene.bake import latest
 from skidpad.scene.live.player import Player
+from skidpad.scene.takes import stored
+from skidpad.sim.jit import cache_folder
 
 LAUNCH = Path(__file__).resolve().parents[1] / "tools" / "inside" / "launch.py"
 
@@ -30,8 +33,18 @@ def punching_in(count):
         api.end_drive(keep=False)
 
     report("  Punch in at minute five", seconds(punch_in, 3), "s", at_most=0.2)
-    latest.forget()
-    report("  The same from a script, with no bake since the file was opened", seconds(punch_in), "s")
+    with tempfile.TemporaryDirectory() as folder:
+        report(
+            "  Save the file",
+            seconds(lambda: bpy.ops.wm.save_as_mainfile(filepath=f"{folder}/take.blend")),
+            "s",
+        )
+        bpy.ops.wm.open_mainfile(filepath=bpy.data.filepath)
+    stored.forget()
+    root = api.controls_holder()
+    report("  The same punch-in once it has been opened again", seconds(punch_in), "s", at_most=0.2)
+    shutil.rmtree(cache_folder() / "checkpoints")
+    report("  The same on another computer", seconds(punch_in), "s")
 
 
 def frame_without_drawing(preset):

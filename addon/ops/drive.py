@@ -6,6 +6,7 @@ from typing import Any
 import bpy
 
 from .. import api, sim
+from ..scene.bake import latest
 from ..scene.handlers import Listeners
 from ..scene.live import under_way
 from ..scene.live.bindings import STOP_KEYS, key_hints
@@ -111,6 +112,15 @@ def interrupt(*_: Any) -> None:
         for drive in under_way[:]:
             with suppress(ReferenceError):  # a script has deleted a part
                 drive.abandon()
+
+
+@bpy.app.handlers.persistent
+def _save_checkpoints(*_: Any) -> None:
+    """So that a punch-in is as quick once the file has been opened again."""
+    if (bake := latest.current()) and bake.checkpoints:
+        from ..scene.bake import checkpoints
+
+        checkpoints.save()
 
 
 def _viewport(context: Any) -> Any:
@@ -228,7 +238,9 @@ class SKIDPAD_OT_drive(NeedsVehicle):
 
 
 CLASSES = (SKIDPAD_OT_drive,)
-_listeners = Listeners(undo_pre=interrupt, redo_pre=interrupt, load_pre=interrupt)
+_listeners = Listeners(
+    undo_pre=interrupt, redo_pre=interrupt, load_pre=interrupt, save_post=_save_checkpoints
+)
 
 
 def register() -> None:

@@ -9,12 +9,12 @@ import grounds
 import numpy as np
 import pytest
 from cars import all_keys, base_car, key_intent, path_of
-from hands import assert_replays_exactly, baked, record, weave
+from hands import assert_replays_exactly, baked, record, ring, weave
 
 from skidpad import api
 from skidpad.api import SkidpadError
 from skidpad.scene import compat
-from skidpad.scene.bake import latest
+from skidpad.scene.bake import checkpoints, latest
 from skidpad.scene.effects import light_state
 from skidpad.scene.live.drive import LiveDrive
 from skidpad.scene.takes import stored, take
@@ -71,6 +71,50 @@ def test_punching_in_goes_on_from_exactly_that_state(car, change):
     assert np.abs(np.diff(second[295:306], 2, axis=0)).max() < 0.03  # no jolt at the join
     if change != "the mass":
         assert_replays_exactly(car)
+
+
+def reopened(path):
+    bpy.ops.wm.open_mainfile(filepath=str(path))
+    stored.forget()
+    return bpy.data.objects["Car"]
+
+
+def punched_in(car, frame):
+    """The seconds that it did not have to simulate first, and all that came of the drive."""
+    drive = LiveDrive(bpy.context, car, frame, wait=False)
+    skipped = drive.simulation.time
+    drive.catch_up()
+    top_speed = drive.top_speed()
+    weave(drive, 0.5, seed=3)
+    api.take_controls(bpy.data.objects["Rival"])
+    weave(drive, 0.5, seed=4)
+    made = [stored.playing(root) for root in api.end_drive()]
+    arrays = [array for each in made for array in (each.times, *each.motion.values())]
+    return skipped, [top_speed, [each.inputs.tolist() for each in made], [a.tobytes() for a in arrays]]
+
+
+@pytest.mark.parametrize("mass", [1, 1.3])
+def test_a_punch_in_after_opening_starts_from_a_saved_checkpoint_and_leaves_the_same_takes(
+    car, scene, mass, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(checkpoints, "cache_folder", lambda: tmp_path)
+    rival = api.add_vehicle("KART", location=(200, 0, 0))
+    rival.name, rival.skidpad.ai.path, rival.skidpad.controller.control_source = "Rival", ring(), "AI"
+    rival.skidpad.ai.path.location.x = 200
+    record(car, 14)
+    car.skidpad.body.mass *= mass
+    api.bake()
+    bpy.ops.wm.save_as_mainfile(filepath=str(file := tmp_path / "shot.blend"))
+    skipped, from_memory = punched_in(car, 290)
+    assert skipped >= 5 and punched_in(reopened(file), 290) == (skipped, from_memory)
+
+    car = reopened(file)
+    car.skidpad.body.mass *= 1.1
+    assert LiveDrive(bpy.context, car, 290, wait=False).simulation.time == 0
+    api.end_drive(keep=False)
+    (saved,) = tmp_path.glob("checkpoints/*")
+    saved.write_bytes(saved.read_bytes()[:-99])
+    assert punched_in(reopened(file), 290) == (0, from_memory)
 
 
 @pytest.mark.parametrize("mass", [1, 1.3])
@@ -164,8 +208,20 @@ def test_a_take_turns_into_keys(car, tolerance, most_error):
     api.bake()
     assert car.skidpad.controller.control_source == "KEYS" and backup in bpy.data.actions
     assert np.abs(baked(car)[0][:192] - driven).max() <= most_error
+    strayed = np.linalg.norm(baked(car)[0][:192] - driven, axis=1).max()
+    assert api.distance_from_take(car, 0) == pytest.approx(strayed, rel=0.05, abs=1e-9)
     if tolerance:
         assert len(compat.fcurves(car).find("skidpad.intent.steer").keyframe_points) < 50
+
+
+def test_the_button_repeats_a_take_unless_told_otherwise_and_then_says_how_far_it_strays(car, capfd):
+    record(car, 8)
+    bpy.context.view_layer.objects.active = car
+    bpy.ops.skidpad.take_to_keys()
+    assert api.distance_from_take(car, 0) < 1e-9
+    bpy.ops.skidpad.take_to_keys(tolerance=0.3)
+    strayed = api.distance_from_take(car, 0)
+    assert strayed > 1 and f"strays {strayed:.2f} m from the take" in capfd.readouterr().out
 
 
 def test_a_take_turns_into_a_path_with_its_speeds_and_stops(car, scene):

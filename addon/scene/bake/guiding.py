@@ -4,10 +4,9 @@ A guided vehicle is simulated like any other, and put back on its keys now and t
 state that keys do not hold, such as tyre slip or a driver's memory, so none of it has to be stored.
 """
 
-import copy
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 from mathutils import Quaternion
@@ -92,12 +91,15 @@ class Guides:
         self._guides = [guide for guide in self._guides if guide.vehicle != index]
         self.due = self.due if self._guides else self._props_due(len(self._times))
 
-    def copied(self, simulation: sim.Simulation, times: Floats) -> Self:
-        """As they stand, for a simulation in the same state whose times may run on further."""
-        twin = copy.copy(self)
-        twin._simulation, twin._times = simulation, times
-        twin.due = self.due if self._guides else self._props_due(len(times))
-        return twin
+    def place(self) -> list[int]:
+        """How far they have come, for `resume`."""
+        return [self._corrected, int(self.due)]
+
+    def resume(self, place: list[int]) -> None:
+        """Brings fresh ones to the place that the same shot's had. These times may run on further."""
+        self._corrected, due = place
+        self._guides = [guide for guide in self._guides if guide.release > self._corrected]
+        self.due = due if self._guides else self._props_due(len(self._times))
 
     def _props_due(self, never: int) -> int:
         return self._props.due_after(self._corrected, never)

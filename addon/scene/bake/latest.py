@@ -39,6 +39,11 @@ def latest_bake(root: bpy.types.Object) -> tuple[LatestBake, int] | None:
     return (_latest[0], index) if keyframes.stamp_of(chassis) == stamp else None
 
 
+def current() -> LatestBake | None:
+    """The last bake, whatever has become of its keys."""
+    return _latest[0] if _latest else None
+
+
 def remember(bake: LatestBake) -> None:
     _latest[:] = [bake]
 

@@ -31,8 +31,8 @@ class Checkpoint(NamedTuple):
 
     done: int
     state: State
-    guides: Guides
-    replays: Replays
+    guides: list[int]  # see `Guides.place`
+    replays: list[int]
 
 
 def _with_keys(shot: Shot, index: int) -> sim.Vehicle:
@@ -179,15 +179,15 @@ class Run:
             return
         last = self._times[self.checkpoints[-1].done] if self.checkpoints else 0.0
         if self._times[self._done] >= last + max(CHECKPOINT_SECONDS, self._times[-1] / MOST_CHECKPOINTS):
-            guides = self._guides.copied(self.simulation, self._times)
-            replays = self._replays.copied(self.simulation, self._times)
-            self.checkpoints.append(Checkpoint(self._done, self.simulation.snapshot(), guides, replays))
+            places = self._guides.place(), self._replays.place()
+            self.checkpoints.append(Checkpoint(self._done, self.simulation.snapshot(), *places))
 
-    def _resume(self, checkpoint: Checkpoint, recorded: sim.Recording) -> None:
+    def _resume(self, checkpoint: Checkpoint) -> None:
+        """For a fresh run. The samples before the checkpoint are then missing from its slices."""
         self.simulation.restore(checkpoint.state)
-        self._guides = checkpoint.guides.copied(self.simulation, self._times)
-        self._replays = checkpoint.replays.copied(self.simulation, self._times)
-        self._slices, self._done = [recorded], checkpoint.done
+        self._guides.resume(checkpoint.guides)
+        self._replays.resume(checkpoint.replays)
+        self._done = checkpoint.done
 
     def _simulate(self, times: NDArray[np.float64]) -> sim.Recording:
         """The one place that steps the simulator."""

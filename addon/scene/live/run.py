@@ -17,7 +17,7 @@ from ...sim import SkidpadError
 from ...sim.records import Floats, concatenated
 from ...sim.vehicle.settings import ControlSource
 from ..ai.routes import RouteReader, has_route
-from ..bake import latest, stamps
+from ..bake import checkpoints
 from ..bake.guiding import CLOSE_SECONDS, LOOSE_SECONDS
 from ..bake.reading import Shot
 from ..bake.simulating import Run, simulation_of
@@ -46,6 +46,9 @@ class LiveRun(Run):
         self._starts_with_ai = self.simulation.state.vehicles["source"] == ControlSource.AI
         self._ahead, self._ahead_from = np.zeros(0), 0
         self.seconds = 0.0
+        # Of the samples before the checkpoint that it started from: their count, and what is known of them.
+        self._skipped, self._top_speeds = 0, [0.0] * len(shot.rigs)
+        self._baked: sim.Recording | None = None
 
     def _sample_times(self) -> Floats:
         timing = self.shot.timing
@@ -83,11 +86,12 @@ class LiveRun(Run):
         if sample > len(self._times) - 3:
             raise SkidpadError(f"A take is at most {MOST_SECONDS // 60} minutes long; punch in earlier")
         # A bake's snapshot does not say which ragdolls have been let go.
-        if self._knocks.due == np.inf and (bake := self._same_bake()):
-            # A held vehicle needs a moment to be brought exactly onto its take.
-            latest_time = self._times[sample] - CLOSE_SECONDS
-            if earlier := [point for point in bake.checkpoints if self._times[point.done] <= latest_time]:
-                self._resume(earlier[-1], rows_of(bake.recording, slice(earlier[-1].done)))
+        if self._knocks.due == np.inf:
+            # Early enough that the take's new end moves none of the corrections of a vehicle that is held.
+            early = int(np.searchsorted(self._times, self._times[sample] - CLOSE_SECONDS - LOOSE_SECONDS))
+            if found := checkpoints.last_within(self.shot, early, self.simulation.state):
+                self._resume(found.checkpoint)
+                self._skipped, self._top_speeds, self._baked = self._done, found.top_speeds, found.recording
         step = int(np.ceil(np.round(self._times[sample] * self._rate, 6)))
         self._replays.cut_short(self._first_holder, sample, step)
         self.seconds = float(self._times[sample])
@@ -108,20 +112,6 @@ class LiveRun(Run):
 
     def _samples_due(self) -> int:
         return int(self._times.searchsorted(self.seconds, "right"))
-
-    def _same_bake(self) -> latest.LatestBake | None:
-        found = latest.latest_bake(self.shot.rigs[self._first_holder].root)
-        if not (found and found[0].checkpoints):
-            return None
-        bake, rigs = found[0], self.shot.rigs
-        stamped = stamps.stamps_of(self.shot)
-        same = all(
-            bake.vehicles.get(rig.root.session_uid, (None,))[0] == index
-            and (rig.locked or bake.vehicles[rig.root.session_uid][1] == stamped[index])
-            and (index in bake.guided) == (rig.locked or rig.kept_until is not None)
-            for index, rig in enumerate(rigs)
-        )
-        return bake if same else None
 
     def go_to(self, seconds: float) -> sim.Recording:
         """Steps on to this time, recording the frames on the way. Its last sample is of this time."""
@@ -145,7 +135,8 @@ class LiveRun(Run):
         """The bake that follows makes them."""
 
     def top_speed(self, index: int) -> float:
-        return max((float(np.abs(part.drive["speed"][:, index]).max()) for part in self._slices), default=0.0)
+        since = (float(np.abs(part.drive["speed"][:, index]).max()) for part in self._slices)
+        return max([self._top_speeds[index], *since])
 
     def is_ai_driving(self, index: int) -> bool:
         last = [handover for handover in self._handovers(index) if handover.step <= self.step][-1:]
@@ -209,8 +200,19 @@ class LiveRun(Run):
         """Drives on to the next sample, and returns a take of each vehicle that has been taken."""
         if not self.finished:
             self.go_to(float(self._times[max(self._done - (self._times[self._done - 1] == self.seconds), 1)]))
-        recording = sim.Recording.joined(self._slices)
+        recording = sim.Recording.joined([*self._skipped_slices(), *self._slices])
         return {index: self._take_of(index, recording) for index in self._inputs}
+
+    def _skipped_slices(self) -> list[sim.Recording]:
+        """A checkpoint from the disk comes with no recording, so that is simulated once the drive is over."""
+        if not self._skipped:
+            return []
+        if self._baked:
+            return [rows_of(self._baked, slice(self._skipped))]
+        earlier = LiveRun(self.shot, self._first_holder)
+        earlier.seconds = float(self._times[self._skipped - 1])
+        earlier.catch_up()
+        return earlier._slices
 
     def _take_of(self, index: int, recording: sim.Recording) -> Take:
         end, vehicle = self.step + 1, self.shot.rigs[index].vehicle

@@ -4,7 +4,6 @@ A take's input drives its vehicle. While that gives the take's own motion, nothi
 scene repeats the drive bit for bit. From the moment that it strays, the vehicle is held to the take's motion.
 """
 
-import copy
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -86,6 +85,11 @@ def carried(position: Floats, orientation: Floats, take: Take, vehicle: sim.Vehi
     return position, orientation / np.linalg.norm(orientation, axis=1, keepdims=True)
 
 
+def farthest_from(take: Take, vehicle: sim.Vehicle, times: Floats, position: Floats) -> float:
+    driven = _Resampled(take, vehicle, times).position
+    return float(np.linalg.norm(position[: len(driven)] - driven, axis=1).max())
+
+
 class Replays(Guides):
     def __init__(self, rigs: Sequence[Any], simulation: sim.Simulation, times: Floats) -> None:
         self.strayed: set[int] = set()  # the vehicles that are held to their takes
@@ -164,10 +168,12 @@ class Replays(Guides):
         self.handovers.append(handover)
         self.handovers.sort(key=lambda each: each.step)
 
-    def copied(self, simulation: sim.Simulation, times: Floats) -> "Replays":
-        twin = super().copied(simulation, times)
-        twin.strayed, twin.handovers = copy.copy(self.strayed), copy.copy(self.handovers)
-        return twin
+    def place(self) -> list[int]:
+        return [*super().place(), self._handed_over, *self.strayed]
+
+    def resume(self, place: list[int]) -> None:
+        super().resume(place[:2])
+        self._handed_over, self.strayed = place[2], set(place[3:])
 
     def _match_wheels(self, index: int, recording: sim.Recording, angles: Floats) -> None:
         """So that they turn on from the take's angles when it ends."""
