@@ -155,14 +155,24 @@ class Simulation:
             self._shares_model = False
         return self.model
 
-    def set_motion(self, prop: int | str, motion: Motion) -> None:
-        """Replaces a prop's motion with one of as many samples."""
+    def set_motion(self, prop: int | str, motion: Motion, first: int | None = None) -> None:
+        """Replaces a prop's motion with one of as many samples, or only its samples from number `first` on.
+
+        Where such a stretch meets the rest, its outermost sample only gives the slope of its neighbour.
+        """
         number = _index_of(prop, self.props, "prop")
-        track = self.prop_table.track(number, motion)
+        track: Any = self.prop_table.track(number, motion)
         body: Any = self.model.bodies[len(self.vehicles) + number]
-        if len(track) != (count := body["end_key"] - body["first_key"]):
-            raise SkidpadError(f"{self.props[number].name} has a motion of {count} samples, not {len(track)}")
-        self.editable_model().keys[body["first_key"] : body["end_key"]] = track
+        keys: Any = self.editable_model().keys[body["first_key"] : body["end_key"]]
+        start, end = first or 0, (first or 0) + len(track)
+        if not (0 <= start < end <= len(keys) and (first is not None or end == len(keys))):
+            name = self.props[number].name
+            raise SkidpadError(f"{name} has a motion of {len(keys)} samples, not {start} to {end}")
+        if start and track["values"][0, 3:7] @ keys["values"][start, 3:7] < 0:  # the same turn, the long way
+            track["values"][:, 3:7] *= -1
+            track["slopes"][:, 3:7] *= -1
+        inner = slice(int(start > 0), len(track) - (end < len(keys)))
+        keys[start:end][inner] = track[inner]
 
     def let_go(self, bodies: range) -> None:
         """Frees these from their motions and their joints' motors, and lets vehicles meet them."""

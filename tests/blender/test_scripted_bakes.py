@@ -8,6 +8,7 @@ from characters import figure, heads
 from grounds import box
 
 from skidpad import api
+from skidpad.sim.navigation import crowds
 
 
 @pytest.fixture
@@ -109,6 +110,41 @@ def test_an_agent_walks_as_a_script_orders_and_as_the_same_keys_would(root):
     api.move_to(agent, (12, 0, 0), 25)
     api.bake()
     assert np.allclose(path_of(agent, range(1, 97)), scripted, atol=1e-4) and scripted[-1, 0] > 11.9
+
+
+def test_an_order_at_every_frame_plans_no_more_late_in_a_long_bake(scene, root, monkeypatch):
+    agent, planned, walk = person(10, 0), [], crowds.walk
+
+    def counted(*arguments):
+        planned[-1] += len(arguments[-2]) - arguments[-1]
+        return walk(*arguments)
+
+    def circle(simulation):
+        simulation.agent(agent).move_to((10 + 3 * np.cos(simulation.time), 3 * np.sin(simulation.time), 0))
+
+    monkeypatch.setattr(crowds, "walk", counted)
+    for scene.frame_end in (40, 160):
+        planned.append(0)
+        api.bake(driver=circle, every="FRAME")
+    assert planned[1] < 5 * planned[0]
+
+
+@pytest.mark.parametrize("mode", [None, "KINEMATIC", "POWERED"])
+def test_bodies_planned_piecemeal_move_as_those_of_keyed_orders(root, mode):
+    agent = api.add_agent(api.add_ragdoll(figure((10, 0, 0)), mode)) if mode else person(10, 0)
+    goals = {5 + 4 * number: (10 + 3 * np.cos(number / 2), 3 * np.sin(number / 2), 0) for number in range(14)}
+
+    def driver(simulation):
+        if goal := goals.get(round(simulation.frame)):
+            simulation.agent(agent).move_to(goal)
+
+    scripted = api.bake(driver=driver, every="FRAME").recording.props[:, -1]
+    for frame, goal in goals.items():
+        api.move_to(agent, goal, frame)
+    keyed = api.bake().recording.props[:, -1]
+    # An order can only bend the curve between two samples from its own moment on.
+    assert np.abs(scripted[:, :3] - keyed[:, :3]).max() < 0.005 < 1 < np.ptp(keyed[:, 0])
+    assert np.abs((scripted[:, 3:] * keyed[:, 3:]).sum(axis=1)).min() > 0.999
 
 
 def test_an_ordered_agent_pushes_a_prop_and_a_snapshot_forgets_the_order(root):

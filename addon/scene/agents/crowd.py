@@ -51,8 +51,10 @@ class Crowd:
     plan: Plan | None = None
     stops_traffic: bool = False  # some agent finds no gap, so drivers must heed them all
 
+    glance_rate = RATE / GLANCE
+
     def __post_init__(self) -> None:
-        self._columns = {obj: column for column, obj in enumerate(self.agents)}
+        self.columns = {obj: column for column, obj in enumerate(self.agents)}
 
     @property
     def bodies(self) -> list[Any]:
@@ -66,13 +68,15 @@ class Crowd:
         ]
 
     def steps_of(self, obj: Any) -> Any:
-        return self.plan.steps[:, self._columns[obj]]
+        return self.plan.steps[:, self.columns[obj]]
 
     def poses(self, obj: Any, seconds: Floats) -> tuple[Floats, Floats]:
         """Where its feet are in world metres, and how far it has turned since the start."""
-        steps = self.steps_of(obj)
+        steps, ticks = self.steps_of(obj), seconds * RATE
+        first = min(max(int(ticks.min()), 0), len(steps) - 1)
+        steps = steps[first : max(int(ticks.max()), 0) + 2]
         columns = (*steps["position"].T, steps["heading"] - self.agents[obj].heading)
-        *position, turn = (np.interp(seconds * RATE, np.arange(len(steps)), column) for column in columns)
+        *position, turn = (np.interp(ticks, first + np.arange(len(steps)), column) for column in columns)
         return np.column_stack(position), turn
 
     def rest(self, obj: Any) -> Matrix:
@@ -94,26 +98,30 @@ class Crowd:
         later[:] = later[0]
         later["moving"] = False
 
+    def motion_of(self, obj: Any, glances: slice = slice(None)) -> sim.Motion:
+        """Of its capsule."""
+        positions = self.steps_of(obj)["position"][::GLANCE][glances]
+        times = GLANCE * ((glances.start or 0) + np.arange(len(positions))) / RATE
+        return sim.Motion(times, positions, np.tile((1.0, 0, 0, 0), (len(times), 1)))
+
     def capsules(self) -> list[sim.Prop]:
         width, height = 2 * CAPSULE * self.settings.radius, self.settings.height
-        times = ticks_of(self.seconds)[::GLANCE]
-        upright = np.tile((1.0, 0, 0, 0), (len(times), 1))
         return [
             sim.Prop(
                 sim.PropShape.CAPSULE,
                 HEAVY,
                 size=(width, width, max(height, width)),
                 centre=(0, 0, max(height, width) / 2),
-                motion=sim.Motion(times, self.steps_of(obj)["position"][::GLANCE], upright),
+                motion=self.motion_of(obj),
                 name=obj.name,
             )
             for obj in self.bodies
         ]
 
-    def walks(self) -> tuple[Floats, float]:
-        """Of those that traffic stops for, as an array (times, agents, 3), and the rate of its rows."""
-        heeded = [self._columns[obj] for obj in self.bodies] if self.stops_traffic else []
-        return self.plan.steps["position"][::GLANCE, heeded], RATE / GLANCE
+    def walks(self, glances: slice = slice(None)) -> Floats:
+        """Of those that traffic stops for, as an array (glances, agents, 3)."""
+        heeded = [self.columns[obj] for obj in self.bodies] if self.stops_traffic else []
+        return np.ascontiguousarray(self.plan.steps["position"][::GLANCE][glances, heeded])
 
     def apart(self, vehicles: int, first: int) -> list[tuple[int, int]]:
         """The pairs that do not collide, when the capsules are the bodies from `first` on.
@@ -155,10 +163,17 @@ class Crowd:
             if not (heeded or self.stops_traffic):
                 break
 
+    def hits(self) -> list[tuple[int, int, float]]:
+        """On the walks as a script's orders have left them."""
+        unscripted, _, (_, _, _, boxes, _) = self.plan.source
+        if self.plan.steps is not unscripted and boxes is not None:
+            self.find_hits(boxes)
+        return self.plan.hits
+
     def find_hits(self, boxes: Any) -> None:
         size = self.settings.radius, self.settings.height
         hits = footprints.first_hits(self.plan.steps, boxes[:, boxes["drives"][0]], *size)
-        ragdolls = {self._columns[obj] for obj in self.bodiless}
+        ragdolls = {self.columns[obj] for obj in self.bodiless}
         self.plan.hits = [hit for hit in hits if hit[0] not in ragdolls]
 
     def _walk(self, shot: "Shot", boxes: Any, guessed: bool = False) -> Work[None]:

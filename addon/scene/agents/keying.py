@@ -67,7 +67,7 @@ def warnings(shot: "Shot") -> list[str]:
     for obj in objects:
         for tick in np.flatnonzero(crowd.steps_of(obj)["lost"])[:1]:
             found.append(f"{obj.name} finds no way to its target at frame {frame(tick / RATE)}, and stops")
-    for agent, vehicle, seconds in crowd.plan.hits:
+    for agent, vehicle, seconds in crowd.hits():
         found.append(
             f"{shot.rigs[vehicle].root.name} passes through {objects[agent].name} "
             f"at frame {frame(seconds)}; change the timing, or make the character a ragdoll"

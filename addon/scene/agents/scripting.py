@@ -2,14 +2,13 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from ...sim import SkidpadError, fields
 from ...sim.fields import Vec3
-from ...sim.navigation.crowds import Agent, Order, walks_of
+from ...sim.navigation.crowds import Agent, Order
 from ...sim.navigation.records import RATE
 from ...sim.navigation.settings import AgentSettings, OrderKind
 from ...sim.records import Floats
@@ -45,27 +44,6 @@ def forget_orders(crowd: "Crowd") -> None:
     crowd.plan.steps = crowd.plan.source[0]
 
 
-def walk_as_given(simulation: "SceneSimulation") -> None:
-    """Plans the walks again, and moves the bodies that follow them. What has been walked stays the same."""
-    stage = simulation.shot.stage
-    unscripted, keyed_agents, setting = stage.crowd.plan.source
-    agents, ticks = dict(zip(stage.crowd.agents, keyed_agents, strict=True)), np.arange(len(unscripted))
-    for given in simulation.orders:
-        agent, later = agents[given.agent], ticks >= given.tick
-        if isinstance(given.change, Order):
-            keyed = np.where(np.asarray(agent.order) > len(agent.orders), 0, agent.order)
-            number = np.where(later, len(agent.orders) + 1, keyed)
-            agents[given.agent] = replace(agent, orders=[*agent.orders, given.change], order=number)
-        else:
-            agents[given.agent] = replace(agent, speed=np.where(later, given.change, agent.speed))
-    stage.crowd.plan.steps = walks_of(list(agents.values()), *setting)
-    if (footprints := setting[3]) is not None and not stage.crowd.plan.guessed:
-        stage.crowd.find_hits(footprints)
-    for prop, motion in stage.walking_motions().items():
-        simulation.set_motion(prop, motion)
-    simulation.give_way_to(*stage.crowd.walks())
-
-
 class AgentHandle:
     """Points are in world metres. Each order replaces the one before, and the agent's keyed orders."""
 
@@ -76,15 +54,16 @@ class AgentHandle:
     @property
     def position(self) -> Floats:
         """Of its feet."""
+        self._simulation.plan_walks(_tick(self._simulation.time) + 1)
         return np.asarray(self._crowd.poses(self._obj, np.array([self._simulation.time]))[0][0])
 
     def is_moving(self) -> bool:
         """False on arrival, after a stop, and if there is no way."""
-        self._simulation.plan_walks(self._obj)
-        moving = self._crowd.steps_of(self._obj)["moving"]
+        moving, walks = self._crowd.steps_of(self._obj)["moving"], self._simulation.walks
         now = min(_tick(self._simulation.time), len(moving) - 1)
-        ordered = (given.tick for given in reversed(self._simulation.orders) if given.agent == self._obj)
-        return bool(moving[now : max(now + 1, next(ordered, 0) + SETTING_OFF)].any())
+        end = max(now + 1, (walks.last_ordered(self._obj) if walks else 0) + SETTING_OFF)
+        self._simulation.plan_walks(end)
+        return bool(moving[now:end].any())
 
     def set_speed(self, speed: float) -> None:
         self._give(fields.checked(AgentSettings(speed), self._obj.name).speed)

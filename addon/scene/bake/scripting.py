@@ -17,6 +17,7 @@ from ..cameras import switching
 from ..effects import light_state
 
 if TYPE_CHECKING:
+    from ..agents.replanning import ScriptedWalks
     from ..agents.scripting import AgentHandle, Given
     from .reading import Shot
 
@@ -25,15 +26,14 @@ Cues = dict[int, list[tuple[float, Any]]]  # for each vehicle's number, seconds 
 
 class SceneSimulation(sim.Simulation):
     shot: "Shot"
-    _waiting: frozenset[Any] = frozenset()  # agents with orders that their walks do not show yet
+    walks: "ScriptedWalks | None" = None  # from the first order on
 
     def attach(self, shot: "Shot") -> None:
         self.shot = shot
         self.lights: Cues = defaultdict(list)
         self.cuts: Cues = defaultdict(list)
-        self.orders: list[Given] = []
         if shot.stage.crowd:
-            self.give_way_to(*shot.stage.crowd.walks())
+            self.give_way_to(shot.stage.crowd.walks(), shot.stage.crowd.glance_rate)
 
     @property
     def frame(self) -> float:
@@ -59,20 +59,16 @@ class SceneSimulation(sim.Simulation):
         return AgentHandle(self, agent_of(obj))
 
     def give(self, order: "Given") -> None:
-        """A script that repeats itself at every call costs no new plan."""
-        same_kind = (each for each in reversed(self.orders) if type(each.change) is type(order.change))
-        last = next((each.change for each in same_kind if each.agent == order.agent), None)
-        if last != order.change or not order.is_lasting:
-            self.orders.append(order)
-            self._waiting |= {order.agent}
+        if self.walks is None:
+            from ..agents.replanning import ScriptedWalks
 
-    def plan_walks(self, agent: Any = None) -> None:
-        """Brings the walks up to date, if any agent, or this one, has a new order."""
-        if self._waiting and (agent is None or agent in self._waiting):
-            from ..agents.scripting import walk_as_given
+            self.walks = ScriptedWalks(self)
+        self.walks.give(order)
 
-            self._waiting = frozenset()
-            walk_as_given(self)
+    def plan_walks(self, end: int) -> None:
+        """Brings the agents' steps up to date, as far as this tick."""
+        if self.walks:
+            self.walks.plan_to(end)
 
     def restore(self, snapshot: State) -> None:
         """What the script did from that moment on is forgotten."""
@@ -80,12 +76,13 @@ class SceneSimulation(sim.Simulation):
         if hasattr(self, "shot"):  # settling restores one before there is any
             for cues in (*self.lights.values(), *self.cuts.values()):
                 cues[:] = [cue for cue in cues if cue[0] < self.time]
-            self._waiting |= {order.agent for order in self.orders}
-            self.orders = [order for order in self.orders if order.time < self.time]
+        if self.walks:
+            self.walks.forget_from(self.time)
 
-    def _advance(self, *arguments: Any) -> None:
-        self.plan_walks()
-        super()._advance(*arguments)
+    def _advance(self, samples: Any, *arguments: Any) -> None:
+        if self.walks:
+            self.walks.move_bodies(samples.steps[-1] / self.solver.step_rate)
+        super()._advance(samples, *arguments)
 
     def write_cues(self) -> None:
         """In place of an earlier script's, but for the frames that the bake keeps."""

@@ -12,7 +12,6 @@ from ... import sim
 from ...sim.bodies.frames import Frame, placed
 from ...sim.bodies.props import form_of
 from .. import keyframes
-from ..agents import agent_of
 from ..bake.room import require_room
 from ..bake.timing import Timing
 from ..ground.plain import plain_through
@@ -66,17 +65,6 @@ class Stage:
         return [
             slice(first, first + len(doll.limbs)) for doll, first in zip(self.dolls, starts, strict=False)
         ]
-
-    def walking_motions(self) -> dict[int, sim.Motion]:
-        """Of the props that go where the agents walk, by their number."""
-        from ..ragdolls.bodies import DollBodies
-
-        first = len(self.things) + sum(doll.body_count for doll in self.dolls)
-        props = dict(enumerate(self.crowd.capsules(), first))
-        for doll, limbs in zip(self.dolls, self.limb_columns(), strict=True):
-            if agent_of(doll.obj) in self.crowd.agents:
-                props |= enumerate(DollBodies(doll, 0, self.crowd).props, limbs.start)
-        return {number: prop.motion for number, prop in props.items() if prop.motion}
 
     def arguments(self, vehicles: int) -> dict[str, Any]:
         """The keywords of `sim.Simulation`."""

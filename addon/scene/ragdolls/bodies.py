@@ -35,6 +35,7 @@ class DollBodies:
         self._doll, self._first, self._stored = doll, first, doll.obj.skidpad.ragdoll
         self._poses = poses = doll.animated(crowd)
         self._modes = modes = np.where(doll.times >= doll.hit, DYNAMIC, doll.modes)
+        self._last_powered = np.flatnonzero(modes == POWERED).max(initial=-1)
         # The poses that its joints must allow: those that it is let go in, and those that it is driven to.
         changes = np.diff(modes) != 0
         self._tracked = (modes == POWERED) | np.append(True, changes) | np.append(changes, False)
@@ -58,21 +59,38 @@ class DollBodies:
         self.joints = [self._socket(number, torques[number]) for number in range(1, len(masses))]
         # The pairs that do not collide.
         self.apart = [(first + a, first + b) for a, b in _touching(poses[self._tracked], lengths, radii)]
+        self._carriers = [*range(len(masses)), *gear]  # the limb that each of the props is animated as
         for number, points in gear.items():
             self._add_gear(number, max(GEAR_SHARE * masses[number], 1e-4), points)
         if (doll.modes == POWERED).any():
             self._add_tether(np.maximum(torques[0], pull * self._reach))
 
+    def motions(self, crowd: Any, rows: Any) -> dict[int, sim.Motion]:
+        """Of those of `props` that have one, by its number, at these of the doll's times."""
+        poses = self._doll.at(rows).animated(crowd)
+        found = {n: self._motion(poses[:, limb], rows) for n, limb in enumerate(self._carriers)}
+        if len(self.props) > len(found):
+            hips = self._doll.at(self._tethered(rows)).animated(crowd)[:, 0]
+            found[len(found)] = sim.Motion(self._doll.times[rows], *_frame_of(hips))
+        return {number: motion for number, motion in found.items() if self.props[number].motion}
+
+    def _motion(self, poses: Any, rows: Any) -> sim.Motion:
+        return sim.Motion(self._doll.times[rows], *_frame_of(poses), self._modes[rows] == KINEMATIC)
+
+    def _tethered(self, rows: Any) -> Any:
+        """The rows whose poses the tether has at these. Once the doll is limp it stops, to let that sleep."""
+        return np.minimum(rows, self._last_powered + 1)
+
     def _body(self, number: int, mass: float, **shape: Any) -> sim.Prop:
         """One that is animated as this limb is."""
-        doll, path, held = self._doll, _frame_of(self._poses[:, number]), self._modes == KINEMATIC
+        doll, motion = self._doll, self._motion(self._poses[:, number], slice(None))
         return sim.Prop(
             mass=float(mass),
             bounce=0.0,
             rolling_resistance=0.3,
-            position=tuple(np.asarray(path.position)[0]),
-            orientation=tuple(np.asarray(path.orientation)[0]),
-            motion=sim.Motion(doll.times, *path, held) if held.any() else None,
+            position=tuple(np.asarray(motion.positions)[0]),
+            orientation=tuple(np.asarray(motion.orientations)[0]),
+            motion=motion if np.any(motion.held) else None,
             group=doll.obj.skidpad.prop.group,
             name=f"{doll.obj.name}: {doll.limbs[number].bone}",
             passes=PASSES,
@@ -144,8 +162,7 @@ class DollBodies:
     def _add_tether(self, effort: Any) -> None:
         """Stands in for balance: the hips are pulled to a body that keeps to the animation."""
         times, body = self._doll.times, self._first + len(self.props)
-        last = np.flatnonzero(self._modes == POWERED).max(initial=-1) + 1  # then it lets the doll sleep
-        path = _frame_of(self._poses[np.arange(len(times)).clip(max=last), 0])
+        path = _frame_of(self._poses[self._tethered(np.arange(len(times))), 0])
         name, size = self.props[0].name, 0.01 * self._reach
         self.props.append(
             sim.Prop(size=(size, size, size), motion=sim.Motion(times, *path), solid=False, name=name)

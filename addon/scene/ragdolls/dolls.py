@@ -1,6 +1,6 @@
 """Reads a ragdoll's skeleton, gear and animation."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -51,6 +51,11 @@ class Doll:
         """The limb that a bone is, or rides on."""
         own, numbers = self.obj.pose.bones[bone], {limb.bone: n for n, limb in enumerate(self.limbs)}
         return next((numbers[each.name] for each in (own, *own.parent_recursive) if each.name in numbers), 0)
+
+    def at(self, rows: Any) -> "Doll":
+        """At some of its times."""
+        names = "frames", "times", "modes", "world", "poses"
+        return replace(self, **{name: getattr(self, name)[rows] for name in names})
 
     def world_with(self, crowd: Any) -> Any:
         agent = agent_of(self.obj)
