@@ -96,5 +96,7 @@ class ScriptedWalks:
         """Plans a motion's samples between two times, with those that shape its curve, and returns them."""
         first, last = np.searchsorted(times, (since, until)).tolist()
         rows = slice(max(first - 2, 0), min(last + 3, len(times)))
-        self.plan_to(len(self._unscripted) if rows.stop == len(times) else math.ceil(times[rows.stop] * RATE) + 1)
+        self.plan_to(
+            len(self._unscripted) if rows.stop == len(times) else math.ceil(times[rows.stop] * RATE) + 1
+        )
         return rows
