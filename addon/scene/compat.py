@@ -4,11 +4,13 @@ From 4.4 an action keeps its F-curves in slots, one for each data-block that it 
 one list.
 """
 
+from collections.abc import Iterable
 from typing import Any
 
 import bpy
 
 HAS_SLOTS = bpy.app.version >= (4, 4)
+_BATCH = 16_000  # blocks
 
 
 def assigned_fcurves(user: Any) -> Any:
@@ -126,3 +128,19 @@ def set_modifier_input(modifier: Any, name: str, value: Any) -> None:
         getattr(modifier.properties.inputs, identifier).value = value
     else:
         modifier[identifier] = value
+
+
+def rename(block: Any, name: str) -> None:
+    """Setting `name` searches the file's blocks of that kind, which `rename`, from 4.3 on, does not."""
+    if hasattr(block, "rename"):
+        block.rename(name)
+    else:
+        block.name = name
+
+
+def remove_blocks(blocks: Iterable[Any]) -> None:
+    """In Blender 4 each block of a batch costs time for every other one. Each batch walks the whole file."""
+    waiting = list(blocks)
+    most = _BATCH if bpy.app.version < (5, 0) else max(len(waiting), 1)
+    for first in range(0, len(waiting), most):
+        bpy.data.batch_remove(waiting[first : first + most])

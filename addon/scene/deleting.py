@@ -6,6 +6,8 @@ from typing import Any
 import bpy
 from mathutils import Matrix
 
+from . import compat
+
 # Users put their own of these on Skidpad's objects. Ours have a custom property that starts with "skidpad".
 _MAY_BE_THE_USERS = (
     bpy.types.Material,
@@ -21,7 +23,7 @@ def delete(objects: Iterable[Any]) -> None:
     gone = {obj for obj in objects if not (obj.library or obj.override_library)}
     used = [block for obj in gone for block in used_by(obj)]
     release_children(gone)
-    bpy.data.batch_remove(gone)
+    compat.remove_blocks(gone)
     remove_unused(used)
 
 
@@ -32,7 +34,7 @@ def remove_unused(blocks: Iterable[Any]) -> None:
     while unused := {block for block in waiting if not block.users}:
         waiting |= {inner for block in unused for inner in used_by(block) if _may_go(inner)}
         waiting -= unused
-        bpy.data.batch_remove(unused)
+        compat.remove_blocks(unused)
 
 
 def release_children(gone: set[Any]) -> None:

@@ -154,6 +154,18 @@ def test_a_chaser_stays_on_the_tail_of_any_quarry(scene, driver):
     assert not baked.recording.drive["impacts"].any() and not api.is_stale(chaser)
 
 
+def test_filling_again_keeps_a_locked_copy_and_the_place_of_its_collection(scene):
+    scene.frame_end, road = 4, api.add_track("OVAL")
+    kept = api.fill_road(road, garage("KART"), count=2)[0]
+    api.bake()
+    api.lock_bake(kept)
+    layers, name = bpy.context.view_layer.layer_collection.children, road.skidpad.traffic.made.name
+    layers[name].holdout, before = True, layers.keys()
+    fresh = api.fill_road(road, count=3)
+    assert layers.keys() == before and layers[name].holdout and len(bpy.data.collections) == len(before)
+    assert {kept, *fresh} <= set(road.skidpad.traffic.made.objects) & set(scene.objects)
+
+
 def test_a_truck_cannot_push_a_locked_kart(scene):
     scene.frame_end = 72
     wall = api.add_vehicle("KART", location=(0, -14, 0))

@@ -63,7 +63,7 @@ class Template:
     def copy(self, collection: Any, label: str) -> list[Any]:
         copies = [obj.copy() for obj in self.family]
         for source, obj in zip(self.family, copies, strict=True):
-            obj.name = f"{label} {source.name}"
+            compat.rename(obj, f"{label} {source.name}")
             if source.parent in self._numbers:
                 inverse = source.matrix_parent_inverse.copy()
                 obj.parent, obj.matrix_parent_inverse = copies[self._numbers[source.parent]], inverse

@@ -26,6 +26,7 @@ from .copying import Template, families
 RACING_PACE, RACING_GAP = 0.8, 0.4  # of the keenest driver; s
 RACING_STEER = 0.6  # any keener, a car that changes line at speed starts to weave
 RIDING_PACE = 0.7  # of that
+_SWITCHES = "exclude", "holdout", "indirect_only", "hide_viewport"
 
 
 def copies_on(path: Any) -> list[Any]:
@@ -104,6 +105,26 @@ def _set_aside(collection: Any, sources: list[list[Any]], layer: Any) -> None:
         _set_aside(collection, sources, child)
 
 
+def _layer_collections() -> list[Any]:
+    found = [layer.layer_collection for scene in bpy.data.scenes for layer in scene.view_layers]
+    for layer in found:
+        found += layer.children
+    return found
+
+
+def _replace_collection(old: Any, new: Any) -> None:
+    """With a copy of it, which takes its name, its places and its switches in each view layer."""
+    switches = [{name: getattr(layer, name) for name in _SWITCHES} for layer in _layer_collections()]
+    title = old.name
+    old.user_remap(new)
+    bpy.data.collections.remove(old)
+    new.name = title
+    for layer, values in zip(_layer_collections(), switches, strict=True):
+        for name, value in values.items():
+            if getattr(layer, name) != value:
+                setattr(layer, name, value)
+
+
 def fill(context: Any, path: Any, collection: Any, settings: sim.FillSettings, hide: bool) -> list[Any]:
     """Every check comes before the first change."""
     scene, sources, old = context.scene, families(_sources(collection)), copies_on(path)
@@ -136,11 +157,14 @@ def fill(context: Any, path: Any, collection: Any, settings: sim.FillSettings, h
     stored, templates, roots = traffic_of(path), [Template(family) for family in sources], []
     declared.write(stored, settings)
     stored.vehicles = collection
-    made = stored.made or bpy.data.collections.new(f"{path.name} Traffic")
+    # Blender lists the whole scene again for each object that joins a collection in it.
+    made = stored.made.copy() if stored.made else bpy.data.collections.new(f"{path.name} Traffic")
     for number, start in enumerate(starts, 1):
         roots.append(templates[start.source].copy(made, f"{path.name} {number:04}")[0])
         _stand(roots[-1], start, courses[start.oncoming], footprints[start.source], ground, metres)
         _brief(roots[-1], path, start, settings, width, layout.least_gap(footprints))
+    if stored.made:
+        _replace_collection(stored.made, made)
     if made not in scene.collection.children_recursive:
         scene.collection.children.link(made)
     stored.made = made
