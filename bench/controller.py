@@ -47,6 +47,7 @@ report("The plot's curves", 1000 * seconds(lambda: api.power_curves(root), 10), 
 api.set_network(root, api.generated_network(root))
 report("Bake from keys, with an own network's state", 1000 * seconds(api.bake, 3), "ms")
 
+bpy.context.scene.frame_end = 10 * 24  # a minute of 300 would pass the limit on keys
 for count in (30, 300):
     while len(reading.roots_to_bake(bpy.context)) < count:
         api.add_vehicle(location=(10 * len(bpy.data.objects), 0, 0))
