@@ -245,8 +245,9 @@ def filling(watch, count):
 def _timed(watch, name, function):
     def call(*arguments):
         started = time.process_time()
-        function(*arguments)
+        result = function(*arguments)
         watch.note(name, time.process_time() - started)
+        return result
 
     return call
 
@@ -281,4 +282,6 @@ def looking(watch, root):
         bpy.context.view_layer.update()
         handlers[:] = own
     with watch("look whether the bake is stale"):
-        live_update.monitor.step(bpy.context)
+        turn = _timed(watch, "the longest turn of that", lambda: live_update.monitor.step(bpy.context))
+        while turn() == 0:
+            pass

@@ -10,8 +10,10 @@ from cars import all_keys, base_car, key_intent
 
 from skidpad import api, sim
 from skidpad.scene import compat
-from skidpad.scene.bake import live, stamps
+from skidpad.scene.bake import evaluation, live, stamps
 from skidpad.scene.bake.latest import latest_bake
+from skidpad.scene.ground import changes
+from skidpad.scene.tracks import following
 from skidpad.sim import fields
 from skidpad.ui.live_update import monitor
 
@@ -178,6 +180,53 @@ def test_what_needs_more_than_new_keys_waits_for_bake(root, edit):
     baked = api.bake()
     settle()
     assert monitor.status == live.Status() and latest_bake(root)[0].recording is baked.recording
+
+
+@pytest.mark.parametrize("edit", ["field", "root", "ground deleted"])
+def test_a_large_scene_is_checked_in_turns_that_leave_it_as_it_was(scene, root, monkeypatch, edit):
+    monkeypatch.setattr(live, "TURN", 0)
+    monkeypatch.setattr(live, "MANY", 0)
+    for frame in (1, 48):
+        grounds.box(f"Crane {frame}", (1, 1, 1), (50, frame, 9)).keyframe_insert("location", frame=frame)
+    api.bake()
+    scene.frame_set(20)
+    turns = 0
+    while monitor.step(bpy.context) == 0:
+        turns += 1
+        assert scene.frame_current == 20 and not monitor.status.stale
+    assert turns > 3
+    for done in range(turns):  # an edit at any point of a check starts it over
+        monitor.edited = True
+        for _ in range(done):
+            monitor.step(bpy.context)
+    EDITS[edit](root)
+    root.update_tag()
+    settle()
+    assert monitor.status.stale
+    scene.skidpad.bake.live_update = True
+    while monitor.step(bpy.context) < live.IDLE_SECONDS:
+        pass
+    assert not api.is_stale()
+
+
+def test_a_road_alone_needs_no_visit_to_the_start_frame(scene):
+    track = api.add_track("OVAL")
+    assert not evaluation.stage_may_move(scene)
+    track.keyframe_insert("location")
+    assert evaluation.stage_may_move(scene)
+
+
+def test_ground_that_moves_amid_a_flood_of_updates_is_noticed(scene, root, monkeypatch):
+    monkeypatch.setattr(changes, "MOST_NOTED", 3)
+    monkeypatch.setattr(following, "CHECK_COST", 1)
+    track = api.add_track("OVAL")
+    api.bake()
+    scene.frame_set(2)
+    assert changes.pending.noted <= 4
+    corners = len(track.skidpad.track.road.data.vertices)
+    track.scale = (2, 2, 2)
+    scene.frame_set(3)
+    assert len(track.skidpad.track.road.data.vertices) != corners and api.is_stale()
 
 
 @pytest.mark.usefixtures("switched_on")

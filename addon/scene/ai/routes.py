@@ -16,7 +16,7 @@ from ...sim.vehicle.settings import ControlSource
 from ..properties import declared
 from ..tracks import curve_of, read_centreline
 from ..tracks.curves import naming, to_metres
-from ..vehicles import root_of, settings_of
+from ..vehicles import is_linked, root_of, settings_of
 
 SPACING = 1.0  # m between a route's points; closer for a small vehicle
 
@@ -45,8 +45,8 @@ def followers(obj: Any, roots: Sequence[Any]) -> list[Any]:
 def has_route(root: bpy.types.Object) -> bool:
     """Whether the AI has something to follow that is not deleted."""
     if (path := ai_of(root).path) is not None:
-        return bool(path.users_collection)
-    return sum(bool(obj and obj.users_collection) for obj in waypoints_of(root)) > 1
+        return is_linked(path)
+    return sum(bool(obj and is_linked(obj)) for obj in waypoints_of(root)) > 1
 
 
 class RouteReader:
@@ -55,7 +55,7 @@ class RouteReader:
     def __init__(self, scene: bpy.types.Scene) -> None:
         self._scene = scene
         self._present: set[Any] | None = None
-        self._lines: dict[tuple[Any, float], Centreline] = {}
+        self._lines: dict[tuple[Any, ...], Centreline] = {}
 
     def with_driver(self, vehicle: "sim.Vehicle", root: bpy.types.Object) -> "sim.Vehicle":
         """The vehicle with its AI's settings and route, if the AI drives it."""
@@ -73,7 +73,9 @@ class RouteReader:
                 curve = curve_of(stored.path)
                 line, name = self._along_curve(curve, spacing), curve.name
                 if line.width is not None or curve.data.extrude or curve.data.bevel_object:
-                    line = _clear_of_the_ends(line, 0.65 * length)
+                    if (key := (curve, spacing, length)) not in self._lines:
+                        self._lines[key] = _clear_of_the_ends(line, 0.65 * length)
+                    line = self._lines[key]
             else:
                 line, name = self._through_waypoints(root, settings, spacing), "its line of waypoints"
         mask = _names_in(stored.obstacles) if stored.obstacles and settings.avoid_obstacles else None
@@ -119,8 +121,8 @@ class RouteReader:
 def _clear_of_the_ends(line: Centreline, margin: float) -> Centreline:
     """The path is for the vehicle's middle, and its wheels must stay on an open road at both ends."""
     count = len(line.points)
-    cut = min(math.ceil(margin / line.length * (count - 1)), (count - 2) // 3)
-    if line.closed or cut == 0:
+    cut = 0 if line.closed else min(math.ceil(margin / line.length * (count - 1)), (count - 2) // 3)
+    if cut == 0:
         return line
     kept, control = slice(cut, -cut), line.control[cut:-cut].copy()
     control[-1] = line.control[-1]  # a cue may be at the last point

@@ -5,6 +5,7 @@ from typing import Any
 
 import bpy
 
+from ...sim.work import Progress, Work
 from .. import compat
 from ..vehicles import settings_of
 
@@ -22,17 +23,16 @@ def is_edit(update: Any) -> bool:
     return not isinstance(block, bpy.types.Camera | bpy.types.Light | bpy.types.World | bpy.types.Image)
 
 
-def glance(context: Any) -> list[Any]:
+def glance(context: Any, roots: list[Any]) -> Work[list[Any]]:
     """The settings whose edits Blender reports like a selection, or not at all when a script makes them."""
-    from .reading import roots_to_bake
-
     scene, render = context.scene, context.scene.render
     values = [scene.session_uid, context.view_layer.name, len(context.view_layer.objects)]
     values += [scene.frame_end, scene.use_gravity, scene.gravity[:], scene.unit_settings.scale_length]
     values += [render.fps, render.fps_base, render.frame_map_old, render.frame_map_new]
     values += [render.use_simplify, render.simplify_subdivision_render]
     _collect(scene.skidpad, _animated_names(scene), values)
-    for root in roots_to_bake(context):
+    for root in roots:
+        yield Progress("Glancing at the settings")
         _collect(settings_of(root), _animated_names(root), values)
     return values
 

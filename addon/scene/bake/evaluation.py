@@ -23,6 +23,7 @@ _TIMED_MODIFIERS = {
     "SOFT_BODY",
     "WAVE",
 }
+_loans: list[None] = []
 
 
 def go_to_frame(scene: bpy.types.Scene, frame: float) -> None:
@@ -42,10 +43,24 @@ def in_scene(scene: bpy.types.Scene | None) -> Iterator[Any]:
         yield context
 
 
+def is_on_loan() -> bool:
+    """Whether the scene is not as the user left it, so that it must not be shown."""
+    return bool(_loans)
+
+
+@contextmanager
+def _loan() -> Iterator[None]:
+    _loans.append(None)
+    try:
+        yield
+    finally:
+        _loans.pop()
+
+
 @contextmanager
 def frame_restored(scene: bpy.types.Scene) -> Iterator[None]:
     frame, subframe = scene.frame_current, scene.frame_subframe
-    with unkeyed.edits_kept():
+    with _loan(), unkeyed.edits_kept():
         try:
             yield
         finally:
@@ -61,14 +76,23 @@ def kept_evaluated(scene: bpy.types.Scene, objects: Sequence[bpy.types.Object]) 
         for probe, obj in zip(probes, objects, strict=True):
             probe.parent = obj
             scene.collection.objects.link(probe)
-        yield
+        with _loan():
+            yield
     finally:
         if probes:
             bpy.data.batch_remove(probes)
 
 
+def _only_copies_parent(constraint: Any, obj: Any) -> bool:
+    """As a road does."""
+    return bool(constraint.type == "COPY_TRANSFORMS" and constraint.target == obj.parent)
+
+
 def _may_move(obj: Any) -> bool:
-    if obj.constraints or obj.rigid_body or obj.instance_collection:
+    """Other than with its parent."""
+    if obj.constraints and not all(_only_copies_parent(constraint, obj) for constraint in obj.constraints):
+        return True
+    if obj.rigid_body or obj.instance_collection:
         return True
     if any(modifier.type in _TIMED_MODIFIERS for modifier in obj.modifiers):
         return True
@@ -79,14 +103,20 @@ def _may_move(obj: Any) -> bool:
     return any(getattr(owner, "animation_data", None) for owner in owners)
 
 
+def start_may_move(root: bpy.types.Object) -> bool:
+    # Its parent may be of any type, or in another scene.
+    return bool(root.parent and not root_of(root.parent)) or _may_move(root)
+
+
 def stage_may_move(scene: bpy.types.Scene) -> bool:
     """Whether a start pose or the ground could differ from one frame to another."""
+    parts = set()
     for obj in scene.objects:
-        root = root_of(obj)
-        if root == obj:
-            # Its parent may be of any type, or in another scene.
-            if obj.parent or _may_move(obj):
+        if obj.type == "EMPTY" and is_root(obj):
+            if start_may_move(obj):
                 return True
-        elif root is None and obj.type not in _NEVER_GROUND and _may_move(obj):
+        elif obj.parent in parts or root_of(obj.parent):
+            parts.add(obj.parent)
+        elif obj.type not in _NEVER_GROUND and _may_move(obj):
             return True
     return False

@@ -13,8 +13,9 @@ import bpy
 
 from ... import sim
 from ...sim import SkidpadError
+from ...sim.work import Work
 from .. import compat, keyframes, props
-from . import edits, intent, parts, undoing
+from . import edits, evaluation, intent, parts, undoing
 
 if TYPE_CHECKING:
     from . import reading
@@ -24,6 +25,7 @@ TURN = 0.03  # s of baking before the window gets a turn
 AT_ONCE = 0.25  # s; a bake that ends within this goes on, or a drag would restart it for ever
 IDLE_SECONDS = 0.4  # between glances at the settings
 REST = 4  # a look that found nothing to do is followed by a pause this many times as long
+MANY = 50  # vehicles; more are checked a turn at a time, and not while they play
 
 # Modal operators, by the start of their names. Strokes and renders must not see the scene change.
 _EXCLUSIVE = (
@@ -57,7 +59,11 @@ class Monitor:
         self.run: Run | None = None
         self._running_for: Any = None
         self._glance: list[Any] = []
-        self._glanced_at = 0.0
+        self._glance_due = 0.0
+        self._checking: Work[bool] | None = None
+        self._checking_at: tuple[Any, ...] = ()
+        self._is_large = False
+        self._is_looking = False  # the check has got past its glance
         self._played = False
         self.just_opened = False
         self._on_opening = ""  # the shot's digest; opening a file is no edit
@@ -67,70 +73,111 @@ class Monitor:
         live, started = context.scene.skidpad.bake.live_update, time.perf_counter()
         if not live:
             self.run, self._on_opening, self.just_opened = None, "", False
+        if self._is_large and _is_playing(context):
+            self.edited = True  # for any edit that comes together with a change of frame
+            return IDLE_SECONDS
         if _must_wait(context, live):
             return IDLE_SECONDS / 2
         context.evaluated_depsgraph_get()  # timers run before Blender reports the latest edit
         self.busy, baking = True, False
         try:
-            if looked := self._may_have_changed(context):
-                self._look(context, live)
-            if baking := self.run is not None:
+            looked = self._go_on_checking(context)
+            if baking := self.run is not None and self._checking is None:
                 self._bake(looked)
         except SkidpadError as error:
-            self.run, self.status.problem = None, str(error)
+            self.run, self.status.problem, self._is_looking = None, str(error), False
         finally:
             context.evaluated_depsgraph_get()
             self.busy = False
         self.status.progress = self.run.progress if self.run else None
         now = time.perf_counter()
-        pause = 0 if baking else REST * (now - started)
+        hurries = baking or self._is_looking
+        pause = 0 if hurries else REST * (now - started)
         self.rested_at = now + pause
-        return 0 if self.run else max(IDLE_SECONDS, pause) if live else None
+        if self.run or (hurries and self._checking):
+            return 0
+        return pause if self._checking else max(IDLE_SECONDS, pause) if live else None
 
-    def _may_have_changed(self, context: Any) -> bool:
+    def _go_on_checking(self, context: Any) -> bool:
+        """Returns whether a look at the shot has just ended."""
+        scene, playing = context.scene, _is_playing(context)
         # An edit that falls together with a change of frame is reported as part of it.
-        playing = _is_playing(context)
-        if self._played and (not playing or _is_cheap_to_read(context)) and self.run is None:
-            self.edited = True
+        if self._played and self.run is None:
+            self.edited |= not playing or _is_cheap_to_read(context)
         self._played = playing
-        if self.edited or self.run is None or time.perf_counter() > self._glanced_at + IDLE_SECONDS:
-            before, self._glance = self._glance, edits.glance(context)
-            self._glanced_at = time.perf_counter()
-            self.edited |= before != self._glance
-        return self.edited
+        at = (
+            scene.session_uid,
+            context.view_layer.name,
+            scene.frame_current_final,
+            scene.skidpad.bake.live_update,
+        )
+        if self.edited or at != self._checking_at:
+            self.edited |= self._is_looking
+            self._checking, self._is_looking = None, False
+        if not (self._checking or self.edited or self.run is None or time.perf_counter() > self._glance_due):
+            return False
+        checking, self._checking, self._checking_at = self._checking or self._check(context), None, at
+        until = time.perf_counter() + TURN
+        try:
+            next(checking)
+            while not self._is_large or time.perf_counter() < until or evaluation.is_on_loan():
+                next(checking)
+        except StopIteration as end:
+            return bool(end.value)
+        self._checking = checking
+        return False
 
-    def _look(self, context: Any, live: bool) -> None:
-        """Reads the shot, and starts a bake of it if one is called for."""
+    def _check(self, context: Any) -> Work[bool]:
+        """Glances at the settings, and looks at the shot if it may have changed. Returns whether it did."""
+        from .reading import roots_to_bake
+
+        roots, started = roots_to_bake(context), time.perf_counter()
+        self._is_large, self._is_looking, self.edited = len(roots) > MANY, self.edited, False
+        glance = yield from edits.glance(context, roots)
+        self._glance_due = time.perf_counter() + max(IDLE_SECONDS, REST * (time.perf_counter() - started))
+        self._is_looking |= glance != self._glance
+        self._glance, looks = glance, self._is_looking
+        if looks:
+            self.run = yield from self._look(context, roots)
+        self._is_looking = False
+        return looks
+
+    def _look(self, context: Any, roots: list[Any]) -> "Work[Run | None]":
+        """Reads the shot. Returns the bake of it that is called for."""
         from . import reading
 
-        self.edited, self.status.problem = False, ""
-        running, self.run = self.run, None
-        roots = [root for root in reading.roots_to_bake(context) if not parts.is_locked(root)]
-        # If the shot cannot be read, it is not the one that was baked.
-        self.status.stale = any(map(parts.is_baked, roots)) or props.are_baked(context)
-        just_opened, self.just_opened = self.just_opened, False
-        if not (self.status.stale or (live and (roots or props.keyed_in(context)))):
-            return
+        live, roots = context.scene.skidpad.bake.live_update, [r for r in roots if not parts.is_locked(r)]
+        is_baked = any(map(parts.is_baked, roots)) or props.are_baked(context)
+        if not (is_baked or (live and (roots or props.keyed_in(context)))):
+            self.status, self.just_opened = Status(), False
+            return None
         from . import stamps
         from .simulating import RESPONSIVE_SLICE, Run
 
-        shot = reading.read_shot(context)
-        stamped = stamps.stamps_of(shot)
-        digest = stamps.shot_digest(stamped)
-        outdated = stamps.outdated(shot, stamped)
-        self.status.stale = any(parts.is_baked(obj) or obj.skidpad.bake.stamp for obj in outdated)
-        self._on_opening = digest if just_opened or digest == self._on_opening else ""
-        if live and outdated and digest not in {self._on_opening, context.scene.skidpad.bake.left_alone}:
-            job = stamped, [(rig.locked, rig.kept_until) for rig in shot.rigs]
-            if running and job == self._running_for:
-                if shot.stage.crowd:
-                    shot.stage.crowd.plan = running.shot.stage.crowd.plan
-                self.run, running.shot = running, shot  # the old one may point to deleted curves
-            elif not sim.compiler.is_ready():  # the first agent has come
-                sim.compiler.start()
-                self.edited = True
-            else:
-                self.run, self._running_for = Run(shot, RESPONSIVE_SLICE), job
+        try:
+            shot = yield from reading.read_shot.steps(context)
+            stamped = yield from stamps.stamps_of.steps(shot)
+        except SkidpadError:  # if the shot cannot be read, it is not the one that was baked
+            self.status.stale, self.just_opened = is_baked, False
+            raise
+        digest, outdated = stamps.shot_digest(stamped), stamps.outdated(shot, stamped)
+        self.status = Status(any(parts.is_baked(obj) or obj.skidpad.bake.stamp for obj in outdated))
+        self._on_opening = digest if self.just_opened or digest == self._on_opening else ""
+        self.just_opened = False
+        if not (live and outdated) or digest in {self._on_opening, context.scene.skidpad.bake.left_alone}:
+            return None
+        job, running = (stamped, [(rig.locked, rig.kept_until) for rig in shot.rigs]), self.run
+        if running and job == self._running_for:
+            if shot.stage.crowd:
+                shot.stage.crowd.plan = running.shot.stage.crowd.plan
+            running.shot = shot  # the old one may point to deleted curves
+            return running
+        if not sim.compiler.is_ready():  # the first agent has come
+            sim.compiler.start()
+            self.edited = True
+            return None
+        self._running_for = job
+        return Run(shot, RESPONSIVE_SLICE)
 
     def _bake(self, looked: bool) -> None:
         from ..props import keying
@@ -188,7 +235,7 @@ def _is_playing(context: Any) -> bool:
 
 
 def _is_cheap_to_read(context: Any) -> bool:
-    from . import evaluation, reading
+    from . import reading
 
     roots = reading.roots_to_bake(context)
     return not (evaluation.stage_may_move(context.scene) or any(map(intent.needs_stepping, roots)))

@@ -143,6 +143,12 @@ def _plan(context: Any) -> tuple[list[bpy.types.Object], Timing]:
     return roots, read_timing(context.scene)
 
 
+def _go_to_start(scene: bpy.types.Scene, timing: Timing, stack: ExitStack) -> None:
+    if scene.frame_current_final != timing.start and evaluation.stage_may_move(scene):
+        stack.enter_context(evaluation.frame_restored(scene))
+        evaluation.go_to_frame(scene, timing.start)
+
+
 @stepwise
 def read_shot(
     context: bpy.types.Context,
@@ -163,9 +169,9 @@ def read_shot(
         if skipped := [root for root in roots if not root.evaluated_get(depsgraph).is_evaluated]:
             stack.enter_context(evaluation.kept_evaluated(scene, skipped))
             context.view_layer.update()
-        if scene.frame_current_final != timing.start and evaluation.stage_may_move(scene):
-            stack.enter_context(evaluation.frame_restored(scene))
-            evaluation.go_to_frame(scene, timing.start)
+        # As late as it can be, since the stale check does not pause while the scene is at another frame.
+        if starts_move := any(map(evaluation.start_may_move, roots)):
+            _go_to_start(scene, timing, stack)
         present, rigs = set(scene.objects), list[Rig]()
         for root in roots:
             yield Progress("Reading vehicles", len(rigs) / len(roots))
@@ -175,6 +181,8 @@ def read_shot(
         rigs = [rig if rig.locked or rig.root == driven else _with_take(rig) for rig in rigs]
         _require_tyres(rigs, present)
         yield Progress("Reading the ground")
+        if not starts_move:
+            _go_to_start(scene, timing, stack)
         ground = survey(context)
         yield Progress("Reading paths")
         driven_rigs = _with_drivers(rigs, scene, timing)

@@ -11,6 +11,8 @@ from ..handlers import Listeners
 
 # Their effect on the ground, if they have any, shows as an update of an object.
 _INDIRECT = (bpy.types.Action, bpy.types.Camera, bpy.types.Light, bpy.types.World, bpy.types.Image)
+# Updates between two reads. Past these, as when hundreds of vehicles play, it is cheaper to read all again.
+MOST_NOTED = 100_000
 
 
 @dataclass
@@ -21,6 +23,7 @@ class Changes:
     node_trees: bool = False
     reshaped: set[int] = field(default_factory=set)  # session_uid of each object with new geometry
     moved: set[int] = field(default_factory=set)
+    noted: int = 0
 
 
 pending = Changes(anything=True, everything=True)
@@ -58,6 +61,10 @@ def _note_updates(_scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> No
     if pending.everything or depsgraph.mode != "VIEWPORT":
         return
     for update in depsgraph.updates:
+        pending.noted += 1
+        if pending.noted > MOST_NOTED:
+            _note_reload()
+            return
         block = update.id.original
         if isinstance(block, _INDIRECT) or (block.session_uid in ignored and _still_ignored(block)):
             continue

@@ -6,6 +6,7 @@ from typing import Any
 import bpy
 
 from ...geometry.tracks import Centreline
+from ..vehicles import is_linked
 
 
 def track_of(curve: Any) -> Any:
@@ -15,7 +16,7 @@ def track_of(curve: Any) -> Any:
 def is_track(obj: Any) -> bool:
     """Deleting the road leaves a bare curve. A pointer outlives a deleted object."""
     road = obj is not None and obj.type == "CURVE" and track_of(obj).road
-    return bool(road and road.type == "MESH" and road.users_collection)
+    return bool(road and road.type == "MESH" and is_linked(road))
 
 
 def curve_of(obj: Any) -> Any:

@@ -1,12 +1,16 @@
 """Keeps every road on its curve. Blender calls this before anything can read the edited scene."""
 
+from itertools import islice
 from typing import Any
 
 import bpy
 
 from ...sim import SkidpadError
 from ..handlers import Listeners
+from ..vehicles import is_linked
 from . import is_track, memory, track_of
+
+CHECK_COST = 1000  # of a track, in updates that could be read meanwhile
 
 problems: dict[int, str] = {}  # why a road could not follow its curve, by the curve's session_uid
 _seen: dict[int, Any] = {}  # what each track was last checked against, beyond what Blender reports
@@ -26,9 +30,16 @@ def _watch_hidden(scene: Any, curves: list[Any], view_layer: Any) -> None:
             watched.add().curve = curve
 
 
-def refresh_tracks(scene: Any, depsgraph: Any, updated: set[int] | None = None) -> None:
-    """Checks the tracks that `updated` touches, or all of them."""
+def _updated(depsgraph: Any, most: int) -> set[int] | None:
+    """None if there are as many as that."""
+    uids = [update.id.original.session_uid for update in islice(depsgraph.updates, most)]
+    return set(uids) if len(uids) < most else None
+
+
+def refresh_tracks(scene: Any, depsgraph: Any, only_updated: bool = False) -> None:
+    """Checks the tracks that the graph's updates may touch, or all of them."""
     curves = _tracks(scene)
+    updated = _updated(depsgraph, CHECK_COST * len(curves)) if only_updated else None
     _watch_hidden(scene, curves, depsgraph.view_layer)
     for curve in curves:
         from . import road
@@ -38,7 +49,7 @@ def refresh_tracks(scene: Any, depsgraph: Any, updated: set[int] | None = None) 
         state = (
             scene.unit_settings.scale_length,
             sources,
-            bool(track.terrain and track.terrain.users_collection),
+            bool(track.terrain and is_linked(track.terrain)),
         )
         if updated is None or sources & updated or _seen.get(uid) != state:
             _seen[uid] = state
@@ -53,13 +64,10 @@ def refresh_tracks(scene: Any, depsgraph: Any, updated: set[int] | None = None) 
 @bpy.app.handlers.persistent
 def _follow(scene: Any, depsgraph: Any) -> None:
     if depsgraph.mode == "VIEWPORT" and bpy.data.curves:
-        updates = [
-            (update.id.original.session_uid, update.is_updated_geometry) for update in depsgraph.updates
-        ]
-        memory.reshaped_terrains.update(
-            uid for uid, reshaped in updates if reshaped and uid in memory.terrains
-        )
-        refresh_tracks(scene, depsgraph, {uid for uid, _ in updates})
+        for update in depsgraph.updates if memory.terrains else ():
+            if update.is_updated_geometry and (uid := update.id.original.session_uid) in memory.terrains:
+                memory.reshaped_terrains.add(uid)
+        refresh_tracks(scene, depsgraph, only_updated=True)
 
 
 @bpy.app.handlers.persistent
