@@ -107,6 +107,8 @@ class Gamepads:
         sdl = self._sdl
         sdl.SDL_JoystickUpdate()
         present = {sdl.SDL_JoystickGetDeviceInstanceID(n): n for n in range(sdl.SDL_NumJoysticks())}
+        if not (present or self._devices):
+            return Reading()
         for gone in self._devices.keys() - present:
             if device := self._devices.pop(gone):
                 device.close()

@@ -16,6 +16,7 @@ from .prop_posing import PropPoser
 from .ragdoll_posing import RagdollPoser
 
 LAMP_INPUTS = ("brake", "throttle", "speed", "gear", "reversing", "drifting")  # what the lights' drivers read
+UNSEEN = 1e-4  # m or rad: a wheel or a beam that has moved less since it was last set is left as it is
 
 
 class _Vectors:
@@ -29,11 +30,14 @@ class _Vectors:
             self._vectors.append((part, path, slice(start, len(numbers))))
         self._starts, self._before = np.array(list(starts.values()), int), np.array(numbers)
         self._places = np.array([starts[part, path] + index for part, path, index in slots], int)
-        self._shown = self._before
+        self._shown, self._sizes = self._before, np.diff(self._starts, append=len(numbers))
+        # A chassis is in the scene's units, and cameras ride on it.
+        exact = [path in ("location", "rotation_quaternion") for _, path in starts]
+        self._slack = np.where(exact, 0.0, UNSEEN).repeat(self._sizes)
 
     def forget(self) -> None:
         """Something else has set them."""
-        self._shown = np.full(len(self._before), np.nan)
+        self._shown = np.full(len(self._before), np.inf)
 
     def set(self, values: Floats) -> None:
         numbers = self._before.copy()
@@ -45,10 +49,11 @@ class _Vectors:
         self._write(self._before)
 
     def _write(self, numbers: Floats) -> None:
-        changed, plain = np.logical_or.reduceat(numbers != self._shown, self._starts), numbers.tolist()
+        changed = np.logical_or.reduceat(abs(numbers - self._shown) > self._slack, self._starts)
+        plain = numbers.tolist()
         for part, path, own in itertools.compress(self._vectors, changed.tolist()):
             setattr(part, path, plain[own])
-        self._shown = numbers
+        self._shown = np.where(changed.repeat(self._sizes), numbers, self._shown)
 
 
 def _scenery_plays(shot: Shot) -> bool:
