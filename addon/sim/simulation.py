@@ -53,6 +53,8 @@ _NEUTRAL = _as_record(Intent())
 
 
 class Simulation:
+    trusts_intent = False  # for a caller whose functions give only what has been through `within_limits`
+
     def __init__(
         self,
         vehicles: Sequence[Vehicle],
@@ -226,11 +228,9 @@ class Simulation:
         """Like `run`, but calls `driver(simulation)` before each step, or `every` so many seconds."""
         seconds, rate = np.array(times, np.float64, ndmin=1), self.solver.step_rate
         # Rounded, so that a frame that falls on a step is not sampled from the next one.
-        samples = self._blank(np.round(seconds * rate, 6))
-        due = np.ceil(samples.steps)
-        if not (
-            np.isfinite(due).all() and (np.diff(samples.steps) >= 0).all() and (due >= self._steps).all()
-        ):
+        samples = self._blank(steps := (seconds * rate).round(6))
+        due = np.ceil(steps)
+        if len(due) and not (self._steps <= due[0] <= due[-1] < math.inf and (steps[:-1] <= steps[1:]).all()):
             raise SkidpadError(f"Times must be finite and rising, from {self.time:g} s on")
         if every is not None and not every > 0:
             raise SkidpadError(f"The driver's interval must be above 0 s, not {every!r}")
@@ -246,8 +246,11 @@ class Simulation:
             if self._flow:
                 stop = min(stop, self._flow.look(self.state))
             if due[done] < stop:
-                reached = int(np.searchsorted(due, stop))
-                self._advance(Samples._make(part[done:reached] for part in samples), intents, first)
+                reached = len(due) if due[-1] < stop else int(due.searchsorted(stop))
+                whole = reached - done == len(due)
+                self._advance(
+                    samples if whole else Samples._make(p[done:reached] for p in samples), intents, first
+                )
                 done = reached
             if done < len(due):
                 pause = self._blank(np.array([stop], np.float64))
@@ -312,6 +315,10 @@ class Simulation:
         intents = np.require(source(times), INTENT, ["C", "W"])
         if intents.shape != (len(times), len(self.vehicles)):
             intents = np.array(np.broadcast_to(intents, (len(times), len(self.vehicles))), order="C")
+        return intents if self.trusts_intent else self.within_limits(intents, times)
+
+    def within_limits(self, intents: Any, times: Floats) -> Any:
+        """Clips each field to its range, and refuses what is not a number."""
         for spec in fields.specs(Intent):
             column = intents[spec.name]
             if isinstance(spec.default, bool) or spec.low <= column.min() <= column.max() <= spec.high:
@@ -324,6 +331,8 @@ class Simulation:
         return intents
 
     def _refuse_non_finite(self) -> None:
+        if math.isfinite(self.state.bodies["position"].sum()):  # as nearly always, and quicker to tell
+            return
         for index in np.flatnonzero(~np.isfinite(self.state.bodies["position"]).all(axis=1)):
             bodies: list[Any] = [*self.vehicles, *self.prop_table.props]
             raise SkidpadError(f"{bodies[index].name}: its settings are too extreme to simulate")

@@ -39,6 +39,7 @@ class LiveRun(Run):
         for doll in shot.stage.dolls:
             doll.passable = doll.waits_for_hit  # or it would stop the vehicle like a post
         super().__init__(shot)
+        self.simulation.trusts_intent = True  # it is checked as it is read ahead, and not in each frame
         self._knocks = Knocks(self.simulation)
         self._rate = shot.solver.step_rate
         # For each vehicle that has been taken: from which step, which input. None is its own driver's.
@@ -169,7 +170,7 @@ class LiveRun(Run):
             self.set_input(index, None)
 
     def set_input(self, index: int, intent: NDArray[Any] | None) -> None:
-        """One record of `sim.INTENT`, which holds from this step on."""
+        """One record of `sim.INTENT` within its limits, which holds from this step on."""
         inputs, step = self._inputs[index], self.step
         if inputs[-1][0] == step:
             inputs.pop()
@@ -183,15 +184,15 @@ class LiveRun(Run):
         first, last = round(step_times[0] * self._rate), round(step_times[-1] * self._rate)
         if not (self._ahead_from <= first and first + len(step_times) <= self._ahead_from + len(self._ahead)):
             self._ahead_from = first
-            self._ahead = self._own_intent(np.arange(first, last + READ_AHEAD) / self._rate)
+            times = np.arange(first, last + READ_AHEAD) / self._rate
+            ahead = self.simulation.within_limits(self._own_intent(times), times)
+            self._ahead = ahead[..., None].view(np.uint8)  # NumPy would copy records a member at a time
         # The simulator reads no row past the last step's, so their times do not matter.
-        intent = (
-            self._ahead[first - self._ahead_from :][: len(step_times)].view(np.uint8).copy().view(sim.INTENT)
-        )
+        rows = self._ahead[first - self._ahead_from :][: len(step_times)].copy()
         for index, inputs in self._inputs.items():
             if inputs[-1][1] is not None:
-                intent[:, index] = inputs[-1][1]
-        return intent
+                rows[:, index] = np.frombuffer(inputs[-1][1].tobytes(), np.uint8)
+        return np.ndarray(rows.shape[:2], sim.INTENT, rows)
 
     def _handovers(self, index: int) -> list[Handover]:
         return [handover for handover in self._replays.handovers if handover.vehicle == index]

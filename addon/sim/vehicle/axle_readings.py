@@ -18,10 +18,16 @@ def wheels_across(vehicle: Vehicle, axle: int) -> list[int]:
     return sorted(own, key=lambda index: -vehicle.wheels[index].hub[0])
 
 
+def _total(values: Any, wheels: list[int]) -> Any:
+    """For the one sample of a live overlay, NumPy's own sums and means take several times as long."""
+    return sum(values.T[wheel] for wheel in wheels)
+
+
 def axle_readings(vehicle: Vehicle, axle: int, steer: Any, wheels: Any) -> dict[str, Any]:
     """The fields of `AxleTelemetry`, for an axle that has wheels.
 
-    `steer` and `wheels` are this vehicle's, as a `Recording` has them: with the wheel as the last index.
+    `steer` and `wheels` are this vehicle's, as a `Recording` has them: with the wheel as the last index,
+    after any one for the sample.
     """
     settings, own = vehicle.axles[axle], wheels_across(vehicle, axle)
     track = vehicle.wheels[own[0]].hub[0] - vehicle.wheels[own[-1]].hub[0]
@@ -30,11 +36,11 @@ def axle_readings(vehicle: Vehicle, axle: int, steer: Any, wheels: Any) -> dict[
         settings.travel_up + settings.travel_down
     )
     return {
-        "steer_angle": -steer[..., own].mean(axis=-1),
-        "articulation": np.arcsin(np.clip(rise / (track or np.inf), -1, 1)),
+        "steer_angle": -_total(steer, own) / len(own),
+        "articulation": np.arcsin(np.minimum(np.maximum(rise / (track or np.inf), -1), 1)),
         "anti_roll_force": settings.anti_roll * rise,
-        "slip_ratio": wheels["slip_ratio"][..., own].mean(axis=-1),
-        "grounded_wheels": np.count_nonzero(wheels["contact"][..., own], axis=-1),
+        "slip_ratio": _total(wheels["slip_ratio"], own) / len(own),
+        "grounded_wheels": _total(wheels["contact"] != 0, own),
     }
 
 
