@@ -4,7 +4,7 @@ import bpy
 import grounds
 import numpy as np
 import pytest
-from cars import all_keys, base_car, path_of, world_matrices
+from cars import all_keys, base_car, key_intent, path_of, world_matrices
 from hands import assert_replays_exactly, baked, record, ring, weave
 
 from skidpad import api
@@ -51,6 +51,28 @@ def test_every_kind_of_vehicle_is_shown_live_as_it_is_then_baked(preset, scene):
     assert api.end_drive() == {root: "Take 1"} and abs(api.drive_state(root, 73).speed) > 0.5
     assert np.abs(world_matrices(parts, [73])[0] - seen).max() < 1e-3
     assert_replays_exactly(root)
+
+
+def test_a_viewport_is_spared_only_the_movements_that_are_under_a_pixel(car, scene):
+    far = api.add_vehicle("ROCK_CRAWLER", location=(100, 0, 0))
+    key_intent(far, "throttle", {1: 1})
+    drive, parts = api.begin_drive(car), [obj for obj in scene.objects if obj.type == "EMPTY"]
+
+    def poses(exact):
+        drive.show(exact)
+        bpy.context.view_layer.update()
+        return np.array([obj.matrix_world for obj in parts])
+
+    drive.set_intent(throttle=1, steer=0.5)
+    for _ in range(40):
+        drive.advance(1 / 60)
+        drive.cameras.update(drive.sample, 1 / 60)
+        seen = poses(False)
+    true = poses(True)
+    distances = np.linalg.norm(true[:, :3, 3] - drive.cameras.matrix.translation[:], axis=1)
+    widths = np.linalg.norm(seen[:, :3, 3] - true[:, :3, 3], axis=1) / distances * drive.cameras.lens
+    assert 0 < widths.max() < 1 / 2000
+    api.end_drive(keep=False)
 
 
 def test_props_and_animated_scenery_move_during_a_drive(car, scene):

@@ -154,6 +154,7 @@ class LiveDrive:
         self.ask(checked_intent(values, self.holder.name))
 
     def ask(self, intent: sim.Intent) -> None:
+        """Unlike `set_intent`, it checks nothing."""
         if self._holding and intent != self.intent:
             self.intent = intent
             self._run.set_input(self.watched, np.array([row(sim.Intent, intent)], sim.INTENT))
@@ -172,11 +173,11 @@ class LiveDrive:
         self._require_under_way()
         self.sample = self._run.go_to(self.time + float(seconds))
 
-    def show(self) -> None:
-        """Poses the scene's objects as they are in this instant. No key changes."""
+    def show(self, exact: bool = True) -> None:
+        """Poses the objects as they are in this instant, or else to within a pixel. No key changes."""
         self._require_under_way()
         self._poser = self._poser or Poser(self.shot, self.sample)
-        self._poser.show(self.sample)
+        self._poser.show(self.sample, None if exact else self.cameras)
         for index, lights in self._lights.items():
             root = self.shot.rigs[index].root
             if lights and light_state.get(root) != lights[-1][1]:

@@ -83,7 +83,7 @@ class Player:
             if drive.holder:
                 drive.ask(self.cockpit.intent(reading, seconds))
             drive.advance(seconds)
-        drive.show()
+        drive.show(exact=False)
         self._aim(reading, elapsed)
         self.wants_to_stop |= drive.is_full
 

@@ -108,6 +108,7 @@ class PoseTable:
     def __init__(self, shot: Shot, sample: sim.Recording) -> None:
         tables = [_table(shot, sample, index) for index in range(len(shot.rigs))]
         self.slots = [slot for table in tables for slot in table.slots]
+        self.vehicles = [index for index, table in enumerate(tables) for _ in table.slots]  # of each slot
         terms: list[tuple[int, int, float]] = []
         bent, curves, first = list[int](), list[Floats](), 0
         for table in tables:

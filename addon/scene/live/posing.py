@@ -9,6 +9,7 @@ from ... import sim
 from ...sim.records import Floats
 from ..bake import evaluation
 from ..bake.reading import Shot
+from ..cameras.live import LiveCameras
 from ..effects import light_state
 from ..vehicles import root_of, settings_of
 from .pose_tables import PoseTable, Slot
@@ -16,13 +17,14 @@ from .prop_posing import PropPoser
 from .ragdoll_posing import RagdollPoser
 
 LAMP_INPUTS = ("brake", "throttle", "speed", "gear", "reversing", "drifting")  # what the lights' drivers read
-UNSEEN = 1e-4  # m or rad: a wheel or a beam that has moved less since it was last set is left as it is
+UNSEEN = 1 / 4000  # of the view's width: half a pixel
+NOT_LEFT = ("location", "rotation_quaternion")  # a chassis is always set, since cameras ride on it
 
 
 class _Vectors:
     """Sets components of objects' transforms. Each call into Blender counts, so it sets whole vectors."""
 
-    def __init__(self, slots: list[Slot]) -> None:
+    def __init__(self, slots: list[Slot], vehicles: list[int]) -> None:
         self._vectors, starts, numbers = [], {}, list[float]()
         for part, path in dict.fromkeys(slot[:2] for slot in slots):
             starts[part, path] = start = len(numbers)
@@ -31,25 +33,27 @@ class _Vectors:
         self._starts, self._before = np.array(list(starts.values()), int), np.array(numbers)
         self._places = np.array([starts[part, path] + index for part, path, index in slots], int)
         self._shown, self._sizes = self._before, np.diff(self._starts, append=len(numbers))
-        # A chassis is in the scene's units, and cameras ride on it.
-        exact = [path in ("location", "rotation_quaternion") for _, path in starts]
-        self._slack = np.where(exact, 0.0, UNSEEN).repeat(self._sizes)
+        self._may_lag = np.array([path not in NOT_LEFT for _, path in starts])
+        self._vehicles = np.array(
+            list(dict(zip((slot[:2] for slot in slots), vehicles, strict=True)).values())
+        )
 
     def forget(self) -> None:
         """Something else has set them."""
         self._shown = np.full(len(self._before), np.inf)
 
-    def set(self, values: Floats) -> None:
+    def set(self, values: Floats, slack: Floats | None) -> None:
+        """For each vehicle, `slack` is the metres or radians by which its running gear may be left behind."""
         numbers = self._before.copy()
         numbers[self._places] = values
-        self._write(numbers)
+        self._write(numbers, 0.0 if slack is None else slack[self._vehicles] * self._may_lag)
 
     def restore(self) -> None:
         self.forget()
-        self._write(self._before)
+        self._write(self._before, 0.0)
 
-    def _write(self, numbers: Floats) -> None:
-        changed = np.logical_or.reduceat(abs(numbers - self._shown) > self._slack, self._starts)
+    def _write(self, numbers: Floats, slack: Floats | float) -> None:
+        changed = np.maximum.reduceat(abs(numbers - self._shown), self._starts) > slack
         plain = numbers.tolist()
         for part, path, own in itertools.compress(self._vectors, changed.tolist()):
             setattr(part, path, plain[own])
@@ -69,7 +73,7 @@ class Poser:
     def __init__(self, shot: Shot, sample: sim.Recording) -> None:
         self._shot, scene = shot, shot.scene
         self._table = PoseTable(shot, sample)
-        self._vectors = _Vectors(self._table.slots)
+        self._vectors = _Vectors(self._table.slots, self._table.vehicles)
         lit = [(n, rig.root) for n, rig in enumerate(shot.rigs) if rig.root.get(light_state.NAME) is not None]
         self._lamps = [(n, settings_of(root).chassis) for n, root in lit]
         self._lamps_before = [(c, name, c[name]) for _, c in self._lamps for name in LAMP_INPUTS if name in c]
@@ -78,10 +82,15 @@ class Poser:
         self._follows_frames = _scenery_plays(shot)
         self._frame_before, self._frame = (scene.frame_current, scene.frame_subframe), math.inf
 
-    def show(self, sample: sim.Recording) -> None:
+    def show(self, sample: sim.Recording, viewer: LiveCameras | None = None) -> None:
+        """With a `viewer`, it leaves out movements of wheels and beams that are too small for it to see."""
+        slack = None
+        if viewer:
+            apart = sample.position[-1] - (viewer.matrix.translation * self._shot.metres)[:]
+            slack = np.sqrt((apart * apart).sum(axis=1)) * (UNSEEN / viewer.lens)
         if self._follows_frames:
             self._go_to(math.floor(self._shot.timing.frames_at(sample.times[-1:])[0] + 1e-6))
-        self._vectors.set(self._table.values(sample))
+        self._vectors.set(self._table.values(sample), slack)
         self._props.show(sample)
         for doll in self._dolls:
             doll.show(sample)
