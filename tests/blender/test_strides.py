@@ -3,6 +3,7 @@
 import bpy
 import numpy as np
 import pytest
+from cars import all_keys
 from characters import MODELS, character, figure, heads, stage
 from test_agents import is_stale
 
@@ -11,6 +12,11 @@ from skidpad.scene import compat
 from skidpad.scene.agents import cycles
 
 CYCLE, STEP = 20, 0.6  # frames; m that a foot slides back in half of them
+
+
+def make_linear(obj):
+    for point in (point for curve in compat.fcurves(obj) for point in curve.keyframe_points):
+        point.interpolation = "LINEAR"
 
 
 def marcher(first_frame=1):
@@ -24,8 +30,7 @@ def marcher(first_frame=1):
             place = 100 * np.array([0, STEP * (0.5 - abs(2 * share - 1)), lift])
             thigh.location = np.array(to_own) @ place
             thigh.keyframe_insert("location", frame=first_frame + frame)
-    for point in (point for curve in compat.fcurves(obj) for point in curve.keyframe_points):
-        point.interpolation = "LINEAR"
+    make_linear(obj)
     return obj
 
 
@@ -58,6 +63,33 @@ def test_the_planted_foot_stays_put_at_any_speed(speed, first_frame):
     assert is_stale()
 
 
+@pytest.mark.parametrize("carrier", ["hips", "object"])
+def test_a_cycle_that_travels_is_played_on_the_spot(carrier):
+    stage(200)
+    obj = marcher()
+    hips = obj.pose.bones[0]
+    ahead = np.array([0, -2 * STEP, 0])
+    own_ahead = 100 * np.array(hips.bone.matrix_local.to_3x3().inverted()) @ ahead
+    mover, gone = (hips, own_ahead) if carrier == "hips" else (obj, ahead)
+    for share in np.linspace(1, 0, CYCLE + 1):
+        mover.location = share * gone
+        mover.keyframe_insert("location", frame=1 + share * CYCLE)
+    make_linear(obj)
+    keys, actions = all_keys(), len(bpy.data.actions)
+    agent = api.add_agent(obj, 1.3)
+    api.move_to(agent, (0, -40, 0), 1)
+    for _ in range(2):
+        api.bake()
+    feet = feet_of(obj, range(140, 200))
+    assert planted_speed(feet) < 0.05 * 1.3
+    assert np.abs(np.diff(feet[..., 1], axis=0)).max() < 2.2 * 1.3 / 24
+    assert np.abs(feet[-1, :, 1] - agent.matrix_world.translation.y).max() < STEP
+    assert not is_stale()
+    api.clear_bake()
+    assert len(bpy.data.actions) <= actions + 1  # the agent's order is keyed
+    assert all_keys().items() >= keys.items()
+
+
 def test_it_stands_with_its_feet_together_and_clearing_gives_its_animation_back():
     stage(120)
     obj = marcher()
@@ -82,7 +114,7 @@ def test_an_action_that_is_no_walk_is_not_chosen_and_is_named_if_it_is_given():
     agent = api.add_agent(obj)
     assert agent.skidpad.agent.walk is None
     agent.skidpad.agent.walk = obj.animation_data.action
-    with pytest.raises(api.SkidpadError, match="is no walk on the spot"):
+    with pytest.raises(api.SkidpadError, match="is no walk; give its Stride"):
         api.bake()
     agent.skidpad.agent.walk = bpy.data.actions.new("Empty")
     with pytest.raises(api.SkidpadError, match="Empty poses no bone of Figure"):

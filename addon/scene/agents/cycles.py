@@ -9,8 +9,10 @@ import numpy as np
 from mathutils import Euler, Matrix, Quaternion
 
 from .. import compat
+from . import travel
 
 SAMPLES = 32  # poses in a round
+ON_THE_SPOT = "skidpad_on_the_spot"  # marks the bake's copy of an action
 _AT_REST = {
     "location": (0, 0, 0),
     "scale": (1, 1, 1),
@@ -33,30 +35,49 @@ def armature_of(agent: Any) -> Any:
     return next((obj for obj in level if obj.type == "ARMATURE" and not obj.library), None)
 
 
-def fitting_slot(armature: Any, action: Any) -> tuple[Any, dict[tuple[str, int], Any]]:
-    """The slot of the action that poses most of the armature's bones, and those of its curves."""
+class Fit(NamedTuple):
+    slot: Any
+    curves: Any  # all of that slot's
+    posing: dict[tuple[str, int], Any]  # those of the armature's bones
+
+
+def fit_of(armature: Any, action: Any) -> Fit:
+    """The slot of the action that poses most of the armature's bones."""
     bones = {bone.path_from_id() for bone in armature.pose.bones}
-    slots = [
-        (slot, {(c.data_path, c.array_index): c for c in curves if c.data_path.rpartition(".")[0] in bones})
-        for slot, curves in compat.slots_of(action)
-    ]
-    return max(slots, key=lambda each: len(each[1]), default=(None, {}))
+    fits = []
+    for slot, curves in compat.slots_of(action):
+        posing = {(c.data_path, c.array_index): c for c in curves if c.data_path.rpartition(".")[0] in bones}
+        fits.append(Fit(slot, curves, posing))
+    return max(fits, key=lambda fit: len(fit.posing), default=Fit(None, (), {}))
+
+
+def on_the_spot(armature: Any, action: Any) -> Any:
+    """The action, or a copy of it without its travel."""
+    if not (rates := travel.drifts(armature, action, fit_of(armature, action).curves)):
+        return action
+    copy = action.copy()
+    copy.name, copy.use_fake_user, copy[ON_THE_SPOT] = f"{action.name} On the Spot", False, True
+    travel.take_out(fit_of(armature, copy).curves, rates, action.frame_range[0])
+    return copy
 
 
 def _joints(armature: Any, action: Any) -> Any:
-    """(samples + 1, bones, 3) in the armature's space, from the keys alone, so that no frame is changed."""
+    """(samples + 1, bones, 3) in the armature's space and on the spot. Read from the keys, not by frame."""
     start, end = action.frame_range
-    curves, frames = fitting_slot(armature, action)[1], np.linspace(start, end, SAMPLES + 1)
+    curves, frames = fit_of(armature, action).posing, np.linspace(start, end, SAMPLES + 1)
+    rates = travel.drifts(armature, action, curves.values())
+
+    def value(name: tuple[str, int], frame: float, still: float) -> float:
+        keyed = curves[name].evaluate(frame) if name in curves else still
+        return keyed - rates.get(name, 0) * (frame - start)
+
     posed: dict[str, list[Matrix]] = {}
     for bone in sorted(armature.pose.bones, key=lambda bone: len(bone.parent_recursive)):
         path, rest, posed[bone.name] = bone.path_from_id(), bone.bone.matrix_local, []
         offset = bone.parent.bone.matrix_local.inverted() @ rest if bone.parent else rest
         for row, frame in enumerate(frames):
             location, scale, quaternion, euler = (
-                [
-                    curve.evaluate(frame) if (curve := curves.get((f"{path}.{name}", axis))) else still
-                    for axis, still in enumerate(values)
-                ]
+                [value((f"{path}.{name}", axis), frame, still) for axis, still in enumerate(values)]
                 for name, values in _AT_REST.items()
             )
             is_euler = len(bone.rotation_mode) == 3
@@ -86,9 +107,11 @@ def gait_of(agent: Any, armature: Any, action: Any) -> Gait:
 def _named(armature: Any, word: str) -> Iterator[Any]:
     """The actions that fit it: its own first, and then the plainest name, such as Idle before Sit Idle."""
     own = compat.action_of(armature)
-    named = [action for action in bpy.data.actions if word in action.name.lower()]
+    named = [
+        action for action in bpy.data.actions if word in action.name.lower() and ON_THE_SPOT not in action
+    ]
     for action in sorted(named, key=lambda each: (each != own, len(each.name), each.name)):
-        posed = {path.rpartition(".")[0] for path, _ in fitting_slot(armature, action)[1]}
+        posed = {path.rpartition(".")[0] for path, _ in fit_of(armature, action).posing}
         if len(posed) > len(armature.pose.bones) / 3:
             yield action
 

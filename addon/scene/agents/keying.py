@@ -47,8 +47,8 @@ def curves(shot: "Shot", keys: Any) -> Work[dict[Any, Walk]]:
 
 def write(wanted: dict[Any, Walk], stamp: str) -> list[str]:
     """Returns the names of the backups that edited keys needed."""
-    for obj, walk in wanted.items():
-        striding.write(cycles.armature_of(obj), walk.strips)
+    striding.write({cycles.armature_of(obj): walk.strips for obj, walk in wanted.items()})
+    for obj in wanted:
         for name, still in ((MOVING, 0), (SPEED, 0.0), (DISTANCE, 0.0)):
             if name not in obj:
                 obj[name] = still

@@ -14,6 +14,7 @@ from ...sim import SkidpadError
 from ...sim.records import Floats
 from .. import keyframes
 from ..bake.timing import Timing
+from ..deleting import remove_unused
 from ..ragdolls import is_ragdoll
 from . import cycles
 
@@ -55,13 +56,13 @@ def read_strides(agents: list[Any], metres: float) -> dict[Any, Strides]:
             continue
         keyframes.require_writable(armature)
         for action in filter(None, (stored.walk, stored.idle)):
-            if not cycles.fitting_slot(armature, action)[1]:
+            if not cycles.fit_of(armature, action).posing:
                 raise SkidpadError(f"{agent.name}: the action {action.name} poses no bone of {armature.name}")
         # Copies of a character are measured once.
         like = stored.walk, len(armature.pose.bones), *np.round(armature.matrix_world.to_scale(), 5)
         gait = gaits[like] = gaits.get(like) or cycles.gait_of(agent, armature, stored.walk)
         if not (stride := stored.stride or gait.stride * metres):
-            raise SkidpadError(f"{agent.name}: {stored.walk.name} is no walk on the spot; give its Stride")
+            raise SkidpadError(f"{agent.name}: {stored.walk.name} is no walk; give its Stride")
         found[agent] = Strides(stored.walk, stored.idle, stride, gait.passing, APART * len(found))
     return found
 
@@ -96,7 +97,7 @@ def _add_track(armature: Any, name: str, wanted: Strip) -> None:
     action, frames, rounds, influence = wanted
     track = armature.animation_data.nla_tracks.new()
     track.name, strip = name, track.strips.new(name, 0, action)
-    if slot := cycles.fitting_slot(armature, action)[0]:
+    if slot := cycles.fit_of(armature, action).slot:
         strip.action_slot = slot
     strip.frame_end_raw, strip.frame_start_raw = frames[-1], frames[0]
     strip.use_animated_time = strip.use_animated_influence = True
@@ -114,14 +115,21 @@ def _key(curve: Any, frames: Floats, values: Floats, jumps_back: bool = False) -
     points.handles_recalc()
 
 
-def write(armature: Any, strips: list[Strip]) -> None:
-    clear(armature)
-    if strips:
+def write(wanted: dict[Any, list[Strip]]) -> None:
+    """The strips of each armature."""
+    for armature in wanted:
+        clear(armature)
+    played: dict[Any, Any] = {}  # a crowd shares its copies
+    for armature, strips in wanted.items():
+        if not strips:
+            continue
         animation = armature.animation_data_create()
         armature[INFLUENCE] = animation.action_influence
         animation.action_influence, animation.use_nla = 0, True
         for name, strip in zip(TRACKS, strips, strict=True):
-            _add_track(armature, name, strip)
+            like = strip.action, len(armature.pose.bones)
+            played[like] = played.get(like) or cycles.on_the_spot(armature, strip.action)
+            _add_track(armature, name, strip._replace(action=played[like]))
         armature.update_tag(refresh={"OBJECT", "TIME"})
 
 
@@ -130,7 +138,10 @@ def clear(armature: Any) -> None:
         return
     influence = armature.pop(INFLUENCE)
     if animation := armature.animation_data:
-        for track in [track for track in animation.nla_tracks if track.name in TRACKS]:
+        tracks = [track for track in animation.nla_tracks if track.name in TRACKS]
+        played = [strip.action for track in tracks for strip in track.strips]
+        for track in tracks:
             animation.nla_tracks.remove(track)
+        remove_unused(action for action in played if action and cycles.ON_THE_SPOT in action)
         animation.action_influence = influence
     armature.update_tag(refresh={"OBJECT", "TIME"})
