@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cache
-from typing import Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import bpy
 import numpy as np
@@ -14,7 +14,9 @@ from .. import compat, keyframes
 from ..effects import following
 from ..keyframes import Channel
 from ..vehicles import settings_of
-from .motion import Rows
+
+if TYPE_CHECKING:
+    from .motion import Rows
 
 T = TypeVar("T")
 HELD = {"impact_speed", "total_ratio"}  # they change seldom and at once, and get a key only there
@@ -77,7 +79,7 @@ def names_to_key(root: bpy.types.Object) -> set[str] | None:
     return following.channels_read(root) if following.follows(root) else set()
 
 
-def channels(own: sim.Recording, rows: Rows, names: set[str] | None) -> Iterator[Channel]:
+def channels(own: sim.Recording, rows: "Rows", names: set[str] | None) -> Iterator[Channel]:
     """The curves of a recording that holds one vehicle."""
     series: dict[tuple[str, bool], NDArray[Any]] = {}  # each (vehicle or wheels, components, keys)
     for name, spec, wheel in readings(own.wheel_counts[0]):
