@@ -13,7 +13,7 @@ import blf
 from ..scene.preview.strokes import Colour
 from .batches import coloured_batch
 
-TEXTURE_SIZE = 1024  # pixels; room for many sheets at the largest scale of the interface
+TEXTURE_SIZE = 2048  # pixels; room for many sheets at the largest scale of the interface
 SOLID = -1.0  # in place of a texel
 _PIECES = re.compile(r"\d| +|[^\d ]+")
 _VERTEX = """void main() {

@@ -42,7 +42,7 @@ def _yard() -> Turns:
     bpy.context.view_layer.objects.active = root
     yield from show_sidebar()
     bpy.context.scene.frame_set(185)
-    look((24, -42, 0), 50, 80, 112)
+    look((24, -33, 0), 50, 80, 112)
     yield from shoot("directing")
 
 

@@ -1,6 +1,6 @@
 """Screenshots of a real window for the docs. A script that uses them is run so:
 
-xvfb-run -a -s "-screen 0 1200x800x24 -fbdir /tmp" \\
+xvfb-run -a -s "-screen 0 1200x800x24 -nocursor -fbdir /tmp" \\
     python tools/dev.py run --window tools/inside/SCRIPT.py /tmp/Xvfb_screen0
 """
 
