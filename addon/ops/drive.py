@@ -1,5 +1,6 @@
 """Drive: the viewport is a game until Esc or Enter, and the take is then baked."""
 
+import time
 from contextlib import suppress
 from typing import Any
 
@@ -156,7 +157,7 @@ class SKIDPAD_OT_drive(NeedsVehicle):
         from ..scene.live.drive import LiveDrive
         from ..scene.live.player import Player
 
-        area = _viewport(context)
+        area, pressed = _viewport(context), time.perf_counter()
         if context.screen.is_animation_playing:
             bpy.ops.screen.animation_cancel(restore_frame=False)
         leave_edit_mode()
@@ -166,7 +167,8 @@ class SKIDPAD_OT_drive(NeedsVehicle):
         except SkidpadError as error:
             self.report({"ERROR"}, str(error))
             return {"CANCELLED"}
-        self._session = Session(context, area, Player(drive, area.spaces.active, COUNT_IN * self.punch_in))
+        player = Player(drive, area.spaces.active, COUNT_IN * self.punch_in, pressed)
+        self._session = Session(context, area, player)
         context.window_manager.modal_handler_add(self)
         return {"RUNNING_MODAL"}
 

@@ -1,5 +1,6 @@
 """Keyboards, SDL's virtual gamepads and wheels, the on-screen controls, and the overlay's figures."""
 
+import time
 from types import SimpleNamespace
 
 import bpy
@@ -238,6 +239,14 @@ def test_a_count_in_holds_the_drive_until_it_ends_or_a_control_is_touched(key, s
         player.play(0.1)
     api.end_drive(keep=False)
     assert player.drive.time == pytest.approx(4 - started, abs=0.11)
+
+
+def test_getting_ready_is_part_of_the_count_in_but_for_its_last_second():
+    player = Player(api.begin_drive(base_car()), None, count_in=3, since=time.perf_counter() - 10)
+    player.drive.cameras.show = lambda _: None
+    player.tick()
+    api.end_drive(keep=False)
+    assert player.count_in == 1 and player.drive.time == 0
 
 
 @pytest.mark.parametrize(("frame", "key", "started"), [(97, None, 3.0), (1921, None, 5.0), (1921, "W", 4.0)])

@@ -20,7 +20,10 @@ ZOOM_RATE = 5  # notches of the mouse wheel a second, for a button that is held
 
 
 class Player:
-    def __init__(self, drive: LiveDrive, space: Any, count_in: float = 0.0) -> None:
+    def __init__(
+        self, drive: LiveDrive, space: Any, count_in: float = 0.0, since: float | None = None
+    ) -> None:
+        """`since` is the `time.perf_counter()` at which the count-in began, if that is not now."""
         self.drive, self.space = drive, space
         self.count_in = count_in  # s for which the drive still waits, unless a control is touched
         self.input_map = InputMap(drive.shot.rigs[drive.watched].root)
@@ -33,6 +36,7 @@ class Player:
         self._gamepads: Gamepads | None = None
         self._seeks_gamepads = preferences().use_gamepad
         self._last: float | None = None
+        self._ticked = time.perf_counter() if since is None else since
         self.is_seated = False  # until then there is no cockpit, readout or camera
         if not drive.is_behind:
             self._sit_down()
@@ -60,7 +64,13 @@ class Player:
                 self.notice = str(error)
         now = time.perf_counter()
         elapsed, self._last = 0.0 if self._last is None else min(now - self._last, LONGEST_FRAME), now
+        # The drive leaves stalls out, but its count-in does not.
+        self._count_down(now - self._ticked - elapsed)
+        self._ticked = now
         self.play(elapsed)
+
+    def _count_down(self, seconds: float) -> None:
+        self.count_in = max(self.count_in - seconds, min(self.count_in, LAST_COUNT))
 
     def play(self, elapsed: float) -> None:
         """One displayed frame, this many seconds after the last."""
@@ -88,7 +98,7 @@ class Player:
         self.wants_to_stop |= drive.is_full
 
     def _catch_up(self, reading: Reading, elapsed: float) -> None:
-        self.count_in = max(self.count_in - elapsed, min(self.count_in, LAST_COUNT))
+        self._count_down(elapsed)
         self.wants_to_stop = "stop" in reading.presses
         if self.wants_to_stop:
             return
