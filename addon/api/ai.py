@@ -43,7 +43,9 @@ def start_drive(vehicle: Vehicles, path: bpy.types.Object | None) -> starting.St
     roots = starting.chosen_vehicles(context) if vehicle is None else [require_root(obj) for obj in given]
     if path is not None:
         check_curve(curve_of(path))
-    return starting.Start(context, {root: path or starting.chosen_path(context, root) for root in roots})
+    return starting.Start(
+        context, {root: path or starting.chosen_path(context, root) for root in starting.leaders(roots)}
+    )
 
 
 def put_on_start(vehicle: Vehicles = None, path: bpy.types.Object | None = None) -> None:

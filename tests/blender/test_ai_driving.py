@@ -326,3 +326,18 @@ def test_each_driving_style_laps_sooner_than_the_one_before_and_stays_on_the_roa
     assert ends[0] > 1.3 * ends[1] and ends[1] > 1.1 * ends[2]
     with pytest.raises(api.SkidpadError, match="one of CALM, BRISK, RACE"):
         api.set_driving_style(root, "FAST")
+
+
+@pytest.mark.parametrize("picked", ["track", "trailer", "both"])
+def test_a_train_is_driven_by_what_tows_it(scene, picked):
+    scene.frame_end = 72
+    car, trailer = api.add_vehicle("ROAD_CAR"), api.add_vehicle("BOX_TRAILER")
+    track = api.add_track("OVAL")
+    api.unhitch(trailer)
+    with pytest.raises(api.SkidpadError, match="is a trailer; hitch it"):
+        api.drive_along_curve(trailer, track, fit_range=True)
+    api.hitch(trailer, car)
+    select(*{"track": [track], "trailer": [trailer], "both": [trailer, car]}[picked])
+    api.drive_along_curve()
+    assert car.skidpad.ai.path == track and trailer.skidpad.ai.path is None
+    assert api.drive_state(car, 72).speed > 3

@@ -18,19 +18,24 @@ from ..ground.survey import survey
 from ..placement import bounds_under, extent
 from ..rig_scale import placement_of
 from ..tracks import curve_of
-from ..vehicles import read_vehicle, root_of, roots_in, settings_of
+from ..vehicles import read_vehicle, root_of, roots_in, settings_of, tower_of
 from .routes import RouteReader, ai_of, followers, waypoints_of
 
 GRID_GAP = 0.6  # between vehicles that share a start, as a share of their lengths
 _TRANSFORM = ("location", "rotation_euler", "rotation_quaternion", "rotation_axis_angle", "scale")
 
 
+def leaders(roots: list[Any]) -> list[Any]:
+    """The vehicles at the head of these ones' trains, each once."""
+    return list(dict.fromkeys(leaders([tower])[0] if (tower := tower_of(root)) else root for root in roots))
+
+
 def chosen_vehicles(context: Any) -> list[Any]:
     """The selected vehicles, or those that follow the selected path, or the only one in the scene."""
     picked = _picked(context)
-    if roots := [root for root in dict.fromkeys(map(root_of, picked)) if root]:
-        return roots
-    if len(roots := roots_in(context.scene)) == 1:
+    if roots := [root for root in map(root_of, picked) if root]:
+        return leaders(roots)
+    if len(roots := [root for root in roots_in(context.scene) if not tower_of(root)]) == 1:
         return roots
     if following := followers(context.object, roots):
         return following
@@ -70,6 +75,8 @@ class Start:
         context.view_layer.update()
         for root in paths:
             require_movable(root, context)
+            if settings_of(root).controller.form == "TRAILER":
+                raise SkidpadError(f"{root.name} is a trailer; hitch it to a vehicle, and drive that")
         sim.compiler.wait()
         self._before = [
             (root, ai_of(root).path, settings_of(root).controller.control_source, _transform_of(root))
