@@ -124,3 +124,4 @@ class Detection:
     is_bicycle: bool = False
     coupling: DetectedCoupling | None = None  # of a trailer that came alone
     trailers: list[DetectedTrailer] = field(default_factory=list)
+    arches: list[DetectedWheel] = field(default_factory=list)  # of a bare body: wheels that would fill them

@@ -196,6 +196,17 @@ def test_a_body_alone_is_offered_generated_wheels():
     assert snapshot() == state
 
 
+def test_generated_wheels_go_into_a_bodys_arches():
+    spans = [(-2.2, -1.9, 0.2), (-1.9, -1.2, 0.7), (-1.2, 0.6, 0.2), (0.6, 1.3, 0.7), (1.3, 2.2, 0.2)]
+    panels = [
+        models.box("Panel", (0, (a + b) / 2, (low + 1.3) / 2), (1.8, b - a, 1.3 - low)) for a, b, low in spans
+    ]
+    wheels = api.rig(panels, generate_wheels=True).skidpad.wheels
+    bpy.context.view_layer.update()
+    places = sorted(wheel.hub.matrix_world.translation.y for wheel in wheels)
+    assert places == pytest.approx([-1.55, -1.55, 0.95, 0.95], abs=0.04)
+
+
 def test_bad_input_is_named(scene):
     objects, lonely = models.car(), models.empty("Lonely")
     for arguments, message in [

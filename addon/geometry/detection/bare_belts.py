@@ -57,10 +57,12 @@ def _as_belts(model: Model, belts: Ints, hull: Floats) -> BareBelts | None:
     frame = np.array([side, np.cross(up, side), up])
     x, y, z = frame @ (points - centre).T
     inner, outer, length, height = np.abs(x).min(), np.abs(x).max(), np.ptp(y), np.ptp(z)
-    hull_x, _, hull_z = frame @ (hull - centre).T
+    hull_x, hull_y, hull_z = frame @ (hull - centre).T
     is_loop = 0.08 * length < height < 0.5 * length and 0.25 * outer < inner < 0.9 * outer
     is_loop &= 0.9 * outer < length < 10 * outer and np.ptp(y[z < z.min() + 0.1 * height]) < 0.97 * length
-    carries = np.mean(hull_z < z.min() + 0.05 * height) < 0.01 and np.mean(np.abs(hull_x) < inner) > 0.25
+    # A blade or a spade may be lowered beyond their ends.
+    is_beneath = (hull_z < z.min() + 0.05 * height) & (hull_y > y.min()) & (hull_y < y.max())
+    carries = np.mean(is_beneath) < 0.01 and np.mean(np.abs(hull_x) < inner) > 0.25
     if not (is_loop and carries):
         return None
     origin = centre + np.array([0, (y.min() + y.max()) / 2, z.min()]) @ frame

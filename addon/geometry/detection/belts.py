@@ -1,11 +1,9 @@
 """Recognises a tracked vehicle by the belts around its wheels."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from .arrays import Floats, Mask, cylindrical, families
-from .discs import Disc
+from .discs import Disc, paired
 from .stance import LIFT, Stance
 
 STATIONS = 48
@@ -79,7 +77,7 @@ def raised_wheels(stance: Stance, discs: list[Disc]) -> list[Disc]:
         is_in_lane = abs(abs(x) - lane) < width and abs(disc.axis @ stance.frame[0]) > 0.98
         if is_in_lane and LIFT * disc.radius < z - disc.radius < 3 * radius and disc.radius > 0.22 * radius:
             twins = [k for k, other in enumerate(raised) if _is_twin(disc, other, width)]
-            raised.append(_paired(raised.pop(twins[0]), disc) if twins else disc)
+            raised.append(paired(raised.pop(twins[0]), disc) if twins else disc)
     return raised
 
 
@@ -87,9 +85,3 @@ def _is_twin(disc: Disc, other: Disc, width: float) -> bool:
     """A roller is often two discs, for the belt's guide horns to pass between."""
     radial, along = cylindrical(other.centre, disc.centre, disc.axis)
     return bool(radial < 0.2 * disc.radius and abs(along) < 1.5 * width)
-
-
-def _paired(disc: Disc, other: Disc) -> Disc:
-    width = float(np.linalg.norm(disc.centre - other.centre)) + (disc.width + other.width) / 2
-    vertices = np.r_[disc.vertices, other.vertices]
-    return replace(disc, centre=(disc.centre + other.centre) / 2, width=width, vertices=vertices)

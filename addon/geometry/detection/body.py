@@ -55,6 +55,8 @@ def find_scenery(stance: Stance, low: Floats, high: Floats, belts: Mask) -> Mask
     grounded = low[:, 2] < 0.08 * radius
     is_backdrop |= grounded & (size[:, 0] > 1.6 * breadth)
     is_buried = low[:, 2] < bounds[0, 2] - 0.6 * radius
+    is_blade = (low[:, 2] + high[:, 2] > 0) & ((low[:, 1] > bounds[1, 1]) | (high[:, 1] < bounds[0, 1]))
+    is_buried &= ~(is_blade & belts.any())  # dug in, beyond the belts
     waiting = ~is_floor & ~is_backdrop & ~is_buried
     # What stands on the ground by itself must reach into the vehicle; the rest may float a little.
     gap = np.where(grounded[:, None], 0, np.array([0.08, 0.15, 0.6]) * breadth)

@@ -112,3 +112,10 @@ def stacked(discs: list[Disc]) -> list[Disc]:
         vertices = np.concatenate([discs[member].vertices for member in members])
         joined.append(replace(discs[lead], centre=centre, width=far - near, vertices=vertices))
     return sorted(joined, key=lambda disc: -disc.radius)
+
+
+def paired(disc: Disc, other: Disc) -> Disc:
+    """Two discs side by side on one axis, as one."""
+    width = float(np.linalg.norm(disc.centre - other.centre)) + (disc.width + other.width) / 2
+    vertices = np.r_[disc.vertices, other.vertices]
+    return replace(disc, centre=(disc.centre + other.centre) / 2, width=width, vertices=vertices)

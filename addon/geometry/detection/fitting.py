@@ -10,6 +10,7 @@ from .discs import Disc
 from .pieces import Pieces
 
 MOST_TRIANGLES = 3000
+THINNEST = 0.05  # radii; a wheel that is one flat face still needs a tread
 OUTLINE = np.array([(np.cos(angle), np.sin(angle)) for angle in np.arange(61) * 2 * np.pi / 61])
 
 
@@ -52,7 +53,8 @@ def measured(pieces: Pieces, disc: Disc, vertices: Ints) -> Disc:
     tyre = along[radial > 0.6 * radial.max()]  # hub caps and stub axles add no width
     radius = _rolling_radius(points[radial > 0.85 * radial.max()] - disc.centre, disc.axis, radial.max())
     centre = disc.centre + disc.axis * (tyre.min() + tyre.max()) / 2
-    return replace(disc, centre=centre, radius=radius, width=float(np.ptp(tyre)), vertices=vertices)
+    width = max(float(np.ptp(tyre)), THINNEST * radius)
+    return replace(disc, centre=centre, radius=radius, width=width, vertices=vertices)
 
 
 def reaches(offsets: Floats, axis: Floats) -> Floats:

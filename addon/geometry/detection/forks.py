@@ -71,9 +71,24 @@ def _turning(view: View, chosen: Ints, low: Floats, high: Floats, half: float, r
         mudguard &= ~is_cowl
         along_legs &= high[:, 1] > -0.15
     turning = (along_legs | mudguard | bars | ahead) & ((high[:, 2] < top + 0.7) | ~has_rider)
+    turning |= _over_a_hidden_stem(low, high, top)
     # An object that is mostly fork, and holds nothing of the frame, is all fork.
     parts, area = view.model.piece_part, view.model.pieces.area
     share = np.bincount(parts[chosen[turning]], area[chosen[turning]], parts.max() + 1)
     is_fork = share > 0.7 * np.bincount(parts, area * view.free)
     is_fork[parts[chosen[frame]]] = False
     return turning | is_fork[parts[chosen]]
+
+
+def _over_a_hidden_stem(low: Floats, high: Floats, top: float) -> Mask:
+    """A scooter's bars and all on them, which bodywork parts from the `top` of its fork."""
+    size, middle = high - low, (high + low) / 2
+    near_axis = (low[:, 1] > -0.9) & (high[:, 1] < 0.9)
+    grips = near_axis & (high[:, 0] > 1.1) & (size[:, 0] > 2 * size[:, 2]) & (low[:, 2] > top + 0.7)
+    level = middle[grips, 2].min(initial=np.inf)
+    bars = near_axis & (middle[:, 2] > level - 0.6) & (low[:, 2] > level - 0.8)
+    bars &= (size.min(axis=1) < 0.6) | (low[:, 2] < level)  # not a rider's head
+    # Grips would come adrift from a cowl that is welded to the body.
+    stations = np.linspace(0, 1.1, 12)
+    is_whole = ((low[bars, :1] < stations + 0.05) & (high[bars, :1] > stations - 0.05)).any(axis=0).all()
+    return bars & is_whole

@@ -91,7 +91,10 @@ def _spare(stance: Stance, body: Body, discs: list[Disc]) -> float:
 
 
 def _forks(stance: Stance, body: Body) -> float:
-    """Flat prongs, one to each side, lead a tall vehicle. They outvote its larger front tyres."""
+    """Flat prongs, one to each side, lead a tall vehicle. They outvote its larger front tyres.
+
+    Prongs at the very top are handles to push it by.
+    """
     width, length, height = body.size
     if height < 0.45 * length:
         return 0.0
@@ -99,7 +102,7 @@ def _forks(stance: Stance, body: Body) -> float:
     along = body.lengthwise(body.samples[:, 1])
     for end in (-1, 1):
         x, _, z = body.samples[end * along > 0.65].T
-        if len(x) < 10 or (end * hubs).max() > 0.5 or np.ptp(z) > 0.06 * height:
+        if len(x) < 10 or (end * hubs).max() > 0.5 or np.ptp(z) > 0.06 * height or z.min() > 0.8 * height:
             continue
         if x.min() < 0 < x.max() and np.abs(x).min() > 0.05 * width:
             return 8.0 * end
@@ -116,7 +119,11 @@ def _gun(body: Body) -> float:
     if not is_gun.any():
         return 0.0
     gun = np.argmax(size[:, 1] * is_gun)
-    turret = body.samples[body.samples[:, 2] >= body.low[gun, 2], 1]
-    return (
-        float(3 * np.tanh((middle[gun, 1] - np.median(turret)) / size[gun, 1] / 0.3)) if len(turret) else 0.0
+    x, y, z = body.samples.T
+    is_turret = (z >= body.low[gun, 2]) & (
+        (np.abs(x - middle[gun, 0]) > size[gun, 0]) | (z > body.high[gun, 2])
+    )
+    turret = y[is_turret] if is_turret.any() else y
+    return float(
+        3 * np.tanh((middle[gun, 1] - np.quantile(turret, (0.05, 0.95)).mean()) / size[gun, 1] / 0.3)
     )

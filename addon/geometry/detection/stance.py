@@ -4,13 +4,13 @@ Any two axles with one plane of symmetry rest on a ground plane, either way up. 
 and the best has large wheels on it, a body over them and nothing beneath.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ...sim.polylines import unit
-from .arrays import Floats, Ints, dots, snapped
-from .discs import WIDEST, Disc
+from .arrays import Floats, Ints, cylindrical, dots, snapped
+from .discs import WIDEST, Disc, paired
 from .model import Model
 from .support import UPRIGHT, Support
 
@@ -68,6 +68,20 @@ def find_stance(model: Model, discs: list[Disc]) -> Stance | None:
         if len(tried) > MOST_TRIED:
             break
     return best
+
+
+def with_twins(stance: Stance, discs: list[Disc]) -> Stance:
+    """Each wheel with its like on the other side of a strut or a belt's guide horns."""
+    centres, radii = np.array([disc.centre for disc in discs]), np.array([disc.radius for disc in discs])
+    sides, wheels = stance.local(centres)[:, 0], []
+    for wheel in stance.wheels:
+        radial, along = cylindrical(centres, wheel.centre, wheel.axis)
+        side = stance.local(wheel.centre)[0]
+        is_twin = (radial < 0.05 * wheel.radius) & (np.abs(radii / wheel.radius - 1) < 0.03)
+        is_twin &= (np.abs(along) > wheel.width) & (np.abs(along) < wheel.width + wheel.radius)
+        is_twin &= (sides * side > 0) & (np.abs(along) < abs(side))
+        wheels.append(paired(wheel, discs[np.argmax(is_twin)]) if is_twin.any() else wheel)
+    return replace(stance, wheels=wheels)
 
 
 def levelled(stance: Stance, wheels: list[Disc]) -> Stance:
@@ -170,7 +184,7 @@ def _ground_frames(axles: Axles, first: int, second: int, sideways: Floats) -> l
 
 
 def _on_ground(axles: Axles, first: int, second: int, frame: Floats) -> list[int]:
-    """The two axles, and every other pair that stands in line with them."""
+    """The two axles, and every other pair that stands in line with them, or caster between them."""
     x, y, z = frame @ (axles.middle - axles.middle[first]).T
     track, radius = axles.half_track[[first, second]], axles.radius[[first, second]]
     in_line = np.flatnonzero(
@@ -187,6 +201,17 @@ def _on_ground(axles: Axles, first: int, second: int, frame: Floats) -> list[int
             members.append(axle)
     if len(members) > 2 and not track.all():
         members.remove(second)  # a lone disc among two full axles is a sprocket or a flywheel
+    casters = np.flatnonzero(
+        (axles.half_track == 0)
+        & (np.abs(axles.direction @ frame[0]) > 0.99)
+        & (np.abs(x) < 0.15 * track.max())
+        & (np.abs(z + radius[0] - axles.radius) < 0.15 * axles.radius)
+        & (axles.radius > 0.55 * radius.min())
+    )
+    for axle in casters.tolist() if axles.half_track[members].all() else []:
+        gaps = np.abs(y[members] - y[axle])
+        if (gaps > axles.radius[members] + axles.radius[axle]).all() and gaps.min() < 2 * track.max():
+            members.append(axle)
     return members
 
 

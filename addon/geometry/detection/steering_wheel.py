@@ -26,7 +26,7 @@ def find_steering_wheel(
     if scores and max(scores) > 0.5:
         disc = _rim(model, discs[int(np.argmax(scores))])
     elif len(named) and np.ptp(pieces.points[pieces.vertices_of(named)], axis=0).max() < 0.5 * body.size[0]:
-        disc = _yoke(model, named)
+        disc = _yoke(model, named, stance.frame[0])
     else:
         return None
     disc = replace(disc, axis=disc.axis * np.copysign(1, disc.axis @ stance.frame[2]))
@@ -86,10 +86,12 @@ def _rim(model: Model, disc: Disc) -> Disc:
     return replace(disc, centre=disc.centre + disc.axis * (along.min() + along.max()) / 2)
 
 
-def _yoke(model: Model, named: Ints) -> Disc:
-    """A steering wheel known by its name alone. It turns in its flattest plane."""
+def _yoke(model: Model, named: Ints, sideways: Floats) -> Disc:
+    """A steering wheel known by its name alone. It turns in the plane of its sides, which leaves out a column."""
     vertices = model.pieces.vertices_of(named)
     samples: Floats = model.pieces.scatter(named, 2000)[0]
-    centre, axis = samples.mean(axis=0), np.linalg.eigh(np.cov(samples.T))[1][:, 0]
+    aside = samples @ sideways
+    rim = samples[np.abs(aside - (aside.min() + aside.max()) / 2) >= 0.25 * np.ptp(aside)]
+    centre, axis = rim.mean(axis=0), np.linalg.eigh(np.cov(rim.T))[1][:, 0]
     radial, along = cylindrical(model.pieces.points[vertices], centre, axis)
     return Disc(centre, axis, radial.max(), float(np.ptp(along)), 0.0, vertices)

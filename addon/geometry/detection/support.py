@@ -29,6 +29,7 @@ class Support:
         # A plain cube says nothing of which way is up, and Blender's own is often left through the floor.
         least = np.linalg.eigvalsh(pieces.spread[largest])[:, 0]
         self.weight[(np.diff(pieces.triangle_starts)[largest] <= 24) & (3.003 * least > size**2)] = 0
+        self.is_flat = np.array([disc.width < 0.01 * disc.radius for disc in discs])
         self.in_disc = np.array(
             [
                 (np.linalg.norm(self.centre - disc.centre, axis=1) < 0.5 * disc.radius + disc.width / 2)
@@ -54,6 +55,8 @@ class Support:
         total = area.sum()
         # Two or three discs line up by chance in any detailed model, so they must carry a fair part of it.
         share = np.interp(self.detail @ near, (0.03, 0.2), (0, 1)) if len(used) < 4 else 1
+        if self.is_flat[used].all():  # the caps of guns, pipes and bolts
+            share = np.interp(self.detail @ near, (0.4, 0.7), (0, 1))
         if total < 0.02 * half[0] * half[1]:
             return float(0.15 + 0.01 * frame[2, 2]) * (self.detail @ near > 0.5)
 

@@ -12,6 +12,7 @@ from .model import Model
 from .stance import MOST_DISCS, Axles, Stance, axles_among
 
 MOST_TRIED = 4  # axles
+TIPPED = np.cos(np.radians(10))
 BUNCHED = 0.36  # of the length, at most, from the first axle to the last
 
 
@@ -28,13 +29,21 @@ def find_trailer(model: Model, discs: list[Disc], stance: Stance | None, insist:
         reach = np.ptp(stance.local(model.pieces.centre)[:, 1]) + 4 * model.pieces.size().max()
         if np.ptp(places) > BUNCHED * reach and not insist:
             return None
-        return _towed_end(model, stance, insist)
+        found = _towed_end(model, stance, insist)
+        # If that tips its deck, one of the two axles is a pair of drums or reels that it carries.
+        level = found and _on_one_axle(model, discs, 0, True)
+        return level if level and TIPPED > level.stance.frame[2] @ stance.frame[2] > 0.5 else found
+    # A third wheel is a trike's, unless it is as small as a jockey wheel.
+    least = 1.5 * min(wheel.radius for wheel in stance.wheels) if stance and not insist else 0
+    return _on_one_axle(model, discs, least, insist)
+
+
+def _on_one_axle(model: Model, discs: list[Disc], least: float, insist: bool) -> Trailer | None:
+    """A trailer on wheels of more than the `least` radius, and on any like them."""
     discs = [disc for disc in discs if disc.width < WIDEST * disc.radius][:MOST_DISCS]
     if len(discs) < 2:
         return None
     axles = axles_among(model, discs)
-    # A third wheel is a trike's, unless it is as small as a jockey wheel.
-    least = 1.5 * min(wheel.radius for wheel in stance.wheels) if stance and not insist else 0
     for axle in np.flatnonzero((axles.half_track > axles.radius) & (axles.radius > least))[:MOST_TRIED]:
         if (own := _stance_on(model, discs, axles, axle)) and (found := _towed_end(model, own, insist)):
             return found

@@ -19,7 +19,7 @@ from .gathering import Assembly, assemble, in_order
 from .heading import facing, forward_cues
 from .model import Model
 from .mudguards import find_mudguards
-from .stance import Stance, find_stance, levelled
+from .stance import Stance, find_stance, levelled, with_twins
 from .steering_wheel import find_steering_wheel
 from .trailers import find_trailer, over_the_axles
 from .units import real_scale
@@ -47,6 +47,7 @@ def detect(
     if stance is None:
         return without_wheels(model, discs, metres_per_unit, flip_forward)
 
+    stance = with_twins(stance, discs)
     low, high = piece_boxes(model, stance)
     belts = find_belts(stance, low, high) & (trailer is None)
     layout = Layout.TRAILER if trailer else Layout.WHEELED if stance.pairs() else Layout.TWO_WHEELER
@@ -79,11 +80,11 @@ def detect(
         if more := len(towing[1]) - len(towing[-1]):
             cues["trailer"] = 8.0 * np.sign(more)
     forward, cues = facing(stance, cues, flip_forward)
-    radius = max(wheel.radius for wheel in stance.wheels)
     found = Detection(
         up,
         forward,
-        *real_scale(body.size[0], body.size[1], radius, layout, metres_per_unit),
+        metres_per_unit,
+        "",
         layout,
         in_order(model, wheels, up, forward),
         _steering_wheel(model, steering, up, forward) if steering else None,
@@ -100,6 +101,10 @@ def detect(
         )
     carried = pieces.owning(np.concatenate([wheel.carried for wheel in wheels]))
     _add_running_gear(found, view, np.flatnonzero(belts), carried)
+    radius = max(wheel.radius for wheel in stance.wheels)
+    found.metres_per_unit, found.unit_name = real_scale(
+        body.size, radius, layout, metres_per_unit, found.is_bicycle
+    )
     return found
 
 

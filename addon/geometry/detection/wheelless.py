@@ -6,7 +6,8 @@ import numpy as np
 
 from ...sim.errors import SkidpadError
 from ...sim.polylines import unit
-from ..detected import DetectedBelts, Detection, Layout
+from ..detected import DetectedBelts, DetectedWheel, Detection, Layout
+from .arches import wheels_for_arches
 from .arrays import Floats, Ints, snapped, spans
 from .bare_belts import BareBelts, wheels_within
 from .belts import whole_belts
@@ -28,13 +29,33 @@ def without_wheels(model: Model, discs: list[Disc], metres_per_unit: float, flip
     chosen = without_floors(model)
     stance = guessed_stance(model, chosen)
     refuse_kit(model, chosen, stance, discs)
+    stance, arches = _on_its_arches(model, chosen, stance)
     body = describe(model, stance, *piece_boxes(model, stance), chosen)
     cues = {"usual axes": usual_axes(stance.frame), **label_cues(model, stance, body)}
     forward, cues = facing(stance, cues | outline_cues(model, stance.frame, body, Layout.WHEELED), flip)
-    width, length = max(body.size[0], 0.2 * body.size[1]), body.size[1]
-    scale = real_scale(width, length, 0.0, Layout.WHEELED, metres_per_unit)
+    scale = real_scale(
+        np.maximum(body.size, (0.2 * body.size[1], 0, 0)), 0.0, Layout.WHEELED, metres_per_unit
+    )
     floors = model.selection(pieces.vertices_of(np.setdiff1d(np.flatnonzero(pieces.area), chosen)))
-    return Detection(stance.frame[2], forward, *scale, Layout.WHEELED, [], None, floors, forward_cues=cues)
+    found = Detection(stance.frame[2], forward, *scale, Layout.WHEELED, [], None, floors, forward_cues=cues)
+    found.arches = _to_generate(model, arches, found.up, forward)
+    return found
+
+
+def _on_its_arches(model: Model, chosen: Ints, stance: Stance) -> tuple[Stance, list[Disc]]:
+    """Arches open downwards, so they turn over a body that was guessed to lie the other way up."""
+    if (wheels := wheels_for_arches(model, chosen, stance)) or stance.frame[2, 2] > 0.99:
+        return stance, wheels
+    top = stance.local(model.pieces.points[model.pieces.vertices_of(chosen)])[:, 2].max()
+    over = replace(
+        stance, frame=stance.frame * [[1], [-1], [-1]], origin=stance.origin + top * stance.frame[2]
+    )
+    wheels = wheels_for_arches(model, chosen, over)
+    return over if wheels else stance, wheels
+
+
+def _to_generate(model: Model, discs: list[Disc], up: Floats, forward: Floats) -> list[DetectedWheel]:
+    return in_order(model, [Assembly(disc, disc.vertices) for disc in discs], up, forward)
 
 
 def on_bare_belts(model: Model, bare: BareBelts, metres_per_unit: float, flip: bool) -> Detection:
@@ -48,14 +69,11 @@ def on_bare_belts(model: Model, bare: BareBelts, metres_per_unit: float, flip: b
     body = describe(model, stance, low, high, np.flatnonzero(~scenery & (pieces.area > 0)))
     forward, cues = facing(stance, forward_cues(model, stance, body, Layout.TRACKED, [], None), flip)
     up = stance.frame[2]
-    wheels, idlers = (
-        in_order(model, [Assembly(disc, disc.vertices) for disc in discs], up, forward)
-        for discs in (road, ends)
-    )
+    wheels, idlers = (_to_generate(model, discs, up, forward) for discs in (road, ends))
     static, left_out = (
         model.selection(pieces.vertices_of(np.flatnonzero(mask))) for mask in (belts, scenery)
     )
-    scale = real_scale(body.size[0], body.size[1], road[0].radius, Layout.TRACKED, metres_per_unit)
+    scale = real_scale(body.size, road[0].radius, Layout.TRACKED, metres_per_unit)
     found = DetectedBelts(static, bare.gauge, bare.width, thickness)
     return Detection(up, forward, *scale, Layout.TRACKED, wheels, None, left_out, idlers, cues, found)
 

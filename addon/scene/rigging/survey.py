@@ -61,6 +61,8 @@ def survey(selected: Objects, choices: Choices) -> Survey:
     axes = framing.axes_of(found.up, found.forward)
     adapting.adapt(found, choices)
     certain = set(seeds)
+    if not found.wheels and adapting.form_of(found, choices) == sim.Form.WHEELED:
+        found.wheels = found.arches
     if not found.wheels:
         points = _points(parts, sources, part_labels(parts, {LEFT_OUT: found.scenery}), certain, [BODY])
         found.wheels = adapting.wheels_to_suit(points, axes, adapting.form_of(found, choices))
