@@ -30,5 +30,7 @@ def collection_beside(obj: bpy.types.Object) -> Any:
 
 def scene_of(obj: bpy.types.Object) -> Any:
     """The current scene if the object is in it, or else one that it is in."""
+    if obj.visible_get(view_layer=bpy.context.view_layer):  # which needs no search of the file
+        return bpy.context.scene
     scenes = obj.users_scene
     return bpy.context.scene if bpy.context.scene in scenes or not scenes else scenes[0]

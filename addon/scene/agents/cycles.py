@@ -9,6 +9,7 @@ import numpy as np
 from mathutils import Euler, Matrix, Quaternion
 
 from .. import compat
+from ..hierarchy import Hierarchy
 from . import travel
 
 SAMPLES = 32  # poses in a round
@@ -27,11 +28,11 @@ class Gait(NamedTuple):
     loops: bool  # it ends where it starts
 
 
-def armature_of(agent: Any) -> Any:
+def armature_of(agent: Any, hierarchy: Hierarchy) -> Any:
     """The uppermost armature that it carries, if that can be keyed."""
-    level = list(agent.children)
+    level = hierarchy.children[agent]
     while level and not any(obj.type == "ARMATURE" for obj in level):
-        level = [child for obj in level for child in obj.children]
+        level = [child for obj in level for child in hierarchy.children[obj]]
     return next((obj for obj in level if obj.type == "ARMATURE" and not obj.library), None)
 
 
@@ -116,9 +117,9 @@ def _named(armature: Any, word: str) -> Iterator[Any]:
             yield action
 
 
-def choose(agent: Any) -> None:
+def choose(agent: Any, hierarchy: Hierarchy) -> None:
     """Sets its Walk and Idle, unless the user has arranged the character's animation in the NLA."""
-    armature, stored = armature_of(agent), agent.skidpad.agent
+    armature, stored = armature_of(agent, hierarchy), agent.skidpad.agent
     animation = armature and armature.animation_data
     if not armature or (animation and any(track.strips and not track.mute for track in animation.nla_tracks)):
         return

@@ -7,6 +7,7 @@ import numpy as np
 from ...sim.navigation.records import RATE
 from ...sim.work import Progress, Work
 from .. import keyframes
+from ..hierarchy import Hierarchy
 from ..keyframes import Channel, Curve
 from . import DISTANCE, MOVING, SPEED, cycles, striding
 
@@ -47,7 +48,10 @@ def curves(shot: "Shot", keys: Any) -> Work[dict[Any, Walk]]:
 
 def write(wanted: dict[Any, Walk], stamp: str) -> list[str]:
     """Returns the names of the backups that edited keys needed."""
-    striding.write({cycles.armature_of(obj): walk.strips for obj, walk in wanted.items()})
+    if not wanted:
+        return []
+    hierarchy = Hierarchy()
+    striding.write({cycles.armature_of(obj, hierarchy): walk.strips for obj, walk in wanted.items()})
     for obj in wanted:
         for name, still in ((MOVING, 0), (SPEED, 0.0), (DISTANCE, 0.0)):
             if name not in obj:

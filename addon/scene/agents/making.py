@@ -45,8 +45,9 @@ def add_agents(context: Any, characters: list[Any], settings: AgentSettings, fac
         _require_fit(family[0], family)
     agents = [_add_agent(context, depsgraph, family, settings, facing) for family in families]
     context.view_layer.update()
+    hierarchy = Hierarchy()
     for agent in agents:
-        cycles.choose(agent)
+        cycles.choose(agent, hierarchy)
     return agents
 
 

@@ -15,6 +15,7 @@ from ...sim.records import Floats
 from .. import keyframes
 from ..bake.timing import Timing
 from ..deleting import remove_unused
+from ..hierarchy import Hierarchy
 from ..ragdolls import is_ragdoll
 from . import cycles
 
@@ -50,9 +51,10 @@ def read_strides(agents: list[Any], metres: float) -> dict[Any, Strides]:
     """A ragdoll plays its own action instead."""
     found: dict[Any, Strides] = {}
     gaits: dict[Any, cycles.Gait] = {}
+    hierarchy = Hierarchy()
     for agent in agents:
         stored = agent.skidpad.agent
-        if not (stored.walk and (armature := cycles.armature_of(agent))) or is_ragdoll(armature):
+        if not (stored.walk and (armature := cycles.armature_of(agent, hierarchy))) or is_ragdoll(armature):
             continue
         keyframes.require_writable(armature)
         for action in filter(None, (stored.walk, stored.idle)):

@@ -13,6 +13,7 @@ from ...sim.work import Progress, Work
 from .. import keyframes
 from ..agents import cycles, is_agent, striding
 from ..bake import parts
+from ..hierarchy import Hierarchy
 from ..keyframes import Channel, Curve
 from ..ragdolls import actions, is_ragdoll
 from ..vehicles import settings_of
@@ -96,9 +97,10 @@ def write(shot: "Shot", wanted: dict[Any, list[Curve]], stamp: str) -> list[str]
 def clear(objects: Sequence[Any]) -> list[str]:
     backups = [name for obj in objects if is_ragdoll(obj) for name in actions.clear(obj)]
     backups += parts.clear_parts([obj for obj in objects if keyframes.is_baked(obj)])
+    hierarchy = Hierarchy()
     for obj in objects:
         if is_agent(obj):
-            striding.clear(cycles.armature_of(obj))
+            striding.clear(cycles.armature_of(obj, hierarchy))
         settings_of(obj).bake.stamp = ""
         if VALUE in obj:
             obj[VALUE] = 0.0
