@@ -2,6 +2,7 @@
 
 Each driver lays out the road that it is about to take, as a row of slices. Of two whose rows overlap, the one
 that would get there later stops short. That covers junctions, merges, and a long vehicle in a tight bend.
+The row of a vehicle that follows no line is guessed from how it moves.
 """
 
 import math
@@ -14,15 +15,20 @@ from ..drivers.records import DriverState
 from ..drivers.steering import mark_at
 from ..jit import as_int, kernel
 from ..records import Table
-from ..vectors import clamp, length, load, sub
+from ..vectors import add_scaled, clamp, length, load, sub, unit
 from .records import SLICES, Approach, Road
 from .settings import Manner
 
 SIGHT = 12.0  # wheelbases past its stopping distance that it lays out
 BERTH = 1.1  # times their half widths, that two vehicles keep between their lines
+GUESSED_BERTH = 1.5
+LONGEST = 2.5 * SLICES  # half widths that a row can span
 LAG = 0.7  # s of reaction that it allows for
 ROLLING = 2.0  # m/s at which one that stands is reckoned to move off
 SAME_WAY = 0.9  # a cosine
+CROSSING = 0.75  # a cosine; a guessed way that meets a lane any more gently is mostly a bend in the same road
+TURN_TIME = 2.0  # s in which a vehicle with no line is taken to straighten up
+LEAD = 1.5  # s by which it must be past to go ahead of one that will not stop
 WALKER_BERTH = 0.9  # m beside its flanks
 FORESIGHT, WALKER_PITCH = 7.0, 0.5  # s
 RUNNING = 4.0  # m/s
@@ -35,16 +41,36 @@ def safe_speed(gap: float, speed_ahead: float, braking: float, time_gap: float) 
 
 
 @kernel
+def guess_way(road: Road, index: int, body: Body) -> None:
+    """It keeps its speed, and its turn dies away. Nothing of its future is used, so a live drive is alike."""
+    minder, approach, speed = road.minders[index], road.approaches[index], length(load(body.velocity))
+    approach.guessed, approach.speed, approach.limit, approach.nearest = True, speed, math.inf, math.inf
+    approach.span = min(FORESIGHT * speed, LONGEST * minder.half_width) + minder.nose
+    approach.start, approach.pitch = -minder.tail, (approach.span + minder.tail) / (SLICES - 1)
+    approach.count = SLICES if speed > 0.5 * ROLLING else 0
+    onward = unit(load(body.velocity))
+    x, y, z = add_scaled(load(body.position), onward, approach.start)
+    for number in range(approach.count):
+        soon, piece = max(approach.start + number * approach.pitch, 0.0) / speed, road.slices[index, number]
+        heading = math.atan2(onward[1], onward[0])
+        heading += body.spin[2] * TURN_TIME * (1.0 - math.exp(-soon / TURN_TIME))
+        piece.x, piece.y, piece.z, piece.half_width = x, y, z, GUESSED_BERTH * minder.half_width
+        piece.cos, piece.sin = math.cos(heading), math.sin(heading)
+        x, y, z = add_scaled((x, y, z), (piece.cos, piece.sin, onward[2]), approach.pitch)
+
+
+@kernel
 def lay_out(road: Road, index: int, own: DriverState, body: Body) -> None:
     """From its tail on, and no farther than its next stop."""
     minder, driver, approach = road.minders[index], road.drivers[index], road.approaches[index]
     marks, speed = road.marks[driver.first_mark : driver.end_mark], length(load(body.velocity))
-    approach.count, approach.limit, approach.speed, approach.braking = 0, math.inf, speed, own.braking
+    approach.guessed, approach.limit, approach.speed, approach.braking = False, math.inf, speed, own.braking
     approach.nearest, place = math.inf, sub(load(body.position), load(marks[own.mark].position))
     if own.joining or length(place) > abs(own.shift) + 2.0 * driver.length:
-        return  # off its line, as in the user's hands
+        guess_way(road, index, body)  # off its line, as in the user's hands
+        return
     span = min(
-        speed * (LAG + 0.5 * speed / own.braking) + SIGHT * driver.length, 2.5 * SLICES * minder.half_width
+        speed * (LAG + 0.5 * speed / own.braking) + SIGHT * driver.length, LONGEST * minder.half_width
     )
     if minder.manners.manner != Manner.TRAFFIC:  # nobody waits for one that may never come
         span = min(span, FORESIGHT * speed)
@@ -105,13 +131,27 @@ def _can_stop(approach: Approach, gap: float) -> bool:
 
 
 @kernel
+def _gives_way(road: Road, index: int) -> bool:
+    return road.minders[index].manners.manner == Manner.TRAFFIC and not road.approaches[index].guessed
+
+
+@kernel
+def _is_past_first(road: Road, index: int, gap: float, other: int, theirs: float) -> bool:
+    """Of two that cross at their present speeds. Once it is too late to stop, any lead will do."""
+    minder, approach = road.minders[index], road.approaches[index]
+    clear = gap + minder.nose + minder.tail + 2.0 * GUESSED_BERTH * road.minders[other].half_width
+    soon = theirs / (road.approaches[other].speed + 1e-9) - LEAD * _can_stop(approach, gap)
+    return clear < approach.speed * soon
+
+
+@kernel
 def _turn(road: Road, index: int, gap: float) -> float:
     """The lower goes first: one that gives way to nobody, one that cannot stop, and then the sooner there.
 
     That goes by its nearest meeting with anyone. Pair by pair, four at a crossroads would wait in a ring.
     """
     approach = road.approaches[index]
-    if road.minders[index].manners.manner != Manner.TRAFFIC:
+    if not _gives_way(road, index):
         return -math.inf
     return approach.nearest / max(approach.speed, ROLLING) if _can_stop(approach, gap) else gap - 1e6
 
@@ -135,9 +175,14 @@ def _settle(road: Road, one: int, other: int, decides: bool) -> None:
     theirs, their_cosine = _meeting(road, other, one)
     if min(cosine, their_cosine) > SAME_WAY and min(gap, theirs) < 0.0:
         return  # one follows the other
+    crosses = abs(cosine) < CROSSING or abs(their_cosine) < CROSSING
+    if (first.guessed or second.guessed) and not crosses:
+        return
     first.nearest, second.nearest = min(first.nearest, gap), min(second.nearest, theirs)
     if _turn(road, one, gap) <= _turn(road, other, theirs):
-        one, gap, first = other, theirs, second
+        one, other, gap, theirs, first = other, one, theirs, gap, second
+    if crosses and not _gives_way(road, other) and _is_past_first(road, one, gap, other, theirs):
+        return
     if gap - first.nearest < 2.0 * road.minders[one].tail + road.minders[one].manners.least_gap:
         gap = first.nearest if _can_stop(first, first.nearest) else gap  # so as not to block another way
     if decides and gap > 0.0:
@@ -161,7 +206,10 @@ def at_junctions(road: Road, extents: Table[Extent], order: NDArray[np.int64], d
         for other in order[place + 1 :]:
             if extents[other].low - own.low > road.approaches[one].span + longest:
                 break
-            if other < len(road.minders) and road.minders[other].route != road.minders[one].route:
+            if other < len(road.minders) and (
+                road.minders[other].route != road.minders[one].route
+                or road.approaches[other].guessed != road.approaches[one].guessed
+            ):
                 x, y = extents[other].centre[0] - own.centre[0], extents[other].centre[1] - own.centre[1]
                 reach = road.approaches[one].span + road.approaches[other].span
                 if x * x + y * y < reach * reach and road.approaches[other].count:
@@ -185,7 +233,7 @@ def for_walkers(road: Road, index: int, time: float) -> None:
             if found < 0:
                 continue
             gap = approach.start + found * approach.pitch - minder.nose
-            is_past = gap + minder.nose + minder.tail + WALKER_BERTH < approach.speed * (soon - 1.5)
+            is_past = gap + minder.nose + minder.tail + WALKER_BERTH < approach.speed * (soon - LEAD)
             if not (is_past or (look and gap < 0.5 * approach.speed**2 / minder.hardest)):
                 _stop_within(road, index, gap)
             break

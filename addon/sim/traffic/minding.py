@@ -14,7 +14,7 @@ from ..drivers.records import DriverState
 from ..jit import entry, kernel
 from ..records import Table
 from ..vectors import clamp, length, load, sub
-from .giving_way import at_junctions, for_walkers, lay_out, safe_speed
+from .giving_way import at_junctions, for_walkers, guess_way, lay_out, safe_speed
 from .records import Minder, Road, Seen
 from .seeing import measure
 from .settings import Manner
@@ -194,6 +194,8 @@ def mind(
             own.braking = 0.7 * min(grip, driver.most_brake * driver.brakes, road.minders[index].hardest)
             lay_out(road, index, own, bodies[index])
             for_walkers(road, index, time)
+        elif road.minders[index].head == index:
+            guess_way(road, index, bodies[index])
     for decides in (False, True):
         at_junctions(road, extents, order, decides)
     for place in range(len(order)):

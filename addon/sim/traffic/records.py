@@ -57,6 +57,7 @@ class Approach:
     """A driver's row of slices."""
 
     count: int
+    guessed: bool  # from how it moves, since it follows no line: keys, a take or a script drive it
     start: float  # m from its middle to the first, which is behind it
     pitch: float
     span: float  # m from its middle to the last
