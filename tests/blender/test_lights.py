@@ -160,6 +160,50 @@ def test_lamps_in_the_colour_of_the_body_are_found_by_their_relief():
     assert beams(root, "HEADLIGHTS")[0].location.xz[:] == pytest.approx((0.45, 0.75), abs=0.015)
 
 
+def painted_car():
+    root = base_car()
+    bpy.data.objects["Car Body"].data.materials.append(material("Paint", (0.02, 0.1, 0.5)))
+    return root
+
+
+def test_a_lens_of_the_windscreens_glass_is_a_lamp_and_a_pillar_is_not():
+    root, glass, white = painted_car(), material("A", (0.7, 0.75, 0.8)), material("B", (0.9, 0.9, 0.9))
+    glass.node_tree.nodes["Principled BSDF"].inputs["Alpha"].default_value = 0.3
+    block(root, (0, -2.1, 1.05), (1.1, 0.04, 0.35), glass)
+    for side in (1, -1):
+        block(root, (side * 0.45, -2.1, 0.65), (0.2, 0.04, 0.1), glass)
+        block(root, (side * 0.62, -2.1, 0.95), (0.04, 0.04, 0.3), white)
+    api.add_lights(root)
+    assert beams(root, "HEADLIGHTS")[0].location.xz[:] == pytest.approx((0.45, 0.65), abs=0.015)
+
+
+def test_named_reflectors_do_not_hide_tail_lamps_and_a_white_panel_is_no_reversing_lamp():
+    root, red, white = painted_car(), material("A", (0.6, 0.01, 0.01)), material("B", (0.9, 0.9, 0.9))
+    reflector = material("red lights", (0.8, 0.02, 0.02))
+    for side in (1, -1):
+        block(root, (side * 0.55, 2.1, 1.0), (0.12, 0.04, 0.15), red)
+        block(root, (side * 0.36, 2.1, 1.0), (0.18, 0.04, 0.25), white)
+        block(root, (side * 0.55, 2.1, 0.45), (0.06, 0.04, 0.035), reflector)
+    assert api.add_lights(root) == ["tail"]
+    (glow,) = (obj for obj in api.lamps(root, "TAIL_LIGHTS") if obj.type == "MESH")
+    assert max(vertex.co.z for vertex in glow.data.vertices) == pytest.approx(1.075, abs=0.02)
+
+
+def test_a_dark_photograph_of_a_headlamp_is_found_by_its_highlights():
+    root, photo = painted_car(), material("A", (1, 1, 1))
+    image, texture = bpy.data.images.new("A", 32, 32), photo.node_tree.nodes.new("ShaderNodeTexImage")
+    shades = np.random.default_rng(0).uniform(0.05, 0.55, (32 * 32, 1))
+    image.pixels = np.c_[shades, shades, shades, np.ones_like(shades)].ravel()
+    texture.image = image
+    photo.node_tree.links.new(texture.outputs[0], photo.node_tree.nodes["Principled BSDF"].inputs[0])
+    for side in (1, -1):
+        mesh = block(root, (side * 0.45, -2.1, 0.8), (0.25, 0.004, 0.1), photo).data
+        for loop, corner in zip(mesh.loops, mesh.uv_layers.new().uv, strict=True):
+            corner.vector = mesh.vertices[loop.vertex_index].co.xz * 3
+    assert api.add_lights(root) == ["head"]
+    assert beams(root, "HEADLIGHTS")[0].location.xz[:] == pytest.approx((0.45, 0.8), abs=0.015)
+
+
 def test_lamps_that_are_only_painted_in_a_texture_are_found():
     root = base_car()
     body, look = bpy.data.objects["Car Body"].data, material("Atlas", (1, 1, 1))

@@ -20,6 +20,8 @@ USUAL = 0.007  # likewise
 LONE = 2.5  # times as large is a two-wheeler's one lamp
 PAINT = 0.15  # a colour that covers more of an end than this is the body's
 ROOF = 0.3  # sizes above the headlamps, from which a lamp is an accessory
+SLIMMEST = 5  # a patch that is more times as tall as wide is a pillar or a trim
+MUDGUARD = 0.33  # of a two-wheeler's height, below which it has no lamps
 HIGH = 0.3  # of its height, by which a two-wheeler's lamps are higher than a car's
 
 
@@ -52,6 +54,7 @@ class _Patch(NamedTuple):
     material: int
     evidence: float  # that it is a lamp, apart from its colour
     clear: bool
+    glints: bool = False  # a photograph of a reflector, which is dark but for its highlights
 
 
 class _Form(NamedTuple):
@@ -170,25 +173,29 @@ class _End:
         )
         glows, hint, like = bool(looks.glows[first]), float(looks.hint[first]), self._like(material, colour)
         lit = colour.max() > BRIGHT or colour.min() > GREY
-        if not (glows or looks.clear[first] or _red(colour) or lit):
+        shades = looks.colour[cells].min(axis=1)
+        glints = bool(shades.std() > ALIKE and shades.max() > GREY)
+        if not (glows or looks.clear[first] or _red(colour) or lit or glints):
             hint = min(hint, 0)  # "light" also names a shade of paint
         vouched = glows or hint > 0
         form = self._form(cells)
         twins = like.reshape(self.view.triangle.shape)[:, ::-1].ravel()[cells].sum() / max(
             like[cells].sum(), 1
         )
+        # A lens may be of the windscreen's glass. Side windows are too, but higher and farther back.
+        is_lens = looks.clear[first] and form.rise < 0.55 and form.depth < END / 2
         if not vouched and (
             form.depth > END
             or twins < 0.5
-            or like.sum() > PAINT * self.seen.sum()
-            or form.tall > 0.3 * self.size
+            or (like.sum() > PAINT * self.seen.sum() and not is_lens)
+            or form.tall > min(0.3 * self.size, SLIMMEST * form.across)
             or min(form.across, form.tall) < 0.018 * self.size
             or form.filled < 0.3
-            or (form.outward > 0.3 if self.narrow else form.outward < 0.35)
+            or (form.outward > 0.3 or form.rise < MUDGUARD if self.narrow else form.outward < 0.35)
         ):
             return None
         evidence = 2 * glows + 1.5 * hint + self._likeness(form)
-        return _Patch(cells, centre, colour, int(material), evidence, bool(looks.clear[first]))
+        return _Patch(cells, centre, colour, int(material), evidence, bool(looks.clear[first]), glints)
 
     def best(self, suits: Callable[[_Patch], float], least: float) -> list[_Patch]:
         """The likeliest patch and all that look like it, none of them within another."""
@@ -246,6 +253,8 @@ class _End:
     def made_up(self, outward: float, rise: float, half_size: tuple[float, float]) -> list[Lamp]:
         """Oval lamps pressed onto the end, as near to a usual place as it has room."""
         lamps, rise = [], rise + HIGH * self.narrow
+        # A bus's windscreen reaches down to where a car has its lamps.
+        rise *= 0.6 if not self.narrow and self.width > 2.45 and self.height > 0.85 * self.width else 1
         depth = np.abs(self.points[:, 1] - self.tip)
         for side in (0,) if self.narrow else (1, -1):
             wanted = side * outward * self.width / 2, self.bottom + rise * min(self.height, self.size)
@@ -287,7 +296,7 @@ def _headlamp(patch: _Patch) -> float:
         return -10
     if _pale(patch.colour):
         return 0.4 + 0.7 * patch.colour.max()
-    return 0.6 if patch.clear else -0.8
+    return 0.6 if patch.clear else 0.3 if patch.glints else -0.8
 
 
 def _tail_lamp(patch: _Patch) -> float:
@@ -304,12 +313,15 @@ def find_lamps(corners: Floats, sample: Sampler, narrow: bool) -> Lamps:
     front = nose.best(_headlamp, 0.9) or nose.moulded()
     roof = front[0].centre[2] + ROOF * nose.size if front else 0
     rear = tail.best(_tail_lamp, 0.8) or tail.moulded()
+    if rear and (largest := max(len(red.cells) for red in rear)) < USUAL / 4 * tail.lamp_area:  # reflectors
+        rear = tail.best(lambda red: _tail_lamp(red) if len(red.cells) > 3 * largest else -10, 1.5) + rear
 
     def reversing(patch: _Patch) -> float:
         beside = any(np.linalg.norm(patch.centre - red.centre) < 0.25 * tail.size for red in rear)
         is_white = _pale(patch.colour) and patch.colour[2] > 0.7 * patch.colour[0]
         is_tail = any(np.isin(patch.cells[0], red.cells) for red in rear)
-        return 1.0 if beside and is_white and not is_tail else -10
+        is_panel = all(len(patch.cells) > 1.1 * len(red.cells) for red in rear)
+        return 1.0 if beside and is_white and not is_tail and not is_panel else -10
 
     return Lamps(
         head=[nose.lamp(p) for p in front if p.centre[2] <= roof] or nose.made_up(0.68, 0.36, (0.065, 0.035)),
