@@ -82,6 +82,31 @@ def test_it_gives_way_to_a_driver_that_minds_nobody():
     assert recording.drive["speed"][8:, 1].min() > 9 > 6 > recording.drive["speed"][8:, 0].min()
 
 
+def keyed_hero(route, short, speed):
+    hero = on(route, short, name="Hero")
+    hero.controller.control_source, hero.route, hero.manners = ControlSource.KEYS, None, None
+    hero.start.start_speed = speed
+    return hero
+
+
+@pytest.mark.parametrize(("heading", "speed"), [(90, 12), (270, 25), (60, 18), (120, 8)])
+def test_it_gives_way_to_a_keyed_hero(heading, speed):
+    random, hero = np.random.default_rng(speed), keyed_hero(road(heading), 6 * speed, speed)
+    simulation = sim.Simulation([hero, *stream(road(0), random), *stream(road(180), random)])
+    recording = simulation.run(np.arange(0, 35, 0.5), sim.Intent(throttle=0.2))
+    assert not recording.drive["impacts"].any()
+    assert np.linalg.norm(recording.position[-1, :, :2], axis=1).min() > 30
+
+
+@pytest.mark.parametrize(("heading", "short"), [(90, 120), (180, 60)], ids=["far off", "oncoming"])
+def test_it_does_not_slow_for_a_hero_that_will_miss_it(heading, short):
+    speeds = [
+        sim.Simulation([on(road(0), 40), *heroes]).run(np.arange(0, 8, 0.5)).drive["speed"][:, 0]
+        for heroes in ([], [keyed_hero(road(heading), short, 16)])
+    ]
+    assert speeds[1] == pytest.approx(speeds[0], abs=0.1)
+
+
 def test_oncoming_cars_do_not_slow_each_other():
     bend = road(0, 1, 14)
     pair = [on(bend, 60), on(reversed_road(bend), 60, name="Other")]

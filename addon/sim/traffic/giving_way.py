@@ -69,9 +69,7 @@ def lay_out(road: Road, index: int, own: DriverState, body: Body) -> None:
     if own.joining or length(place) > abs(own.shift) + 2.0 * driver.length:
         guess_way(road, index, body)  # off its line, as in the user's hands
         return
-    span = min(
-        speed * (LAG + 0.5 * speed / own.braking) + SIGHT * driver.length, LONGEST * minder.half_width
-    )
+    span = min(speed * (LAG + 0.5 * speed / own.braking) + SIGHT * driver.length, LONGEST * minder.half_width)
     if minder.manners.manner != Manner.TRAFFIC:  # nobody waits for one that may never come
         span = min(span, FORESIGHT * speed)
     last, beyond = mark_at(marks, own.mark, own.along + span)
