@@ -19,6 +19,7 @@ from ..vectors import (
     unit,
 )
 from .records import BEAM, BIKE, VehicleModel, WheelModel, WheelState
+from .tyre import CREEP_SPEED
 
 MOST_TILT = 0.8  # sine of a beam's articulation
 ROLL_CENTRE = 0.5  # a beam's, in wheel radii above the ground
@@ -74,6 +75,9 @@ def touch_linked(model: WheelModel, wheel: WheelState, axes: Mat3) -> None:
     """Completes the contact of a linked wheel, whose axes in the world are given."""
     # The tyre's pull compresses the spring too, as it climbs a step or brakes under a raked fork.
     pull = wheel.forward_impulse / (wheel.load + 1e-300) * dot(load(wheel.forward), axes[2])
+    if wheel.brake_torque > 0.0:
+        # Held wheels on rocks push against each other. Fed to the springs, that would keep it rocking.
+        pull *= min(abs(wheel.road_speed) / CREEP_SPEED, 1.0)
     wheel.bearing = max(wheel.lean + pull, 0.5 * wheel.lean)
     if model.linkage == BIKE:
         normal = load(wheel.normal)

@@ -154,6 +154,12 @@ class WheelState:
     normal: Slot3
     forward: Slot3
     left: Slot3
+    # At a crawl: what it rests on, and what it rested on before. Each is a point and a normal, in the world.
+    face_point: Slot3
+    face_normal: Slot3
+    former_point: Slot3
+    former_normal: Slot3
+    changed_at: Slot3  # where its hub was when it changed over
     lean: float  # cosine between the normal and the suspension
     bearing: float  # force along the suspension for a unit load
     grip: float

@@ -16,6 +16,7 @@ from ..vectors import (
     combine,
     cross,
     dot,
+    length,
     load,
     load_matrix,
     scale,
@@ -29,7 +30,10 @@ from .linkage import touch_linked
 from .records import BIKE, UPRIGHT, VehicleModel, WheelModel, WheelState
 from .spin import spin_with
 from .suspension import hanging, prepare_suspension, solve_suspension
-from .tyre import prepare_tyre, solve_side
+from .tyre import CREEP_SPEED, prepare_tyre, solve_side
+
+FLEX = 0.03  # radii that a tyre moves off a face before it has stopped bearing on it
+SAME_FACE = 0.99  # a cosine between normals
 
 
 @inlined
@@ -90,6 +94,28 @@ def bear_on(
     )
 
 
+@kernel
+def _nestled(model: WheelModel, wheel: WheelState, rest: Rest, hub: Vec3, axes: Mat3) -> Rest:
+    """Wedged between two faces, it bears on both. On each in turn, it would rattle from one to the other."""
+    point, normal = add(hub, combine(axes, rest.point)), combine(axes, rest.normal)
+    centre, flex = add_scaled(hub, axes[2], rest.height), FLEX * model.tyre.radius
+    if dot(normal, load(wheel.face_normal)) < SAME_FACE:
+        store(wheel.former_point, load(wheel.face_point))
+        store(wheel.former_normal, load(wheel.face_normal))
+        store(wheel.changed_at, centre)
+    store(wheel.face_point, point)
+    store(wheel.face_normal, normal)
+    other, moved = load(wheel.former_normal), sub(centre, load(wheel.changed_at))
+    # Rolling along the other face leaves its point behind too, but more slowly.
+    share = 0.5 * (1.0 - max(abs(dot(moved, other)), 0.2 * length(moved)) / flex)
+    within_reach = length(sub(load(wheel.former_point), centre)) < model.tyre.radius + 0.5 * model.tyre.width
+    if share <= 0.0 or other == ZERO or not within_reach:
+        return rest
+    point = add_scaled(point, sub(load(wheel.former_point), point), share)
+    normal = unit(add_scaled(normal, sub(other, normal), share))
+    return Rest(rest.height, times(axes, sub(point, hub)), times(axes, normal))
+
+
 @inlined
 def find_ground(
     model: WheelModel,
@@ -108,6 +134,8 @@ def find_ground(
         wheel.near_ground, wheel.under, wheel.ground_compression = False, GROUND, lowest
         return beside
     wheel.triangle = found - span.first
+    if abs(wheel.road_speed) < CREEP_SPEED:
+        rest = _nestled(model, wheel, rest, hub, axes)
     bear_on(model, wheel, body, ground, pool[found], rest, arm, axes, step)
     if model.linkage != UPRIGHT:
         touch_linked(model, wheel, axes)
