@@ -9,10 +9,11 @@ from functools import cache
 
 import numpy as np
 
+from ..sim.numerics import ramp
 from . import signals
 from .revs import Revs
 from .settings import SoundSettings
-from .signals import RATE, Clock, Floats, Wave, bump, ramp, spread
+from .signals import RATE, Clock, Floats, Wave, bump, spread
 
 CYCLE_SAMPLES, HARMONICS = 2**14, 480
 SLOWEST_CYCLE, BANDS, BANDS_IN_OCTAVE = 4.0, 16, 2  # Hz, and from there up to 724 Hz

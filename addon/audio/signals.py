@@ -18,10 +18,6 @@ _WITHIN_BLOCK = np.arange(BLOCK, dtype=np.float32) / BLOCK
 _KNEE, _CEILING = 0.7, 0.97
 
 
-def ramp(values: Any, low: float, high: float) -> Floats:
-    return np.clip((values - low) / (high - low), 0, 1)
-
-
 class Clock:
     """Turns values at a bake's samples into controls, which have one at the edge of each block."""
 

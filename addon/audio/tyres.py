@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ..sim.numerics import ramp
 from . import signals
 from .settings import SlipPoint, SoundSettings
-from .signals import Clock, Floats, Wave, bump, ramp
+from .signals import Clock, Floats, Wave, bump
 
 FULL_SLIDE = 2.0  # slip beyond the threshold at which the curves end
 SOFT = 0.02  # the rolling resistance that dirt adds; such ground is wholly soft

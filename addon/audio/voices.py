@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import sim
+from ..sim.numerics import ramp
 from ..sim.vehicle.telemetry import Drivetrain
 from . import engine, revs, shots, signals, tyres
 from .settings import SoundSettings
@@ -68,9 +69,7 @@ def render(
         at, shot = heard.shifts, clips.get("shift", shots.clunk())
         shots.add_shots(mixes[sources["shift"]], shot, seconds[at], tape[at], settings.shift_volume)
     at = np.flatnonzero(np.diff(performance.drive["impacts"]) > 0) + 1
-    force = settings.impact_volume * np.sqrt(
-        signals.ramp(performance.drive["impact_speed"][at], 0, HARD_CRASH)
-    )
+    force = settings.impact_volume * np.sqrt(ramp(performance.drive["impact_speed"][at], 0, HARD_CRASH))
     shots.add_shots(mixes[sources["engine"]], shots.crash(), seconds[at], tape[at], force)
     tyres.add_tyres(
         mixes[sources["tyre"]], clock, performance.wheels, tape, settings, clips.get("tyre"), seed

@@ -6,6 +6,8 @@ import bpy
 import numpy as np
 from numpy.typing import NDArray
 
+from ..sim.numerics import transformed as transformed
+
 Indices = NDArray[np.int32]
 
 
@@ -33,11 +35,6 @@ def face_starts(mesh: bpy.types.Mesh) -> Indices:
 
 def face_sizes(mesh: bpy.types.Mesh) -> Indices:
     return np.diff(face_starts(mesh), append=np.int32(len(mesh.loops)))
-
-
-def transformed(points: NDArray[Any], matrix: Any) -> NDArray[np.float64]:
-    matrix = np.array(matrix, dtype=np.float64)
-    return points.astype(np.float64) @ matrix[:3, :3].T + matrix[:3, 3]
 
 
 def fill(mesh: Any, vertices: NDArray[Any], faces: NDArray[Any] | None = None) -> None:

@@ -38,11 +38,12 @@ _LATE_MODULES = {
     ".handle": "VehicleHandle",
     ".joint_handle": "JointHandle",
     ".listening": "Listener",
+    ".numerics": "box_corners",
     ".recording": "Recording",
     ".simulation": "INTENT Simulation",
     ".vehicle.arcade": "turn_radius",
     ".vehicle.assembly": "generated_network",
-    ".vehicle.description": "Vehicle Wheel box_corners",
+    ".vehicle.description": "Vehicle Wheel",
     ".vehicle.sizing": "sized_vehicle",
     ".vehicle.telemetry": "AxleTelemetry DriveState WheelTelemetry",
 }
@@ -59,11 +60,12 @@ if TYPE_CHECKING:
     from .handle import VehicleHandle
     from .joint_handle import JointHandle
     from .listening import Listener
+    from .numerics import box_corners
     from .recording import Recording
     from .simulation import INTENT, Simulation
     from .vehicle.arcade import turn_radius
     from .vehicle.assembly import generated_network
-    from .vehicle.description import Vehicle, Wheel, box_corners
+    from .vehicle.description import Vehicle, Wheel
     from .vehicle.sizing import sized_vehicle
     from .vehicle.telemetry import AxleTelemetry, DriveState, WheelTelemetry
 else:

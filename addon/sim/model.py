@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .bodies.frames import normalised
 from .bodies.joints import ROWS, JointModel, JointRow
 from .bodies.props import PropTable
 from .bodies.records import CONTACTS_PER_BODY, GROUND, Body, BodyModel, Contact, Extent
@@ -23,6 +22,7 @@ from .fields import Vec3
 from .ground.patches import STALE, Span
 from .ground.query import Box, GroundArrays, Triangle
 from .ground.world import Ground
+from .polylines import unit
 from .records import Floats, Slot3, Table, assign, table
 from .settings import SolverSettings
 from .vectors import combine
@@ -201,7 +201,7 @@ def build_state(model: Model, vehicles: Sequence[Vehicle]) -> State:
     )
     assign(state.world, axes=np.eye(3), held=True, idle=True)
     for index, vehicle in enumerate(vehicles):
-        axes, turn = vehicle.axes(), normalised(vehicle.orientation)
+        axes, turn = vehicle.axes(), unit(vehicle.orientation)
         position = np.add(vehicle.position, combine(axes, vehicle.body.centre_of_mass))
         assign(state.bodies[index], position=position, orientation=turn, axes=axes, ghost=True)
     assign(state.vehicles["engine"], gear=1, spin=model.vehicles["engine"]["idle"])

@@ -1,6 +1,7 @@
 """Measures of a row of points, open or closed."""
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from .errors import SkidpadError
 
@@ -9,9 +10,9 @@ def lengths(vectors: np.ndarray) -> np.ndarray:
     return np.sqrt(np.einsum("...i,...i->...", vectors, vectors))
 
 
-def unit(vectors: np.ndarray) -> np.ndarray:
+def unit(vectors: ArrayLike) -> np.ndarray:
     """Each at length one; a zero vector stays zero."""
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-300)
+    return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-300))
 
 
 def looped(values: np.ndarray, closed: bool) -> np.ndarray:

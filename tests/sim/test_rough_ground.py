@@ -8,6 +8,8 @@ from machines import bike, off_roader, tank
 from scenes import G, axis, block, compose, drive, grid, hills, hub_path, plane, quaternion, speed
 
 from skidpad import sim
+from skidpad.sim.bodies.hulls import hull_of
+from skidpad.sim.polylines import unit
 
 
 def driven(vehicle, start, end, **ai):
@@ -48,6 +50,19 @@ def test_a_belt_carries_the_weight_on_two_rails_between_its_wheels():
     assert loads.sum() == pytest.approx(car.body.mass * G, rel=0.01)
     assert loads[[0, 2, 6, 8]] == pytest.approx(loads.sum() / 8, rel=0.1) and not loads[4]
     assert np.ptp(result.position[-60:], axis=0).max() < 1e-3
+
+
+@pytest.mark.parametrize("seed", [1, 10, 15, 18, 19, 24])
+def test_dropped_among_rocks_it_is_soon_still(seed):
+    random, rocks = np.random.default_rng(seed), []
+    for x, y in itertools.product(np.arange(-2, 2.1, 0.65), np.arange(-3, 3.1, 0.65)):
+        points = unit(random.normal(size=(14, 3))) * random.uniform(0.2, 0.4)
+        points[:, :2] += np.add((x, y), random.uniform(-0.15, 0.15, 2))
+        rocks.append(sim.Placement(sim.TriangleMesh(*hull_of(points))))
+    car = off_roader(position=(0, 0, 0.4), settle=False)
+    result = drive(car, 3, plane(), *rocks, rate=240, brake=seed % 2)
+    assert np.abs(np.diff(result.wheels["load"][480:], axis=0)).max() < 0.005 * car.body.mass * G
+    assert np.ptp(result.position[480:], axis=0).max() < 0.002
 
 
 def test_a_tank_presses_on_the_ground_as_hard_as_real_ones_do():

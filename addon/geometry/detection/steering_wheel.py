@@ -87,7 +87,7 @@ def _rim(model: Model, disc: Disc) -> Disc:
 
 
 def _yoke(model: Model, named: Ints, sideways: Floats) -> Disc:
-    """A steering wheel known by its name alone. It turns in the plane of its sides, which leaves out a column."""
+    """A steering wheel known by name alone. It turns in the plane of its sides, which omits a column."""
     vertices = model.pieces.vertices_of(named)
     samples: Floats = model.pieces.scatter(named, 2000)[0]
     aside = samples @ sideways

@@ -6,10 +6,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ...sim.numerics import ramp
 from ...sim.polylines import distances, unit
 from ...sim.records import Floats
 from .settings import MarkSettings
-from .trails import Trail, between, ramp
+from .trails import Trail, between
 
 STEP = 0.7  # radii between the stations of a ribbon
 LEAD = 0.6  # radii ahead of the contact up to which a mark may show; the tyre covers that

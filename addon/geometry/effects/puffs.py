@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...sim.numerics import ramp
 from ...sim.records import Floats
 from .settings import DustSettings
-from .trails import Trail, between, ramp
+from .trails import Trail, between
 
 RATE = (16.0, 60.0)  # puffs a second from one tyre, at a standstill and at most
 SPACING = 1.3  # radii between the puffs of a moving tyre

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from ... import sim
 from ...sim.bodies.frames import rotated
+from ...sim.numerics import ramp
 from ...sim.records import Floats
 
 SOFT = 0.02  # the rolling resistance that dirt adds; such ground is wholly soft
@@ -33,10 +34,6 @@ class Trail:
     pressure: Floats  # its load, over an even share of the weight
     soft: Floats  # 0 to 1
     abrasive: Floats  # 0 to 1: hard ground that takes rubber off
-
-
-def ramp(values: Floats, start: float, end: float) -> Floats:
-    return np.clip((values - start) / (end - start), 0, 1)
 
 
 def between(values: Floats, places: Floats) -> Floats:

@@ -109,7 +109,7 @@ def _named(armature: Any, word: str) -> Iterator[Any]:
     """The actions that fit it: its own first, and then the plainest name, such as Idle before Sit Idle."""
     own = compat.action_of(armature)
     named = [
-        action for action in bpy.data.actions if word in action.name.lower() and ON_THE_SPOT not in action
+        action for action in bpy.data.actions if word in action.name.lower() and not action.get(ON_THE_SPOT)
     ]
     for action in sorted(named, key=lambda each: (each != own, len(each.name), each.name)):
         posed = {path.rpartition(".")[0] for path, _ in fit_of(armature, action).posing}

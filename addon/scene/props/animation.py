@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from ...sim.bodies.frames import axes_from, multiplied, normalised
+from ...sim.bodies.frames import axes_from, multiplied
+from ...sim.polylines import unit
 from ...sim.records import Floats
 from .. import compat
 from ..bake import stepping
@@ -69,7 +70,7 @@ def values_at(obj: Any, path: str, frames: Floats) -> Floats:
 
 def rotations_at(obj: Any, frames: Floats, prefix: str = "") -> Floats:
     if obj.rotation_mode == "QUATERNION":
-        return normalised(values_at(obj, f"{prefix}rotation_quaternion", frames))
+        return unit(values_at(obj, f"{prefix}rotation_quaternion", frames))
     halves, rotations = values_at(obj, f"{prefix}rotation_euler", frames) / 2, np.array([1.0, 0, 0, 0])
     for axis in map("XYZ".index, obj.rotation_mode):
         turn = np.zeros((len(frames), 4))

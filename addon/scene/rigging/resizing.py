@@ -8,7 +8,6 @@ import numpy as np
 
 from ... import sim
 from ...sim import SkidpadError, fields
-from ...sim.vehicle.description import box_corners
 from .. import drivetrain
 from ..belts import belts_of
 from ..formats import require_changeable
@@ -88,7 +87,7 @@ def with_wheels(vehicle: sim.Vehicle, wheels: list[sim.Wheel], kind: sim.Kind) -
 
 
 def _standard(vehicle: sim.Vehicle, wheels: list[sim.Wheel], kind: sim.Kind) -> sim.Vehicle:
-    return sim.sized_vehicle(wheels, box_corners() * vehicle.body.box_size + vehicle.body.box_centre, kind)
+    return sim.sized_vehicle(wheels, vehicle.box_points(), kind)
 
 
 def keep_what_is_modelled(root: bpy.types.Object, vehicle: sim.Vehicle, sized: sim.Vehicle) -> None:

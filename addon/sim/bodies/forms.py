@@ -1,7 +1,6 @@
 """What each shape of prop is to the solver: points, roundness, inertia, and triangles for tyres."""
 
 import functools
-import itertools
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,12 +8,13 @@ from numpy.typing import NDArray
 
 from ..fields import Vec3
 from ..ground.world import TriangleMesh
+from ..numerics import box_corners
 from ..records import Floats
 from .frames import Frame, quaternion_from
 from .hulls import Faces, directions, hull_of, mass_of
 from .settings import PropShape
 
-_CORNERS = np.array(list(itertools.product((-1.0, 1.0), repeat=3)))
+_CORNERS = 2 * box_corners()
 _ENDS = np.array([(0.0, 0.0, -1.0), (0.0, 0.0, 1.0)])
 
 

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..polylines import unit
 from ..records import Floats
 
 # Multiplying by a quaternion is multiplying by the matrix of these of its parts, with these signs.
@@ -15,10 +16,6 @@ _SIGNS = np.array([(1, -1, -1, -1), (1, 1, -1, 1), (1, 1, 1, -1), (1, -1, 1, 1)]
 class Frame(NamedTuple):
     position: Any = (0.0, 0.0, 0.0)  # m
     orientation: Any = (1.0, 0.0, 0.0, 0.0)  # quaternion, w first
-
-
-def normalised(quaternion: ArrayLike) -> Floats:
-    return np.asarray(np.divide(quaternion, np.linalg.norm(quaternion, axis=-1, keepdims=True)))
 
 
 def inverse(quaternion: ArrayLike) -> Floats:
@@ -55,7 +52,7 @@ def quaternion_from(axes: Floats) -> Floats:
     )
     rows = np.moveaxis(rows, (0, 1), (-2, -1))
     best = np.diagonal(rows, axis1=-2, axis2=-1).argmax(axis=-1)
-    return normalised(np.take_along_axis(rows, best[..., None, None], axis=-2)[..., 0, :])
+    return unit(np.take_along_axis(rows, best[..., None, None], axis=-2)[..., 0, :])
 
 
 def without_flips(quaternions: Floats) -> Floats:

@@ -9,8 +9,9 @@ from numpy.typing import ArrayLike
 
 from ..errors import SkidpadError
 from ..fields import Vec3
+from ..polylines import unit
 from ..records import Floats, Table, assign, table
-from .frames import Frame, axes_from, normalised, relative
+from .frames import Frame, axes_from, relative
 from .joints import FORCE, ROWS, SLIDE, VELOCITY, JointModel
 from .records import GROUND
 from .settings import JointKind, MotorMode
@@ -58,6 +59,8 @@ class Joint:
     name: str = "Joint"
     # m. Above 0 the frames can part, and the motor pulls them together with its torque over this length.
     tether: float = 0.0
+    damping: float = 0.0  # adds to the friction, for each rad/s or m/s
+    is_limb: bool = False  # the second grows out of the first, so no ground can lie between them
 
 
 def swing_twist_angles(orientation: ArrayLike) -> Floats:
@@ -86,7 +89,7 @@ def build_joints(
             ("first", joint.first, joint.first_frame),
             ("second", joint.second, joint.second_frame),
         ):
-            own = Frame(frame.position, normalised(frame.orientation))
+            own = Frame(frame.position, unit(frame.orientation))
             own = own if body == WORLD else relative(centres[body], own)
             record[side], record[f"{side}_anchor"] = body, own.position
             record[f"{side}_axes"] = axes_from(own.orientation)
@@ -98,9 +101,11 @@ def build_joints(
             order=np.argsort(low != high, kind="stable"),
             lock_count=(low == high).sum(),
             friction=joint.friction,
+            damping=joint.damping,
             stiffness=joint.motor.stiffness,
             max_speed=joint.motor.max_speed,
             lever=joint.tether or 1.0,
+            is_limb=joint.is_limb,
             slides=np.any(joint.motor.slide),
         )
     return records, [motor_keys(joint) for joint in joints]
@@ -117,12 +122,10 @@ def _check(joint: Joint, count: int) -> None:
     if not np.less_equal(joint.low, joint.high).all():
         raise SkidpadError(f"{joint.name}: its lower limit is above its upper limit")
     motor = joint.motor
-    if (
-        not np.min([joint.friction, joint.tether, motor.stiffness, motor.max_speed, np.min(motor.max_force)])
-        >= 0
-    ):
+    amounts = joint.friction, joint.damping, joint.tether, motor.stiffness, motor.max_speed
+    if not np.min([*amounts, np.min(motor.max_force)]) >= 0:
         raise SkidpadError(
-            f"{joint.name}: friction, tether, stiffness, top speed and force must not be negative"
+            f"{joint.name}: friction, damping, tether, stiffness, top speed and force must not be negative"
         )
 
 

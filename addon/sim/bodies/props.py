@@ -13,10 +13,11 @@ from ..errors import SkidpadError
 from ..fields import Vec3
 from ..ground.settings import Surface
 from ..ground.world import Motion, Placement, TriangleMesh
+from ..polylines import unit
 from ..records import Floats, Table, assign
 from . import forms
 from .forms import Form
-from .frames import Frame, normalised, placed, relative, without_flips
+from .frames import Frame, placed, relative, without_flips
 from .manifold import FEW_POINTS
 from .records import HOLLOW, SCENERY, SOLID
 from .settings import FULL_GRIP, GROUPS, PropSettings, PropShape
@@ -42,6 +43,7 @@ class Prop(PropSettings):
     solid: bool = True  # or it meets no other body
     passes: int = 0  # that the solver allows it, if more than the solver's `iterations`
     creep_speed: float = 0.0  # m/s; a second at less than this counts as rest
+    surfacing_speed: float = 0.0  # m/s at most at which it is pushed out of what it overlaps; 0 for any
 
 
 @dataclass
@@ -136,7 +138,7 @@ class PropTable:
             raise SkidpadError(
                 f"{self.props[index].name}: the start pose is not a finite position and rotation"
             )
-        poses = np.column_stack(placed(Frame(poses[:, :3], normalised(poses[:, 3:])), self.centres()))
+        poses = np.column_stack(placed(Frame(poses[:, :3], unit(poses[:, 3:])), self.centres()))
         for index, track in self.tracks.items():
             if track["mode"][0]:
                 poses[index] = track["values"][0, :7]
@@ -181,6 +183,7 @@ class PropTable:
             rolling_drag=self.column("rolling_resistance")
             * ((rounding + disc > 0) | (counts[which] > FEW_POINTS))
             * (gravity * mass * rolling_radius),
+            surfacing_speed=self.column("surfacing_speed"),
             creep_speed=self.column("creep_speed"),
             origin=own.position,
             frame=own.orientation,
@@ -205,7 +208,7 @@ class PropTable:
         prop, count = self.props[index], np.size(motion.times)
         if np.shape(motion.positions) != (count, 3) or np.shape(motion.orientations) != (count, 4):
             raise SkidpadError(f"{prop.name}: its motion needs a position and a quaternion for each time")
-        poses = Frame(motion.positions, without_flips(normalised(motion.orientations)))
+        poses = Frame(motion.positions, without_flips(unit(motion.orientations)))
         values = np.column_stack(placed(poses, self.forms[index].frame))
         return keys_of(motion.times, motion.held, values, prop.name)
 

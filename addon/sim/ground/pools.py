@@ -16,7 +16,7 @@ from ..records import concatenated
 if TYPE_CHECKING:
     from .world import TriangleMesh
 
-Arrays = tuple[Any, ...]  # nodes, vertices, triangles and slots
+Arrays = tuple[Any, Any, Any, Any]  # nodes, vertices, triangles and slots
 _SPARE = 0.25  # of a new pool's size
 _recent: list["_Pool"] = []
 _KEPT = 2  # the ground's, and the props'
@@ -63,5 +63,5 @@ def pooled(meshes: Sequence["TriangleMesh"]) -> tuple[Arrays, NDArray[np.int64]]
     pool = next((each for each in _recent if each.suits(meshes)), None) or _Pool(meshes)
     _recent[:] = [pool, *(other for other in _recent if other is not pool)][:_KEPT]
     pool.add(meshes)
-    arrays = tuple(array[:used] for array, used in zip(pool.arrays, pool.used, strict=True))
-    return arrays, np.array([pool.starts[mesh] for mesh in meshes])
+    nodes, vertices, triangles, slots = (each[:n] for each, n in zip(pool.arrays, pool.used, strict=True))
+    return (nodes, vertices, triangles, slots), np.array([pool.starts[mesh] for mesh in meshes])

@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .. import fields
-from ..bodies.frames import axes_from, normalised
+from ..bodies.frames import axes_from
 from ..errors import SkidpadError
+from ..polylines import unit
 from ..records import Floats, assign, dtype_of, row, table
 from . import index
 from .pools import pooled
@@ -146,7 +147,7 @@ def _first_pose(placement: Any) -> Floats:
     motion, matrix = placement.motion, np.eye(4)
     if np.shape(motion.positions)[1:] != (3,) or np.shape(motion.orientations)[1:] != (4,):
         raise SkidpadError(f"{placement.name}: its motion needs a position and a quaternion for each time")
-    matrix[:3, :3], matrix[:3, 3] = axes_from(normalised(motion.orientations[0])).T, motion.positions[0]
+    matrix[:3, :3], matrix[:3, 3] = axes_from(unit(motion.orientations[0])).T, motion.positions[0]
     return matrix
 
 

@@ -11,6 +11,7 @@ from .. import fields
 from ..errors import SkidpadError
 from ..fields import Vec3
 from ..ground.world import Placement
+from ..numerics import transformed
 from ..records import Floats, table
 from . import cells, slicing
 from .floors import Link, Strip, link_rows, sweep_rows
@@ -33,11 +34,8 @@ def triangles_of(placements: Sequence[Placement]) -> Floats:
     standing = [each for each in placements if each.motion is None]
     if sum(len(each.mesh.triangles) for each in standing) > MAX_TRIANGLES:
         raise SkidpadError(_TOO_LARGE)
-    parts = [np.zeros((0, 3, 3))]
-    for each in standing:
-        matrix = np.asarray(each.matrix, np.float64)
-        parts.append((each.mesh.vertices @ matrix[:3, :3].T + matrix[:3, 3])[each.mesh.triangles])
-    return np.concatenate(parts)
+    parts = (transformed(each.mesh.vertices, each.matrix)[each.mesh.triangles] for each in standing)
+    return np.concatenate([np.zeros((0, 3, 3)), *parts])
 
 
 def _filled(record: type, room: int, fill: Callable[[Any], int]) -> Any:

@@ -1,7 +1,6 @@
 """A vehicle as the simulator takes it: settings, wheel positions, collision shape and start pose."""
 
 import dataclasses
-import itertools
 import math
 from dataclasses import dataclass, field
 
@@ -14,6 +13,7 @@ from ..drivers.settings import AiSettings, Route
 from ..drivetrain import network
 from ..errors import SkidpadError
 from ..fields import Vec3
+from ..numerics import box_corners
 from ..traffic.settings import Manners
 from ..vectors import Mat3, add, add_scaled, axes_of
 from .settings import (
@@ -29,10 +29,6 @@ from .settings import (
 MAX_WHEELS = 128
 MAX_HULL_POINTS = 256
 MAX_REACH = 1000  # m from the origin to a hub, along each axis
-
-
-def box_corners() -> NDArray[np.float64]:
-    return np.array(list(itertools.product((-0.5, 0.5), repeat=3)))
 
 
 @dataclass
@@ -91,6 +87,10 @@ class Vehicle:
             axles=[dataclasses.replace(axle, mount_height=axle.ride_height) for axle in self.axles],
             position=add_scaled(self.position, self.axes()[2], max(lifts)),
         )
+
+    def box_points(self) -> NDArray[np.float64]:
+        """The corners of its body's box, in its own space."""
+        return np.asarray(box_corners() * self.body.box_size + self.body.box_centre)
 
     def axes(self) -> Mat3:
         """Its X, Y and Z in the world, at the start."""
