@@ -44,6 +44,7 @@ def test_at_the_limit_it_is_within_8_percent_of_a_point_mass(samples, name, kind
     done = lap_of(samples, name, kind, **LIMIT)
     assert done.clearance() > 0
     if (name, kind.name) == ("monaco", "TRUCK"):
+        assert done.seconds < 1.1 * point_mass_seconds(done)
         reason = "a point mass has no tandem axle to drag round hairpins; see docs/validation.md"
         request.applymarker(pytest.mark.xfail(reason=reason, strict=True))
     assert done.seconds < 1.08 * point_mass_seconds(done)

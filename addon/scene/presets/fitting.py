@@ -1,7 +1,8 @@
 """Carries one vehicle's settings over to another of a different size or wheel count.
 
 Both vehicles are sized as the preset's kind. A field that depends on size keeps its proportion to the sized
-value: springs a fifth stiffer than standard stay a fifth stiffer. Every other field is copied.
+value: springs a fifth stiffer than standard stay a fifth stiffer. A ratio left at its standard takes the
+other vehicle's standard. Every other field is copied.
 """
 
 import dataclasses
@@ -29,8 +30,7 @@ def groups_of(vehicle: "sim.Vehicle") -> dict[str, Any]:
 
 def sized_as(vehicle: "sim.Vehicle", kind: sim.Kind) -> "sim.Vehicle":
     """The standard settings of a kind for this vehicle's wheels and box."""
-    corners = sim.box_corners() * vehicle.body.box_size + vehicle.body.box_centre
-    return sim.sized_vehicle(vehicle.wheels, corners, kind)
+    return sim.sized_vehicle(vehicle.wheels, vehicle.box_points(), kind)
 
 
 def _carried(own: Any, growth: float, others: list[Any]) -> Any:
@@ -49,6 +49,8 @@ def _carried(own: Any, growth: float, others: list[Any]) -> Any:
             else:
                 new = np.divide(new, before) * after
             new = np.clip(new, spec.low, spec.high).tolist()
+        elif spec.unit is fields.PLAIN and isinstance(new, float) and np.isclose(new, before):
+            new = after  # a share that follows the layout, such as the brake bias of a tandem
         values[spec.name] = tuple(new) if isinstance(new, list) else new
     for name in {rows.name for rows in fields.row_specs(own.__class__)} - KEPT:
         values[name] = [fields.resized(row, growth) for row in getattr(others[0], name)]

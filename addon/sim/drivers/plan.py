@@ -19,7 +19,7 @@ from .settings import CueKind, EndMode
 TIGHT_RADIUS = 10.0  # m; Corner Speed holds below it, and rises with the radius above it
 FAR = 8  # wheelbases; from any nearer, steering back to the line is enough to join it
 NEARBY_MARKS = 8  # rounding a corner moves a control point along the line by fewer than this
-SCRUB_MARGIN = 1.7  # steered tyres that spend all their grip on the bend have none to correct with
+SCRUB_LEFT = 0.7  # of `scrub`, since tyres that are already cornering hard resist more slip less
 TURN_ROUND_WAIT = 0.3  # s
 CRAWL = 0.3  # of the square root of gravity times wheelbase: 1.5 m/s for a car
 
@@ -119,7 +119,9 @@ def _limit_by_bends(vehicle: Vehicle, driver: Any, marks: Any) -> None:
     bend = np.maximum(np.abs(marks["curvature"]), 1e-9)
     into = -np.sign(marks["curvature"]) * marks["bank"]  # positive where the bank helps
     # In a tight bend the steered tyres point partly backward, and have fixed axles to drag round.
-    dragging = np.minimum(SCRUB_MARGIN * driver["scrub"] * bend, 0.5)
+    # If they also do more than their share of the braking, they need grip in hand to turn in with.
+    margin = SCRUB_LEFT / np.clip(driver["front_load"], 0.5, 1) ** 2
+    dragging = np.minimum(margin * driver["scrub"] * bend, 0.5)
     left_over = np.cos(np.arctan(driver["lever"] * bend)) - dragging
     friction = np.minimum(driver["cornering"] * marks["grip"] * np.maximum(left_over, 0.3), driver["tipping"])
     marks["friction"] = friction

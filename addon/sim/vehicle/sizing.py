@@ -9,9 +9,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ..fields import Vec3
+from ..numerics import box_corners
 from ..records import Floats
 from . import fitting_out
-from .description import Vehicle, Wheel, box_corners
+from .description import Vehicle, Wheel
 from .kinds import CHARACTERS, Character, Kind
 from .settings import AxleSettings, BodySettings, ControllerSettings, Form, WheelGroup
 
@@ -92,6 +93,8 @@ def sized_vehicle(wheels: Sequence[Wheel], body_points: ArrayLike, kind: Kind = 
     front = sum(y < (axle_y[0] + axle_y[-1]) / 2 for y in np.take(axle_y, numbers))
     driven = len(wheels) - front * (character.drive == WheelGroup.REAR)
     controller = _sized_controller(character, body.mass * GRAVITY, radius, tempo, len(wheels), driven)
+    if sum(not axle.steered for axle in axles) > 1:
+        controller.brake_bias = 0.5  # the front tyres need their grip to drag a tandem into a bend
     vehicle = Vehicle(sized_wheels, axles, body, controller, hull=hull)
     fitting_out.fit_out(vehicle, kind, wheelbase, raised)
     return vehicle
