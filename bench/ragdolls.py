@@ -6,15 +6,17 @@ from pathlib import Path
 
 import bpy
 import numpy as np
-from mathutils import Euler
+from mathutils import Euler, Matrix
 
 from harness import report, seconds
 from skidpad import api
 from skidpad.scene.bake import reading
 from skidpad.scene.bake.simulating import Run
+from skidpad.scene.ragdolls.skeleton import limbs_of
 
 MODELS = ["cesium-man/CesiumMan.gltf", "kaykit-knight/Knight.glb", "quaternius-human/Animated Human.fbx"]
 DROPS = 20
+FALLS = {"random falls": (0, 1.3), "high falls": (4, 10)}  # m
 
 
 def fall(shot):
@@ -28,16 +30,17 @@ def fall(shot):
     ].max()
 
 
-def random_fall(floor, random):
+def random_fall(floor, random, heights):
     """From a tilt and a height, onto a slope."""
     floor.rotation_euler = (*random.uniform(-0.1, 0.1, 2), 0)
     pose = np.array(Euler((*random.uniform(-0.3, 0.3, 2), random.uniform(-3, 3))).to_matrix().to_4x4())
     shot = reading.read_shot(bpy.context)
     (doll,) = shot.stage.dolls
-    heights = (pose @ doll.animated(None)[0])[:, :3, 3] @ np.array(floor.matrix_world)[:3, 2]
-    lowest = (heights - doll.radii - [limb.length for limb in doll.limbs]).min()
-    pose[2, 3] = random.uniform(0, 1.3) - lowest  # so that no foot starts through the floor
-    shot.stage.dolls = [replace(doll, world=pose @ doll.world)]
+    heads = (pose @ doll.animated(None)[0])[:, :3, 3] @ np.array(floor.matrix_world)[:3, 2]
+    lowest = (heads - doll.radii - [limb.length for limb in doll.limbs]).min()
+    pose[2, 3] = random.uniform(*heights) - lowest  # so that no foot starts through the floor
+    world = pose @ doll.world
+    shot.stage.dolls = [replace(doll, world=world, limbs=limbs_of(doll.obj, Matrix(world[0])))]
     return fall(shot)
 
 
@@ -53,9 +56,10 @@ for path in (Path(os.environ.get("SKIDPAD_SAMPLES", "")) / "models" / name for n
     report(f"{path.stem}: furthest past a limit", past, "°", at_most=3)
     report(f"{path.stem}: at rest after", rest, "s", at_most=5)
     report(f"{path.stem}: baking 8 s", seconds(api.bake), "s")
-    past, rest = np.transpose([random_fall(floor, random) for _ in range(DROPS)])
-    report(f"{path.stem}: of {DROPS} random falls, moving after 5 s", (rest > 5).sum(), "", at_most=0)
-    report(f"{path.stem}: of {DROPS} random falls, furthest past a limit", past.max(), "°")
+    for label, heights in FALLS.items():
+        past, rest = np.transpose([random_fall(floor, random, heights) for _ in range(DROPS)])
+        report(f"{path.stem}: of {DROPS} {label}, moving after 5 s", (rest > 5).sum(), "", at_most=0)
+        report(f"{path.stem}: of {DROPS} {label}, furthest past a limit", past.max(), "°", at_most=3)
     obj.skidpad.ragdoll.mode, obj.skidpad.ragdoll.loop = "POWERED", True
     floor.location.z, floor.rotation_euler = -1, (0, 0, 0)  # its animation knows nothing of a floor
     wanted = reading.read_shot(bpy.context).stage.dolls[0].animated(None)[..., :3, 3]

@@ -6,7 +6,7 @@ would change differently.
 
 import math
 
-from .bodies.collision import collide_with_triangles, has_moved
+from .bodies.collision import collide_with_triangles, has_moved, way_back
 from .bodies.joints import Joints, is_driven, measure_joint
 from .bodies.kinematic import follow_track
 from .bodies.manifold import Bodies, drop_unrenewed, keep_contacts, turning_margin
@@ -21,7 +21,7 @@ from .ground.query import gather as gather_ground
 from .jit import inlined
 from .model import Cache, Model, State
 from .sifting import Room, sift_for_body, sift_for_wheel
-from .vectors import absolute, add, add_scaled, load, load_matrix, scale, times
+from .vectors import absolute, add, add_scaled, load, load_matrix, scale, store, times
 from .vehicle.belts import above_belt, lay_belt
 from .vehicle.linkage import link_wheels
 from .vehicle.records import NO_WHEEL
@@ -159,6 +159,22 @@ def gather(model: Model, state: State, cache: Cache, step: float) -> bool:
 
 
 @inlined
+def _find_ways_out(model: Model, state: State, cache: Cache) -> None:
+    """Along each figure from its hips: from the middle of one limb to the joint, and on into the next."""
+    for number in range(len(model.joints)):
+        joint = model.joints[number]
+        limb = state.bodies[joint.second]
+        if joint.is_limb and not (limb.held or limb.asleep):
+            way_out, start = load(state.bodies[joint.first].way_out), load(state.bodies[joint.first].position)
+            end = to_world(limb, load(joint.second_anchor))
+            for index in (joint.first, joint.second):
+                span = cache.spans[index]
+                way_out = way_back(cache.triangles[span.first : span.first + span.count], start, end, way_out)
+                start, end = end, load(limb.position)
+            store(limb.way_out, way_out)
+
+
+@inlined
 def _touch_triangles(model: Model, state: State, cache: Cache, bodies: Bodies, step: float) -> None:
     for index in state.awake[1 : 1 + state.awake[0]]:
         body, span = state.bodies[index], cache.spans[index]
@@ -209,6 +225,7 @@ def _lay_belts(model: Model, state: State, cache: Cache, index: int, step: float
 @inlined
 def find_contacts(model: Model, state: State, cache: Cache, step: float) -> None:
     bodies = _bodies_of(model, state, cache)
+    _find_ways_out(model, state, cache)
     _touch_triangles(model, state, cache, bodies, step)
     for code in cache.pairs[1 : 1 + cache.pairs[0]]:
         one, other = pair_of(code)

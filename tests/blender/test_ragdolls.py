@@ -63,6 +63,15 @@ def test_a_thin_figure_keeps_its_limits_when_dropped_on_a_slope(drop, slope):
     )
 
 
+@pytest.mark.parametrize("depth", [0.12, 0.35])
+def test_feet_that_start_through_the_floor_come_up_out_of_it(depth):
+    obj = figure((0, 0, -depth))
+    api.add_ragdoll(obj)
+    stage(120)
+    api.bake()
+    assert heads(obj, 120)[:, 2].min() > 0
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_dropped_askew_on_a_slope_it_is_asleep_within_five_seconds(seed):
     random = np.random.default_rng(seed)

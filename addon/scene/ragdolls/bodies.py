@@ -16,7 +16,9 @@ STIFFNESS = 10.0  # 1/s at which a motor closes its error; at twice this, a tall
 EFFORT_MARGIN = 3.0  # a motor's torque over what its animation takes
 PASSES = 64  # with fewer, a chain of joints gives way at its limits when it lands
 CREEP = 0.12  # of its reach in a second; limbs that press on each other never come to a dead stop
-FRICTION = 0.04  # m/s², a limp joint's torque over mass times reach; with less, a free forearm swings on
+FRICTION = 0.03  # m/s², a limp joint's torque over mass times reach; with more, a stocky figure stays sitting
+DAMPING = 0.02  # likewise, for each rad/s; with less, a free forearm swings on
+SURFACING = 0.3  # of its reach in a second; lifted out of the ground any faster, a foot twists its knee
 HIP_PULL = 20.0  # m/s² that the hips are pulled back with, beyond what the animation takes
 RETURN_SPEED = 3.0  # m/s and rad/s; from any faster the hips would overshoot
 GEAR_SHARE = 0.3  # of its limb's mass; a hand cannot hold a long sword steady if that is heavier
@@ -94,6 +96,7 @@ class DollBodies:
             group=doll.obj.skidpad.prop.group,
             name=f"{doll.obj.name}: {doll.limbs[number].bone}",
             passes=PASSES,
+            surfacing_speed=SURFACING * self._reach,
             creep_speed=CREEP * self._reach,
             **shape,
         )
@@ -138,6 +141,8 @@ class DollBodies:
                 slide=slide * (np.abs(slide).max() > SLIDING * self._reach),
             ),
             friction=FRICTION * torque,
+            damping=DAMPING * torque,
+            is_limb=True,
             name=self.props[number].name,
         )
 
@@ -156,7 +161,7 @@ class DollBodies:
         self.apart += [(other, body) for other in range(self._first, body)]
         self.props.append(self._body(number, mass, shape=sim.PropShape.HULL, points=points))
         self.joints.append(
-            sim.Joint(sim.JointKind.FIXED, self._first + number, body, name=self.props[-1].name)
+            sim.Joint(sim.JointKind.FIXED, self._first + number, body, is_limb=True, name=self.props[-1].name)
         )
 
     def _add_tether(self, effort: Any) -> None:

@@ -4,6 +4,7 @@ import math
 
 from ..fields import Vec3
 from ..ground.query import GroundArrays, Triangle, barycentric, surface_at
+from ..ground.rays import crossing
 from ..jit import as_bool, as_int, kernel
 from ..records import Floats, Table
 from ..vectors import (
@@ -46,6 +47,23 @@ RIM_POINTS = 5  # on each end of a cylinder: the lowest, and four to stand on
 def facing(triangle: Triangle, point: Vec3) -> Vec3:
     normal = load(triangle.normal)
     return normal if dot(sub(point, load(triangle.a)), normal) >= 0.0 else scale(normal, -1.0)
+
+
+@kernel
+def way_back(triangles: Table[Triangle], start: Vec3, end: Vec3, so_far: Vec3) -> Vec3:
+    """The `way_out` at the end of a line within a limb, given that at its start. It never leads down."""
+    for number in range(len(triangles)):
+        if crossing(triangles[number], start, sub(end, start)) <= 1.0:
+            normal = facing(triangles[number], start)
+            return normal if normal[2] > -0.5 and dot(normal, so_far) >= 0.0 else ZERO
+    return so_far
+
+
+@kernel
+def _pushing(triangle: Triangle, point: Vec3, way_out: Vec3) -> Vec3:
+    """The way that a face pushes a body. A foot that is through the floor must not be held under it."""
+    normal = facing(triangle, point)
+    return scale(normal, -1.0) if dot(normal, way_out) < -0.7 else normal
 
 
 @kernel
@@ -138,7 +156,7 @@ def collide_with_triangles(
         top = max(times((load(triangle.a), load(triangle.b), load(triangle.c)), up))
         if top < underside + (model.slop if body.contact_count and not (by_corners or rolls) else -margin):
             continue
-        corner, normal = load(triangle.a), facing(triangle, middle)
+        corner, normal = load(triangle.a), _pushing(triangle, middle, load(body.way_out))
         closing = max(-dot(sweep, normal), 0.0)
         if (
             dot(sub(middle, corner), normal) - box_reach(axes, load(model.half_size), normal)
@@ -149,7 +167,7 @@ def collide_with_triangles(
             shape = place_shape(model, body, bodies.hull_points, points, as_int(0))
             underside = dot(farthest(points, shape, scale(up, -1.0)), up) - model.rounding
             underside += min(dot(sweep, up), 0.0)
-        normal = facing(triangle, shape.centre)
+        normal = _pushing(triangle, shape.centre, load(body.way_out))
         if by_corners:
             for number in range(shape.end * (RIM_POINTS if model.disc > 0.0 else 1)):
                 point = _corner(model, body, points, number, normal)
@@ -166,7 +184,7 @@ def collide_with_triangles(
                     add_scaled(point, sweep, separation / closing) if 0.0 < separation < closing else point
                 )
                 if deep:  # it counts only if the way to it from the middle leads through this face
-                    height = dot(sub(shape.centre, corner), normal)
+                    height = max(dot(sub(shape.centre, corner), normal), 0.0)
                     arrival = add_scaled(
                         shape.centre, sub(point, shape.centre), height / (height - separation)
                     )
@@ -197,7 +215,7 @@ def collide_with_triangles(
         centre = combine(corners, (1 / 3, 1 / 3, 1 / 3))
         face = Cloud(shape.end, shape.end + 3, centre, 1.0, ZERO, 0.0, math.inf)
         point, normal, separation = nearest(points, shape, face, sweep, margin, as_bool(False))
-        if separation < math.inf:
+        if separation < math.inf and dot(normal, load(body.way_out)) >= 0.0:
             friction = model.friction * surface_at(ground, triangle, point)[0]
             touch = Touch(other, triangle.piece, point, normal, separation, friction, model.bounce)
             add_footprint(bodies, index, near, touch, shape, face, length(velocity))

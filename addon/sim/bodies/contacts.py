@@ -1,5 +1,7 @@
 """Solves contacts by sequential impulses, starting from those of the last step."""
 
+import math
+
 from ..fields import Vec3
 from ..jit import kernel
 from ..records import Table
@@ -73,7 +75,7 @@ def prepare_contacts(
     states: Table[Body], contacts: Table[Contact], index: int, model: BodyModel, step: float
 ) -> None:
     body, slop, hover = states[index], model.slop, 0.5 * model.slop * model.is_prop
-    body.calm = True
+    body.calm, most_lift = True, step * model.surfacing_speed if model.surfacing_speed else math.inf
     for slot in range(index * CONTACTS_PER_BODY, index * CONTACTS_PER_BODY + body.contact_count):
         contact = contacts[slot]
         normal, point = load(contact.normal), to_world(body, load(contact.anchor))
@@ -96,7 +98,7 @@ def prepare_contacts(
             _response(states, body, contact, cross(normal, tangent)),
         )
 
-        overlap = (-contact.separation - slop) * overlap_share(step) - dot(shifted, normal)
+        overlap = min((-contact.separation - slop) * overlap_share(step), most_lift) - dot(shifted, normal)
         if overlap > 0.0 and contact.separation < -slop:
             amount = scale(normal, overlap / contact.normal_response)
             if not contact.spares_body:

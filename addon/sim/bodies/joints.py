@@ -53,10 +53,12 @@ class JointModel:
     order: Annotated[Any, ("i8", (ROWS,))]  # of the rows, the locked ones first
     lock_count: int
     friction: float
+    damping: float
     stiffness: float
     max_speed: float
     lever: float  # m; the motor's torque over its force
     slides: bool  # its track moves the first frame
+    is_limb: bool
     first_key: int  # of its motor's track
     end_key: int
 
@@ -188,7 +190,10 @@ def prepare_joint(joints: Joints, index: int, keys: Table[Key], time: float, ste
         elif place >= model.lock_count:
             row.least_speed = min(model.low[number] - row.value, 0.0) / step
             row.most_speed = max(model.high[number] - row.value, 0.0) / step
-            force = model.friction if mode == MotorMode.OFF else value_at(keys, now, as_int(FORCE))
+            if mode == MotorMode.OFF:
+                force = model.friction + model.damping * abs(speed_of(row, first, second))
+            else:
+                force = value_at(keys, now, as_int(FORCE))
             force /= model.lever if number < 3 else 1.0
             row.motor_impulse = force * step
             if mode == MotorMode.VELOCITY and number % 3 == 2:

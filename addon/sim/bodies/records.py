@@ -19,6 +19,7 @@ class BodyModel:
     half_size: Slot3
     radius: float  # of the shape, about the centre of mass
     slop: float  # m of overlap that is left alone
+    surfacing_speed: float  # m/s at most at which overlap is undone; 0 for any
     friction: float
     bounce: float
     floor: float  # height of its flat floor; -inf for none
@@ -71,6 +72,7 @@ class Body:
     calm: bool  # it touches things, and neither strikes nor slides on any
     stacked: bool  # it touches another body that can move
     tyres: int  # how many stand on it
+    way_out: Slot3  # for a limb that has passed through a face, the normal towards the rest of its figure
 
 
 class Extent:
