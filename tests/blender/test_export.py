@@ -85,10 +85,32 @@ def test_gltf_plays_like_the_bake_in_another_reader(car, tmp_path, structure):
             assert rolling_rate(*shapes, axle, 0.002) == pytest.approx(baked_rate(wheel, frame), rel=0.02)
 
 
+def import_into_a_new_file(path, sample_rate):
+    bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
+    if path.suffix == ".fbx":
+        bpy.ops.import_scene.fbx(filepath=str(path), anim_offset=0)
+    elif path.suffix == ".glb":
+        bpy.ops.import_scene.gltf(filepath=str(path))
+    elif path.suffix == ".abc":
+        bpy.context.scene.render.fps = round(sample_rate)  # Alembic counts in seconds
+        bpy.ops.wm.alembic_import(filepath=str(path))
+    else:
+        bpy.context.scene.render.fps = round(sample_rate)  # Blender reads a USD time code as a frame
+        bpy.ops.wm.usd_import(filepath=str(path))
+
+
 @pytest.mark.parametrize(
-    ("name", "preset"), [("a.glb", "GENERAL"), ("a.fbx", "GENERAL"), ("a.fbx", "UNITY"), ("a.fbx", "UNREAL")]
+    ("name", "preset"),
+    [
+        *((name, "GENERAL") for name in ("a.glb", "a.fbx", "a.abc", "a.usdc", "a.usdz")),
+        *((name, preset) for name in ("a.fbx", "a.abc", "a.usdc") for preset in ("UNITY", "UNREAL")),
+    ],
 )
 def test_it_comes_back_into_blender(car, tmp_path, name, preset):
+    if not (kind := formats.FORMATS[name[1:]]).is_available:
+        with pytest.raises(api.SkidpadError, match=f"has no {kind.name} exporter"):
+            api.export(tmp_path / name)
+        pytest.skip(f"this Blender was built without {kind.name}")
     turn = NOSE_TO_X if preset == "UNREAL" else np.eye(3)
     camera = add_camera(car.skidpad.chassis)
     view = turn @ world_matrices([camera], [END])[0, 0, :3]
@@ -101,26 +123,38 @@ def test_it_comes_back_into_blender(car, tmp_path, name, preset):
         for wheel in car.skidpad.wheels
     }
     done = api.export(tmp_path / name, preset=preset)
-    bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
-    if name.endswith("fbx"):
-        bpy.ops.import_scene.fbx(filepath=str(tmp_path / name), anim_offset=0)
-    else:
-        bpy.ops.import_scene.gltf(filepath=str(tmp_path / name))
+    import_into_a_new_file(tmp_path / name, done.sample_rate)
     fps = bpy.context.scene.render.fps
-    assert fps == (FPS if preset == "GENERAL" else done.sample_rate)
+    assert fps == (FPS if preset == "GENERAL" and kind.has_subframes else done.sample_rate)
+
+    if kind is formats.ALEMBIC and preset == "UNREAL":  # the format has no unit, so these are centimetres
+        metres = bpy.data.objects.new("Metres", None)
+        for obj in [obj for obj in bpy.context.scene.objects if not obj.parent]:
+            obj.parent = metres
+        bpy.context.scene.collection.objects.link(metres)
+        metres.scale = (0.01,) * 3
 
     def at(frame):
         return (frame - (preset != "GENERAL")) * fps / FPS
 
+    # Between two samples, the USD importer of 4.2 can turn a bone the long way round.
+    first = 6.2 if kind is formats.USD and bpy.app.version < (5, 3) else 6.3
     for tyre, (hubs, axle, rate) in wheels.items():
-        tyre = bpy.data.objects[tyre]  # noqa: PLW2901
+        tyre = bpy.data.objects[tyre if kind.has_subframes else tyre.replace(" ", "_")]  # noqa: PLW2901
         centres = [points_of(tyre, at(frame)).mean(axis=0) for frame in FRAMES]
         assert np.linalg.norm(centres - hubs, axis=1).max() < 1e-3
-        shapes = [points_of(tyre, at(frame)) for frame in (6.3, 6.3 + FPS / done.sample_rate)]
+        shapes = [points_of(tyre, at(frame)) for frame in (first, first + FPS / done.sample_rate)]
         assert rolling_rate(*shapes, axle, 1 / done.sample_rate) == pytest.approx(rate, rel=0.02)
     seen = world_matrices([bpy.data.objects["Chase"]], [at(END)])[0, 0, :3]
     seen[:, :3] /= np.linalg.norm(seen[:, :3], axis=0)
     assert np.abs(seen - view).max() < 1e-3
+
+
+def test_meshes_keep_their_names_in_the_file(car, tmp_path):
+    api.export(tmp_path / "a.glb")
+    names = {obj.name for obj in car.children_recursive if obj.type == "MESH"}
+    import_into_a_new_file(tmp_path / "a.glb", FPS)
+    assert set(bpy.data.meshes.keys()) == names
 
 
 def test_the_unreal_preset_in_another_fbx_reader(car, tmp_path):
@@ -365,22 +399,6 @@ def test_bad_requests_are_named(car, tmp_path):
     with pytest.raises(RuntimeError, match="absent"):
         bpy.ops.skidpad.export(filepath=str(tmp_path / "absent" / "a.fbx"))
     assert sorted(path.name for path in tmp_path.iterdir()) == ["file", "old.glb"]
-
-
-@pytest.mark.parametrize(("name", "kind"), [("a.abc", formats.ALEMBIC), ("a.usdc", formats.USD)])
-def test_alembic_and_usd_where_blender_has_them(car, tmp_path, name, kind):
-    if not kind.is_available:
-        with pytest.raises(api.SkidpadError, match=f"has no {kind.name} exporter"):
-            api.export(tmp_path / name)
-        return
-    hub = path_of(car.skidpad.wheels[0].hub, [END])[0]
-    rate = api.export(tmp_path / name).sample_rate
-    bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
-    bpy.context.scene.render.fps = round(rate)
-    importer = bpy.ops.wm.alembic_import if kind is formats.ALEMBIC else bpy.ops.wm.usd_import
-    importer(filepath=str(tmp_path / name))
-    tyre = bpy.data.objects["Car_Tyre_Front_Left"]
-    assert np.abs(points_of(tyre, END * rate / FPS).mean(axis=0) - hub).max() < 1e-3
 
 
 def test_baked_props_go_along_and_scenery_does_not(car, tmp_path):

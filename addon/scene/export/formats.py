@@ -60,7 +60,9 @@ class Format(NamedTuple):
     name: str
     operator: str
     write: Callable[[Path, ExportSettings, float], Any]  # the last is the frames between two samples
-    has_subframes: bool
+    has_subframes: bool = True
+    has_skeletons: bool = True  # or it would store every skinned vertex at every sample
+    in_metres: bool = False  # whatever the scene's unit
 
     @property
     def is_available(self) -> bool:
@@ -68,9 +70,9 @@ class Format(NamedTuple):
         return name in dir(getattr(bpy.ops, module))
 
 
-GLTF = Format("glTF", "export_scene.gltf", _gltf, True)
-FBX = Format("FBX", "export_scene.fbx", _fbx, True)
-ALEMBIC = Format("Alembic", "wm.alembic_export", _alembic, False)
-USD = Format("USD", "wm.usd_export", _usd, False)
+GLTF = Format("glTF", "export_scene.gltf", _gltf, in_metres=True)
+FBX = Format("FBX", "export_scene.fbx", _fbx)
+ALEMBIC = Format("Alembic", "wm.alembic_export", _alembic, has_subframes=False, has_skeletons=False)
+USD = Format("USD", "wm.usd_export", _usd, has_subframes=False, in_metres=True)
 FORMATS = {".glb": GLTF, ".gltf": GLTF, ".fbx": FBX, ".abc": ALEMBIC}
 FORMATS |= dict.fromkeys((".usd", ".usda", ".usdc", ".usdz"), USD)

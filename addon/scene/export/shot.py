@@ -34,16 +34,16 @@ def _scratch() -> Iterator[None]:
 
 
 @contextmanager
-def _names_lent(names: set[str]) -> Iterator[None]:
-    """Exporters write the names of objects, and no two objects of a file can share one."""
-    owners = {obj: obj.name for obj in bpy.data.objects if obj.name in names and not obj.library}
+def _names_lent(blocks: Any, names: set[str]) -> Iterator[None]:
+    """Exporters write the names of objects and of their data, and no two of a kind can share one."""
+    owners = {block: block.name for block in blocks if block.name in names and not block.library}
     try:
-        for number, obj in enumerate(owners):
-            obj.name = f"Skidpad Lent {number}"
+        for number, block in enumerate(owners):
+            block.name = f"Skidpad Lent {number}"
         yield
     finally:
-        for obj, name in owners.items():
-            obj.name = name
+        for block, name in owners.items():
+            block.name = name
 
 
 @contextmanager
@@ -154,17 +154,19 @@ def write(
         warnings.append(f"Fast wheels will turn the wrong way; they need {needed} samples a frame")
 
     unreal = settings.preset == Preset.UNREAL
-    per_metre = 100 if unreal and kind is not formats.GLTF else 1  # glTF is always in metres
+    per_metre = 100 if unreal and not kind.in_metres else 1
     space = nodes.Space(scene.unit_settings.scale_length * per_metre, unreal)
     chains = belts if settings.belt_links else []
     with unkeyed.edits_kept():
         samples = yield from sampling.sample_motion(scene, groups, cameras, chains, per_frame)
     # Blender's exporters cannot pause.
     yield Progress(f"Writing {path.name}", can_stop=False)
-    with unkeyed.edits_kept(), _scratch(), handlers_muted():
+    shown = {obj.name for group in groups for obj in group.objects}
+    with unkeyed.edits_kept(), _names_lent(bpy.data.meshes, shown), _scratch(), handlers_muted():
         bpy.app.handlers.frame_change_post.append(_count_frames)
         sampling.add_shapes(samples, scene, groups, chains)
-        trees = [nodes.tree_of(g, samples, space, settings.skinned, settings.root_motion) for g in groups]
+        skinned = settings.skinned and kind.has_skeletons
+        trees = [nodes.tree_of(group, samples, space, skinned, settings.root_motion) for group in groups]
         if skids:
             trees.append(marks.tree_of(skids, scene, space, reads_vertices=kind is formats.GLTF))
         views = {camera: nodes.camera_node(camera, samples, space, trees[0]) for camera in cameras}
@@ -173,7 +175,7 @@ def write(
         tolerance = staging.PLACE_TOLERANCE * per_metre + float(np.spacing(np.float32(reach))) * space.units
         names = {node.name for tree in trees for node in tree.nodes} | {node.name for node in views.values()}
         for file, own in _files(path, trees, settings).items():
-            with _names_lent(names | {UNREAL_ARMATURE}), _scratch():
+            with _names_lent([*bpy.data.objects, *bpy.data.cameras], names | {UNREAL_ARMATURE}), _scratch():
                 built, frames = _new_stage(scene, file.stem, samples, speed_up, settings.for_engine)
                 built.unit_settings.scale_length = 1 / per_metre
                 stage = staging.Stage(built, frames, samples.frames, per_frame, tolerance)
@@ -190,7 +192,10 @@ def _run(kind: formats.Format, path: Path, settings: ExportSettings, step: float
     try:
         kind.write(path, settings, step)
     except RuntimeError as error:
-        problem = str(error).strip().splitlines()[-1].removeprefix("Error: ")
+        said = [
+            line for line in str(error).splitlines() if line.strip() and not line.startswith("Location: ")
+        ]
+        problem = said[-1].removeprefix("Error: ")
         raise SkidpadError(f"{path.name} could not be exported: {problem}") from error
     if not path.is_file():
         raise SkidpadError(f"Blender's {kind.name} exporter did not write {path.name}")

@@ -84,7 +84,7 @@ def add_objects(stage: Stage, tree: Tree) -> None:
 def add_camera(stage: Stage, node: Node, source: Any, lenses: Matrices | None, units: float) -> None:
     data = source.data.copy()
     data.animation_data_clear()
-    data.dof.focus_object = None
+    data.name, data.dof.focus_object = node.name, None
     for name in ("clip_start", "clip_end", "ortho_scale"):
         setattr(data, name, getattr(data, name) * units)
     data.dof.focus_distance *= units
