@@ -46,13 +46,15 @@ def _stands_alone(obj: bpy.types.Object) -> bool:
     return not (modifiers.helpers_of(obj) or modifiers.may_instance(obj))
 
 
-def _copy(evaluated: Any, matrix: Any, depsgraph: Any, live: bool) -> bpy.types.Object:
+def _copy(evaluated: Any, matrix: Any, depsgraph: Any = None, live: bool = False) -> bpy.types.Object:
+    """Of an object of this dependency graph, or with none, of an instance."""
     source = evaluated.original
-    mesh = (
-        source.data.copy()
-        if live
-        else bpy.data.meshes.new_from_object(evaluated, preserve_all_data_layers=True, depsgraph=depsgraph)
-    )
+    if live:
+        mesh = source.data.copy()
+    else:
+        # To keep every layer, Blender evaluates the object again. In 4.2 that crashes for an instance.
+        whole = depsgraph is not None
+        mesh = bpy.data.meshes.new_from_object(evaluated, preserve_all_data_layers=whole, depsgraph=depsgraph)
     copy: Any = splitting.local_copy(source) if live else bpy.data.objects.new(source.name, mesh)
     copy.data, copy.parent = mesh, None
     copy.animation_data_clear()
@@ -82,7 +84,7 @@ def _copies(sources: list[Any], scene: bpy.types.Scene) -> list[bpy.types.Object
             if obj.data.polygons
         ]
         copies += [
-            _copy(instance.object, instance.matrix_world, depsgraph, live=False)
+            _copy(instance.object, instance.matrix_world)
             for instance in instances_of(set(drawn), depsgraph)
             if instance.object.data.polygons
         ]
