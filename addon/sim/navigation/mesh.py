@@ -135,7 +135,7 @@ class NavMesh:
             (n for n in ROWS_IN_RADIUS if depth * (n + 0.5) / radius < FEW_PIECES), ROWS_IN_RADIUS[-1]
         )
         pitch = radius / (rows + 0.5)
-        pieces = _pieces(corners, pitch, flattest, int(depth / pitch) + 3 * len(corners))
+        pieces = _pieces(corners, pitch, flattest, min(int(depth / pitch) + 3 * len(corners), MAX_PIECES))
         # The steepest slope rises by this much from row to row.
         step = max(settings.step + 1e-4, 1.5 * pitch * math.tan(settings.slope))
         lists = np.zeros((3, len(pieces)), np.int64)
