@@ -1,19 +1,14 @@
 """The script of `processes.first_bake_in_new_blender`."""
 
 import json
-import re
 import sys
 import time
 from pathlib import Path
 
 import bpy
+from processes import peak_megabytes
 
 ON_LINUX = sys.platform == "linux"
-
-
-def peak_megabytes():
-    return int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]) * 1024 / 1e6
-
 
 blend, mark = sys.argv[1:]
 bpy.ops.wm.open_mainfile(filepath=blend)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -19,6 +20,11 @@ _BLENDER = Blender(
     python=f"{sys.version_info.major}.{sys.version_info.minor}",
     is_module=not bpy.app.binary_path,
 )
+
+
+def peak_megabytes():
+    """Of this process, on Linux."""
+    return int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]) * 1024 / 1e6
 
 
 def run_blender(script, *arguments, user_folder=None):

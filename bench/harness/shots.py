@@ -7,6 +7,7 @@ import bpy
 import numpy as np
 
 from skidpad import api
+from skidpad.scene import arrays
 
 HUBS = [(x, y, 0.35) for y in (-1.3, 1.3) for x in (0.8, -0.8)]
 KINDS = ("ROAD_CAR", "PICKUP", "STANDARD")
@@ -140,11 +141,12 @@ def circuit_file(folder, length):
 
 
 def terrain(cuts):
-    bpy.ops.mesh.primitive_grid_add(x_subdivisions=cuts, y_subdivisions=cuts, size=900, calc_uvs=False)
-    obj = bpy.context.object
-    points = np.empty((len(obj.data.vertices), 3), np.float32)
-    obj.data.attributes["position"].data.foreach_get("vector", points.ravel())
-    points[:, 2] = 4 * np.sin(points[:, 0] / 31) * np.cos(points[:, 1] / 23)
-    obj.data.attributes["position"].data.foreach_set("vector", points.ravel())
-    obj.data.update()
+    """From arrays, since Blender's own grid takes several times the memory of the mesh that it makes."""
+    x, y = np.meshgrid(*[np.linspace(-450, 450, cuts + 1, dtype=np.float32)] * 2)
+    index = np.arange(x.size, dtype=np.int32).reshape(x.shape)
+    quads = np.stack([index[:-1, :-1], index[:-1, 1:], index[1:, 1:], index[1:, :-1]], -1)
+    obj = bpy.data.objects.new("Terrain", bpy.data.meshes.new("Terrain"))
+    points = np.stack([x, y, 4 * np.sin(x / 31) * np.cos(y / 23)], -1)
+    arrays.fill(obj.data, points.reshape(-1, 3), quads.reshape(-1, 4))
+    bpy.context.scene.collection.objects.link(obj)
     return obj

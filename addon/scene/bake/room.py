@@ -1,5 +1,6 @@
 """Counts the keys that a bake could write, and refuses one that would not fit in memory."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -43,6 +44,7 @@ def require_room(rigs: Sequence[Any], survey: Survey, timing: Timing) -> None:
     keys = curve_count(rigs, survey) * timing.sample_count
     if keys > MAX_KEYS:
         raise SkidpadError(
-            f"This bake needs {keys / 1e6:.1f} million keys, and the limit is {MAX_KEYS / 1e6:.0f} million; "
+            f"This bake needs {math.ceil(keys / 1e5) / 10} million keys, "
+            f"and the limit is {MAX_KEYS / 1e6:.0f} million; "
             "use fewer frames, subframes or moving things, or turn off Key Telemetry"
         )
