@@ -87,6 +87,12 @@ class SKIDPAD_PT_main(Sidebar, bpy.types.Panel):
         button.active = SKIDPAD_OT_rig.applies(context)  # type: ignore[attr-defined]
         button.operator("skidpad.rig", icon="AUTO")
         row.operator_menu_enum("skidpad.add_vehicle", "preset", text="Add Vehicle", icon="ADD")
+        takes.draw_drive_buttons(layout)
+        driver.draw_drive_button(layout)
+        _draw_bake(layout, context, root)
+
+        # What comes and goes with the selection is last, so that the buttons stay where they are.
+        layout.separator()
         if root:
             _draw_name(layout, root)
             _draw_intent(layout, root)
@@ -94,10 +100,6 @@ class SKIDPAD_PT_main(Sidebar, bpy.types.Panel):
             column = layout.column(align=True)
             column.label(text="Select a model and press Rig,")
             column.label(text="or select a vehicle to drive it")
-
-        takes.draw_drive_buttons(layout)
-        driver.draw_drive_button(layout)
-        _draw_bake(layout, context, root)
         _draw_status(layout, context, root)
         driver.draw_drive_status(layout, context)
 
