@@ -4,23 +4,15 @@ from collections.abc import Callable
 from typing import Any
 
 import bpy
-import numpy as np
 from mathutils.bvhtree import BVHTree
 
-from harness import report, seconds
+from harness import report, seconds, shots
 from skidpad import api
 
 
 def terrain(cuts: int) -> Any:
     bpy.ops.wm.read_homefile(use_empty=True)
-    bpy.ops.mesh.primitive_grid_add(x_subdivisions=cuts, y_subdivisions=cuts, size=900, calc_uvs=False)
-    obj: Any = bpy.context.object
-    positions = obj.data.attributes["position"].data
-    points = np.empty((len(positions), 3), np.float32)
-    positions.foreach_get("vector", points.ravel())
-    points[:, 2] = 4 * np.sin(points[:, 0] / 31) * np.cos(points[:, 1] / 23)
-    positions.foreach_set("vector", points.ravel())
-    return obj
+    return shots.terrain(cuts)
 
 
 def objects(count: int) -> Any:
@@ -62,8 +54,9 @@ def time_reads(name: str, obj: Any, goal: float | None = None) -> float:
 terrain(4)
 api.read_ground()  # loads the compiled code
 
-ours = time_reads("1 million triangles", terrain(708), goal=120)
-peer = milliseconds(lambda: BVHTree.FromObject(bpy.context.object, bpy.context.evaluated_depsgraph_get()))
+land = terrain(708)
+ours = time_reads("1 million triangles", land, goal=120)
+peer = milliseconds(lambda: BVHTree.FromObject(land, bpy.context.evaluated_depsgraph_get()))
 report("1 million triangles: mathutils' BVH over our read and index", peer / ours, "x")
 time_reads("10 million triangles", terrain(2236))
 time_reads("10,000 objects", objects(10_000))

@@ -41,8 +41,9 @@ def bake_length(_folder):
 
 
 def keys(_folder):
-    for number in range(20):
-        circling(2, x=500.0 * number, telemetry=True)
+    """With no telemetry, since a channel that never changes takes a single key."""
+    for number in range(100):
+        circling(2, x=500.0 * number)
     shot = reading.read_shot(bpy.context)
     bpy.context.scene.frame_end = room.MAX_KEYS // room.curve_count(shot.rigs, shot.survey) - 2
     yield api.bake
