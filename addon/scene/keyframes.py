@@ -248,7 +248,7 @@ def back_up(obj: Any) -> str:
 
 
 def checksum(keys: Keys) -> int:
-    return zlib.crc32(keys["interpolation"].tobytes(), zlib.crc32(keys["co"].tobytes()))
+    return zlib.crc32(keys["interpolation"].ravel().data, zlib.crc32(keys["co"].ravel().data))
 
 
 def _keys_for(
@@ -257,7 +257,7 @@ def _keys_for(
     kept: Any = slice(None)
     if stepped:
         kept = np.flatnonzero(np.concatenate(([True], values[1:] != values[:-1])))
-    elif values.max() - values.min() < STILL:
+    elif abs(values[-1] - values[0]) < STILL and np.ptp(values) < STILL:  # the ends settle most, quickly
         kept = slice(1)
     elif tolerance:
         kept = thinning.needed(frames, values, tolerance)

@@ -42,7 +42,8 @@ def spin_with(
     """The tyre's impulse, the spin, its change for a unit impulse, and whether an aid held torque back."""
     radius, inertia = model.tyre.radius, model.tyre.inertia
     limit = wheel.forward_limit * wheel.load
-    stiffness = wheel.load / (wheel.forward_response * wheel.load + wheel.forward_compliance + 1e-300)
+    give = wheel.forward_response * wheel.load + wheel.forward_compliance + 1e-200
+    stiffness = wheel.load / give
     brake, drive, held = _brake_impulse(model, wheel, step), wheel.drive_torque * step, False
     if drive != 0.0 and inertia > 0.0:
         at_limit = clamp((wheel.spin_limit * radius - free_speed) * stiffness, -limit, limit)
@@ -55,7 +56,8 @@ def spin_with(
             drive += wheel.aid_strength * (eased - drive)
 
     momentum = wheel.momentum + wheel.shaft_impulse + drive
-    gripping = 1.0 / (inertia + stiffness * radius * radius + 1e-9 * model.corner_inertia)
+    # Not from `stiffness`, so that the processor can do both divisions at once.
+    gripping = give / ((inertia + 1e-9 * model.corner_inertia) * give + wheel.load * radius * radius)
     impulse = clamp(-free_speed * stiffness, -limit, limit)
     unbraked = momentum - impulse * radius
     if abs(unbraked) <= brake:

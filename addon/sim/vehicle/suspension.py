@@ -50,7 +50,8 @@ def solve_suspension(
     carried = step / wheel.bearing  # impulse for a unit force
     free, give = wheel.ground_compression - free_speed * leverage, wheel.normal_response * leverage
     offset = wheel.spring_offset - model.coupling * other
-    sprung = (offset + wheel.spring_slope * free) / (1.0 + carried * wheel.spring_slope * give)
+    softened = 1.0 / (1.0 + carried * wheel.spring_slope * give)  # apart, so that it need not wait for `free`
+    sprung = (offset + wheel.spring_slope * free) * softened
     impulse = carried * min(sprung, axle.max_suspension_force)
     firmness = 1.0 / give
     at_droop = (free + axle.travel_down) * firmness

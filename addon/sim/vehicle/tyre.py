@@ -76,6 +76,9 @@ def solve_side(wheel: WheelState, free_speed: float) -> float:
     """The side impulse. Its ratio to the load follows the curve's with a first-order lag."""
     pull = wheel.side_compliance * wheel.side_lag * wheel.side_force_ratio - free_speed
     resistance = wheel.side_response * wheel.load + wheel.side_compliance * (1.0 + wheel.side_lag)
+    wanted, whole = wheel.load * pull / (resistance + 1e-300), wheel.side_limit * wheel.load
     used = abs(wheel.forward_impulse) / (wheel.forward_limit * wheel.load + 1e-300)
-    limit = wheel.side_limit * wheel.load * side_share(used, wheel.saturation)
-    return clamp(wheel.load * pull / (resistance + 1e-300), -limit, limit)
+    if abs(wanted) < whole * (1.0 - used * used):  # surely within its grip, so it need not wait for a root
+        return wanted
+    limit = whole * side_share(used, wheel.saturation)
+    return clamp(wanted, -limit, limit)
