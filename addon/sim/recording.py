@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .events import Event, events_of
-from .records import Floats
+from .records import Floats, opaque
 
 
 @dataclass
@@ -104,7 +104,7 @@ class Recording:
 
     def put(self, first: int, part: "Recording") -> None:
         for name, array in part._arrays().items():
-            _opaque(getattr(self, name))[first : first + len(array)] = _opaque(array)
+            opaque(getattr(self, name))[first : first + len(array)] = opaque(array)
 
     @staticmethod
     def joined(parts: Sequence["Recording"]) -> "Recording":
@@ -117,10 +117,5 @@ class Recording:
         return whole
 
 
-def _opaque(array: Any) -> Any:
-    """As plain bytes, since NumPy copies records one member at a time."""
-    return array.view(f"V{array.itemsize}")
-
-
 def _packed(records: Any) -> Any:
-    return np.ascontiguousarray(_opaque(records)).view(records.dtype)
+    return np.ascontiguousarray(opaque(records)).view(records.dtype)

@@ -76,11 +76,15 @@ def assign(record: Any, **values: Any) -> None:
         record[name] = value
 
 
+def opaque(records: Any) -> Any:
+    """As plain bytes, since NumPy copies records one member at a time."""
+    return records.view(f"V{records.itemsize}")
+
+
 def concatenated(arrays: Sequence[Any], out: Any = None) -> Any:
-    """`np.concatenate` as plain bytes, since NumPy copies records one member at a time."""
-    room = None if out is None else out.reshape(-1).view(np.uint8)
-    flat = np.concatenate([array.reshape(-1).view(np.uint8) for array in arrays], out=room)
-    return flat.view(arrays[0].dtype).reshape(-1, *arrays[0].shape[1:])
+    """`np.concatenate`, quick for records."""
+    whole = np.concatenate([*map(opaque, arrays)], out=None if out is None else opaque(out))
+    return whole.view(arrays[0].dtype)
 
 
 def as_settings(declaration: type[T], record: Any) -> T:
