@@ -249,9 +249,10 @@ def following(watch, root):
 def exporting(watch, root):
     api.bake()
     watch.api.export(watch.folder / "shot.csv", overwrite=True)
-    watch.ops.export(filepath=str(watch.folder / "shot.glb"), check_existing=False)
+    rate = {"samples_per_frame": 8}  # left alone, it would rise with the speed that a longer drive reaches
+    watch.ops.export(filepath=str(watch.folder / "shot.glb"), check_existing=False, **rate)
     with watch("api.export, as FBX"):
-        api.export(watch.folder / "shot.fbx", overwrite=True)
+        api.export(watch.folder / "shot.fbx", overwrite=True, **rate)
     bpy.ops.wm.save_as_mainfile(filepath=str(watch.folder / "shot.blend"))
     watch.command("bake", watch.folder / "shot.blend")
-    watch.command("export", watch.folder / "shot_baked.blend")
+    watch.command("export", watch.folder / "shot_baked.blend", "--samples-per-frame", 8)

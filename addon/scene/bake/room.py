@@ -14,7 +14,7 @@ from ..vehicles import settings_of
 from . import telemetry
 from .timing import Timing
 
-MAX_KEYS = 40_000_000  # about 10 GB, with the recording and the copies for evaluation and undo
+MAX_KEYS = 40_000_000  # about 8 GB, with the recording and the copies for evaluation and undo
 THINNED = 0.6  # the share of its keys that a curve counts for under Thin Keys
 # Curves. A hub on a beam or a fork is keyed with its whole pose.
 POSE, UPRIGHT_WHEEL, LINKED_WHEEL, CARRIER, CAMERA, AGENT, BONE = 7, 3, 8, 6, 8, 7, 10

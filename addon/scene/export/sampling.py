@@ -21,7 +21,7 @@ from .choosing import Group, armature_of, renders
 
 # Past half a turn between samples a wheel plays backward, and engines blend a wide turn unevenly.
 WIDEST_TURN = math.pi / 2
-MOST_POSES = 6_000_000  # samples times moving parts: about 9 GB in Blender's glTF exporter
+MOST_POSES = 5_000_000  # samples times moving parts: about 12 GB with Blender's glTF exporter
 _SAMPLES_AT_ONCE = 16
 _PROBE = "skidpad_probe"
 _TRANSFORMS = ("location", "rotation", "scale", "delta_")
