@@ -49,6 +49,8 @@ def set_in_bulk(obj, z):
     points = arrays.read(obj.data.vertices, "co", np.float32, 3)
     points[:, 2] = z
     obj.data.attributes["position"].data.foreach_set("vector", points.ravel())
+    if bpy.app.version < (4, 3):  # where Blender itself shows the old shape until it is told
+        obj.data.update()
 
 
 def set_with_bmesh(obj, z):
